@@ -1,0 +1,27 @@
+// What Swift cannot do itself: variadic and GNU-only calls, and signal handlers.
+#pragma once
+#include <spawn.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+int platform_forbid_dumps(void);
+int platform_pipe(int ends[2]);
+int platform_memfd(void);
+int platform_seal(int descriptor);
+int platform_spawn_close_from(posix_spawn_file_actions_t *actions, int first);
+int platform_peer_user(int socket, unsigned *user);
+
+/// Notes SIGINT, SIGTERM and SIGHUP instead of dying from them.
+void platform_catch_interrupts(void);
+/// The signal that was noted, or 0.
+int platform_interrupt(void);
+
+/// Turns echo and line editing off until `terminal_release`, or a signal that stops or ends us.
+int terminal_capture(int descriptor);
+void terminal_release(void);
+/// Sets the text that undoes whatever is on the screen, written whenever the terminal is released.
+void terminal_set_farewell(const char *text);
+/// Whether a suspension has wiped the screen since the last call.
+bool terminal_was_resumed(void);
+/// Waits for input: 1 if there is some, 0 on time-out, -1 after a resume or a resize.
+int terminal_wait(int milliseconds);

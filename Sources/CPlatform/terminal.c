@@ -1,0 +1,112 @@
+// Real handlers, not a signalfd: Ctrl-C must also work in the middle of a hash.
+#define _GNU_SOURCE
+#include "CPlatform.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <termios.h>
+#include <time.h>
+#include <unistd.h>
+
+static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH};
+enum { handled_count = sizeof handled / sizeof *handled };
+
+static struct sigaction before[handled_count];
+static struct termios original, silent;
+static int terminal = -1;
+static char farewell[128];
+static volatile sig_atomic_t resumed, disturbed;
+
+static sigset_t handled_set(void) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (int i = 0; i < handled_count; i++) sigaddset(&set, handled[i]);
+  return set;
+}
+
+static sigset_t hold_signals(void) {
+  sigset_t set = handled_set(), previous;
+  sigprocmask(SIG_BLOCK, &set, &previous);
+  return previous;
+}
+
+static void restore(int when) {
+  // A background job does not own the screen, and touching it would stop the job again.
+  if (tcgetpgrp(terminal) != getpgrp()) return;
+  (void)!write(terminal, farewell, strlen(farewell));
+  farewell[0] = 0;
+  tcsetattr(terminal, when, &original);
+}
+
+static void handle(int number) {
+  const int saved_errno = errno;
+  if (number != SIGWINCH && number != SIGCONT) {
+    // Flushing keeps half a PIN from reaching the shell.
+    restore(TCSAFLUSH);
+    struct sigaction ours, standard = {.sa_handler = SIG_DFL};
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigaction(number, &standard, &ours);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    sigaction(number, &ours, NULL);
+  }
+  if (number != SIGWINCH) {
+    if (tcgetpgrp(terminal) == getpgrp()) tcsetattr(terminal, TCSANOW, &silent);
+    resumed = 1;
+  }
+  disturbed = 1;
+  errno = saved_errno;
+}
+
+int terminal_capture(int descriptor) {
+  // In the background this stops us until the shell hands over the terminal and its settings.
+  if (tcdrain(descriptor) != 0 || tcgetattr(descriptor, &original) != 0) return -1;
+  terminal = descriptor;
+  silent = original;
+  silent.c_lflag &= ~(ECHO | ECHONL | ICANON | IEXTEN);
+  silent.c_lflag |= ISIG;
+  silent.c_iflag &= ~ICRNL;
+  silent.c_cc[VMIN] = 1;
+  silent.c_cc[VTIME] = 0;
+  const struct sigaction action = {.sa_handler = handle, .sa_mask = handled_set()};
+  for (int i = 0; i < handled_count; i++) {
+    sigaction(handled[i], NULL, &before[i]);
+    if (before[i].sa_handler != SIG_IGN) sigaction(handled[i], &action, NULL);
+  }
+  return tcsetattr(terminal, TCSADRAIN, &silent);
+}
+
+void terminal_release(void) {
+  if (terminal < 0) return;
+  const sigset_t previous = hold_signals();
+  restore(TCSADRAIN);
+  for (int i = 0; i < handled_count; i++) sigaction(handled[i], &before[i], NULL);
+  terminal = -1;
+  sigprocmask(SIG_SETMASK, &previous, NULL);
+}
+
+void terminal_set_farewell(const char *text) {
+  const sigset_t previous = hold_signals();
+  strncpy(farewell, text, sizeof farewell - 1);
+  sigprocmask(SIG_SETMASK, &previous, NULL);
+}
+
+bool terminal_was_resumed(void) {
+  const bool result = resumed;
+  resumed = 0;
+  return result;
+}
+
+int terminal_wait(int milliseconds) {
+  const sigset_t previous = hold_signals();
+  struct pollfd input = {terminal, POLLIN, 0};
+  const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+  const int result = disturbed ? -1 : ppoll(&input, 1, milliseconds < 0 ? NULL : &limit, &previous);
+  disturbed = 0;
+  sigprocmask(SIG_SETMASK, &previous, NULL);
+  return result;
+}

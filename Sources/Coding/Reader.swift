@@ -1,0 +1,57 @@
+import Sodium
+
+package enum FormatError: Error {
+  case malformed
+  /// Intact, but of a version that this program does not know.
+  case newer
+}
+
+/// Takes apart what `Writer` laid out. Anything short or out of range is `malformed`.
+package struct Reader {
+  private var rest: Slice<SecretBytes>
+
+  package init(_ bytes: Slice<SecretBytes>) { rest = bytes }
+
+  /// Reads a value that must take up all of the bytes.
+  package static func whole<Value>(
+    _ bytes: Slice<SecretBytes>, _ read: (inout Reader) throws -> Value
+  ) throws -> Value {
+    var reader = Reader(bytes)
+    let value = try read(&reader)
+    guard reader.rest.isEmpty else { throw FormatError.malformed }
+    return value
+  }
+
+  package mutating func number(size: Int = 4, in range: ClosedRange<Int> = 0...Int.max) throws
+    -> Int
+  {
+    let value = try take(size).reduce(0) { $0 &<< 8 | Int($1) }
+    guard range.contains(value) else { throw FormatError.malformed }
+    return value
+  }
+
+  package mutating func flag() throws -> Bool { try number(size: 1, in: 0...1) == 1 }
+
+  package mutating func choice<Choice: RawRepresentable<UInt8>>() throws -> Choice {
+    try required(Choice(rawValue: UInt8(try number(size: 1))))
+  }
+
+  package mutating func fixed(_ count: Int) throws -> [UInt8] { Array(try take(count)) }
+  package mutating func key() throws -> Key { try required(Key(SecretBytes(try take(Key.size)))) }
+  package mutating func sized() throws -> Slice<SecretBytes> { try take(try number()) }
+
+  package mutating func text() throws -> String {
+    try required(String(validating: Array(try sized()), as: UTF8.self))
+  }
+
+  private mutating func take(_ count: Int) throws -> Slice<SecretBytes> {
+    guard count <= rest.count else { throw FormatError.malformed }
+    defer { rest = rest.dropFirst(count) }
+    return rest.prefix(count)
+  }
+
+  private func required<Value>(_ value: Value?) throws -> Value {
+    guard let value else { throw FormatError.malformed }
+    return value
+  }
+}

@@ -1,0 +1,27 @@
+import Sodium
+
+/// Lays out fields one after another, in guarded memory since some are keys.
+package struct Writer {
+  package let bytes: SecretBytes = SecretBytes()
+
+  package init(_ build: (Writer) -> Void = { _ in }) { build(self) }
+
+  /// Big-endian, in `size` bytes.
+  package func number(_ value: Int, size: Int = 4) {
+    for place in (0..<size).reversed() {
+      bytes.append(UInt8(truncatingIfNeeded: value >> (8 * place)))
+    }
+  }
+
+  package func flag(_ value: Bool) { number(value ? 1 : 0, size: 1) }
+  package func choice(_ value: some RawRepresentable<UInt8>) { bytes.append(value.rawValue) }
+  package func fixed(_ field: some Collection<UInt8>) { bytes.append(contentsOf: field) }
+  package func key(_ key: Key) { fixed(key.bytes) }
+  package func text(_ text: String) { sized(text.utf8) }
+
+  /// Four bytes of length, then the field.
+  package func sized(_ field: some Collection<UInt8>) {
+    number(field.count)
+    fixed(field)
+  }
+}

@@ -1,0 +1,65 @@
+import CPlatform
+import Glibc
+
+/// A program that we started. One that is still running when this value ends is killed.
+package final class Child {
+  package let id: pid_t
+  private var status: Int32?
+
+  /// `descriptors` become the child's 0, 1, 2 and so on; it gets no others. It runs in a session
+  /// of its own, so that Ctrl-C cannot cut it off in the middle of a request.
+  package init(
+    _ path: String, arguments: [String] = [], environment: [[UInt8]] = Process.environmentEntries,
+    descriptors: [Descriptor]
+  ) throws(SystemError) {
+    var actions = posix_spawn_file_actions_t()
+    var attributes = posix_spawnattr_t()
+    posix_spawn_file_actions_init(&actions)
+    posix_spawnattr_init(&attributes)
+    defer {
+      posix_spawn_file_actions_destroy(&actions)
+      posix_spawnattr_destroy(&attributes)
+    }
+    // Two steps, since a source may have the number of an earlier target.
+    let spare = descriptors.reduce(Int32(descriptors.count)) { max($0, $1.number + 1) }
+    for (target, source) in zip(spare..., descriptors) {
+      posix_spawn_file_actions_adddup2(&actions, source.number, target)
+    }
+    for target in 0..<Int32(descriptors.count) {
+      posix_spawn_file_actions_adddup2(&actions, spare + target, target)
+    }
+    platform_spawn_close_from(&actions, Int32(descriptors.count))
+    var noSignals = sigset_t()
+    posix_spawnattr_setsigmask(&attributes, &noSignals)
+    let newSession: Int32 = 0x80  // POSIX_SPAWN_SETSID
+    posix_spawnattr_setflags(&attributes, Int16(newSession | POSIX_SPAWN_SETSIGMASK))
+
+    let arguments = CStrings(([path] + arguments).map { Array($0.utf8) })
+    let environment = CStrings(environment)
+    var id: pid_t = 0
+    let code = posix_spawn(
+      &id, path, &actions, &attributes, arguments.pointers, environment.pointers)
+    guard code == 0 else { throw SystemError("run", path, code: code) }
+    self.id = id
+  }
+
+  deinit {
+    send(SIGKILL)
+    wait()
+  }
+
+  package func send(_ signal: Int32) {
+    if status == nil { kill(id, signal) }
+  }
+
+  /// The exit status, or 128 plus the signal that ended the child.
+  @discardableResult
+  package func wait() -> Int32 {
+    if let status { return status }
+    var raw: Int32 = 0
+    let isKnown = (try? systemCall("wait for", "a child") { waitpid(id, &raw, 0) }) != nil
+    let result = !isKnown ? -1 : raw & 0x7f == 0 ? raw >> 8 & 0xff : 128 + raw & 0x7f
+    status = result
+    return result
+  }
+}

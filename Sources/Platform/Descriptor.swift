@@ -1,0 +1,119 @@
+import CPlatform
+import Glibc
+
+/// An open file, pipe or socket.
+package final class Descriptor: Sendable {
+  package static let standardInput: Descriptor = Descriptor(borrowing: 0, "standard input")
+  package static let standardOutput: Descriptor = Descriptor(borrowing: 1, "standard output")
+  package static let standardError: Descriptor = Descriptor(borrowing: 2, "standard error")
+
+  package let number: Int32
+  /// What errors call it.
+  package let name: String
+  private let isOwned: Bool
+
+  package init(borrowing number: Int32, _ name: String) {
+    (self.number, self.name, isOwned) = (number, name, false)
+  }
+
+  package init(owning number: Int32, _ name: String) {
+    (self.number, self.name, isOwned) = (number, name, true)
+  }
+
+  /// Pass `name` when the path came from the command line, where it may be a misplaced PIN.
+  package convenience init(
+    open path: String, flags: Int32 = O_RDONLY, mode: mode_t = 0o600, name: String? = nil
+  ) throws(SystemError) {
+    let number = try systemCall("open", name ?? path) {
+      Glibc.open(path, flags | O_CLOEXEC | O_NOCTTY, mode)
+    }
+    self.init(owning: number, name ?? path)
+  }
+
+  deinit {
+    if isOwned { close(number) }
+  }
+
+  /// A new file that only its owner can open, whatever the umask.
+  package static func create(_ path: String, name: String? = nil) throws(SystemError) -> Descriptor
+  {
+    let file = try Descriptor(open: path, flags: O_WRONLY | O_CREAT | O_EXCL, name: name)
+    try systemCall("protect", file.name) { fchmod(file.number, 0o600) }
+    return file
+  }
+
+  package static func pipe() throws(SystemError) -> (reader: Descriptor, writer: Descriptor) {
+    var ends: [Int32] = [0, 0]
+    try systemCall("create", "a pipe") { platform_pipe(&ends) }
+    return (Descriptor(owning: ends[0], "a pipe"), Descriptor(owning: ends[1], "a pipe"))
+  }
+
+  /// A regular file that lives only in memory, and that nobody can change.
+  package static func sealedMemoryFile(_ bytes: UnsafeRawBufferPointer) throws -> Descriptor {
+    let name = "a memory file"
+    let file = Descriptor(owning: try systemCall("create", name, platform_memfd), name)
+    try file.write(bytes)
+    try systemCall("seal", name) { platform_seal(file.number) }
+    try systemCall("protect", name) { fchmod(file.number, 0o400) }
+    try systemCall("rewind", name) { lseek(file.number, 0, SEEK_SET) }
+    return file
+  }
+
+  package var isTerminal: Bool { isatty(number) == 1 }
+
+  /// The size of a regular file; nil for anything else.
+  package var fileSize: Int? {
+    var info = stat()
+    return fstat(number, &info) == 0 && info.st_mode & S_IFMT == S_IFREG ? info.st_size : nil
+  }
+
+  package var windowSize: (columns: Int, rows: Int)? {
+    var size = winsize()
+    guard ioctl(number, UInt(TIOCGWINSZ), &size) == 0, size.ws_col > 0 else { return nil }
+    return (Int(size.ws_col), Int(size.ws_row))
+  }
+
+  /// Reads what is there, up to the buffer's size. Zero means the end.
+  package func read(into buffer: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int {
+    try patiently("read", POLLIN) { Glibc.read(number, buffer.baseAddress, buffer.count) }
+  }
+
+  package func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) {
+    var rest = bytes[...]
+    while !rest.isEmpty {
+      let start = UnsafeRawBufferPointer(rebasing: rest).baseAddress
+      let written = try patiently("write", POLLOUT) { Glibc.write(number, start, rest.count) }
+      rest = rest.dropFirst(written)
+    }
+  }
+
+  package func write(_ text: String) throws {
+    var text = text
+    try text.withUTF8 { try write(UnsafeRawBufferPointer($0)) }
+  }
+
+  package func synchronize() throws(SystemError) {
+    try systemCall("save", name) { fsync(number) }
+  }
+
+  /// Whether a read would return now, or within the time given.
+  package func isReadable(withinMilliseconds limit: Int) -> Bool {
+    var request = pollfd(fd: number, events: Int16(POLLIN), revents: 0)
+    return (try? systemCall("poll", name) { poll(&request, 1, Int32(limit)) }) == 1
+  }
+
+  /// Parents such as Node.js hand down descriptors in non-blocking mode.
+  private func patiently(_ operation: String, _ event: Int32, _ call: () -> Int)
+    throws(SystemError) -> Int
+  {
+    while true {
+      do {
+        return try systemCall(operation, name, call)
+      } catch {
+        guard error.code == EAGAIN else { throw error }
+        var request = pollfd(fd: number, events: Int16(event), revents: 0)
+        poll(&request, 1, -1)
+      }
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import Glibc
+
+package enum Path {
+  package static func information(_ path: String) -> stat? {
+    var info = stat()
+    return stat(path, &info) == 0 ? info : nil
+  }
+
+  package static func isFile(_ path: String) -> Bool {
+    information(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
+  }
+
+  package static func isFolder(_ path: String) -> Bool {
+    information(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
+  }
+
+  package static func isSameFile(_ first: String, _ second: String) -> Bool {
+    guard let one = information(first), let other = information(second) else { return false }
+    return one.st_dev == other.st_dev && one.st_ino == other.st_ino
+  }
+
+  package static func isExecutable(_ path: String) -> Bool {
+    isFile(path) && access(path, X_OK) == 0
+  }
+
+  package static func isWritable(_ path: String) -> Bool { access(path, W_OK) == 0 }
+
+  package static func absolute(_ path: String) -> String {
+    guard path.utf8.first != UInt8(ascii: "/"), let current = getcwd(nil, 0) else { return path }
+    defer { free(current) }
+    return String(cString: current) + "/" + path
+  }
+
+  /// The way from one absolute path to another, going by their spelling and not by links.
+  package static func relative(from start: String, to end: String) -> String {
+    let (start, end) = (components(start), components(end))
+    var shared = 0
+    while shared < min(start.count, end.count), start[shared] == end[shared] { shared += 1 }
+    return (Array(repeating: "..", count: start.count - shared) + end[shared...])
+      .joined(separator: "/")
+  }
+
+  private static func components(_ path: String) -> [String] {
+    var kept: [String] = []
+    for bytes in path.utf8.split(separator: UInt8(ascii: "/")) {
+      switch String(Substring(bytes)) {
+      case ".": break
+      case "..": _ = kept.popLast()
+      case let part: kept.append(part)
+      }
+    }
+    return kept
+  }
+}

@@ -1,0 +1,88 @@
+import CPlatform
+import Glibc
+
+/// The running process.
+package enum Process {
+  /// Call first: turns core dumps off, and makes a closed pipe an error instead of a signal.
+  package static func harden() {
+    platform_forbid_dumps()
+    // A handler, unlike SIG_IGN, is not passed on to the programs that we run.
+    signal(SIGPIPE) { _ in }
+    signal(SIGXFSZ) { _ in }
+    // Otherwise a wallet file could become "standard error". Read-only, so that writes still fail.
+    for number: Int32 in 0...2 where fcntl(number, F_GETFD) == -1 {
+      _ = open("/dev/null", O_RDONLY)
+    }
+  }
+
+  /// An empty variable counts as unset.
+  package static func environment(_ name: String) -> String? {
+    guard let value = getenv(name), value.pointee != 0 else { return nil }
+    return String(cString: value)
+  }
+
+  /// Every `NAME=value`, byte for byte.
+  package static var environmentEntries: [[UInt8]] {
+    var entries: [[UInt8]] = []
+    while let entry = environ[entries.count] { entries.append(bytes(of: entry)) }
+    return entries
+  }
+
+  /// The arguments byte for byte; `CommandLine.arguments` mends those that are not UTF-8.
+  package static var rawArguments: [[UInt8]] {
+    (0..<Int(CommandLine.argc)).compactMap { CommandLine.unsafeArgv[$0].map(bytes) }
+  }
+
+  package static func executablePath() throws(SystemError) -> String {
+    var path = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count = try systemCall("read", "/proc/self/exe") {
+      readlink("/proc/self/exe", &path, Int(PATH_MAX))
+    }
+    return String(decoding: path[..<count], as: UTF8.self)
+  }
+
+  package static var isRoot: Bool { geteuid() == 0 }
+
+  /// From now on SIGINT, SIGTERM and SIGHUP only set `interrupt`, so that we can clean up.
+  package static func catchInterrupts() { platform_catch_interrupts() }
+
+  package static var interrupt: Int32? { platform_interrupt() == 0 ? nil : platform_interrupt() }
+
+  /// Dies from a signal that was caught, as the parent shell expects.
+  package static func die(from number: Int32) -> Never {
+    signal(number, SIG_DFL)
+    raise(number)
+    exit(128 + number)
+  }
+
+  /// Becomes another program, which keeps the standard descriptors and `kept`, and no others.
+  /// `extraEntry` is a NUL-terminated `NAME=value` in the caller's own memory.
+  package static func replace(
+    with path: String, arguments: [[UInt8]], environment: [[UInt8]],
+    extraEntry: UnsafeRawPointer?, input: Descriptor?, kept: Descriptor?
+  ) throws(SystemError) -> Never {
+    if let input { try systemCall("pass on", input.name) { dup2(input.number, 0) } }
+    for number in try Folder("/proc/self/fd").names().compactMap({ Int32($0) }) where number > 2 {
+      _ = fcntl(number, F_SETFD, number == kept?.number ? 0 : FD_CLOEXEC)
+    }
+    let (arguments, environment) = (CStrings(arguments), CStrings(environment))
+    let extra = UnsafeMutablePointer(mutating: extraEntry?.assumingMemoryBound(to: CChar.self))
+    execve(path, arguments.pointers, (extra == nil ? [] : [extra]) + environment.pointers)
+    throw SystemError("run", "the command")
+  }
+
+  private static func bytes(of string: UnsafeMutablePointer<CChar>) -> [UInt8] {
+    Array(UnsafeRawBufferPointer(start: string, count: strlen(string)))
+  }
+}
+
+/// A NULL-terminated list of C strings.
+final class CStrings {
+  let pointers: [UnsafeMutablePointer<CChar>?]
+
+  init(_ strings: [[UInt8]]) { pointers = strings.map { strndup($0 + [0], $0.count) } + [nil] }
+
+  deinit {
+    for pointer in pointers { free(pointer) }
+  }
+}

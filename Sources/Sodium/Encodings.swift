@@ -1,0 +1,47 @@
+import CSodium
+
+extension SecretBytes {
+  package var hex: SecretBytes {
+    let text = SecretBytes()
+    text.append(upTo: count * 2 + 1) { room in
+      room.withMemoryRebound(to: CChar.self) { room in
+        if let start = room.baseAddress { sodium_bin2hex(start, room.count, pointer, count) }
+      }
+      return count * 2
+    }
+    return text
+  }
+
+  /// Nil unless the text is hexadecimal throughout.
+  package convenience init?(hex: some Collection<UInt8>) {
+    let text = SecretBytes(hex)
+    var status: Int32 = -1
+    self.init(count: text.count / 2) { bytes in
+      text.pointer.withMemoryRebound(to: CChar.self, capacity: text.count) {
+        status = sodium_hex2bin(bytes, text.count / 2, $0, text.count, nil, nil, nil)
+      }
+    }
+    guard status == 0 else { return nil }
+  }
+}
+
+/// For bytes that are no secret.
+extension [UInt8] {
+  package var hex: String {
+    var text = [CChar](repeating: 0, count: count * 2 + 1)
+    sodium_bin2hex(&text, text.count, self, count)
+    return String(terminated: text)
+  }
+
+  package var base64: String {
+    var text = [CChar](repeating: 0, count: count * 2 + 4)
+    sodium_bin2base64(&text, text.count, self, count, sodium_base64_VARIANT_ORIGINAL)
+    return String(terminated: text)
+  }
+}
+
+extension String {
+  fileprivate init(terminated text: [CChar]) {
+    self.init(decoding: text.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+}

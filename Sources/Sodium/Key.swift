@@ -1,0 +1,66 @@
+import CSodium
+
+/// A 256-bit key. Each use takes a key of its own, derived under a label.
+package struct Key {
+  package static let size: Int = 32
+  /// What `seal` adds: a 24-byte nonce in front and a 16-byte tag behind.
+  package static let sealOverhead: Int = 40
+  private static let nonceSize: Int = 24
+
+  package let bytes: SecretBytes
+
+  package init?(_ bytes: SecretBytes) {
+    guard bytes.count == Key.size else { return nil }
+    self.bytes = bytes
+  }
+
+  package init(_ fill: (UnsafeMutablePointer<UInt8>) throws -> Void) rethrows {
+    bytes = try SecretBytes(count: Key.size, fill)
+  }
+
+  package static func random() -> Key { Key { randombytes_buf($0, size) } }
+
+  /// BLAKE2b-256 of the label, and of `other` if given, keyed with this key.
+  package func derive(_ label: String, with other: Key? = nil) -> Key {
+    guard let other else {
+      return Key {
+        crypto_generichash($0, Key.size, label, UInt64(label.utf8.count), bytes.pointer, Key.size)
+      }
+    }
+    let message = SecretBytes(label.utf8)
+    message.append(contentsOf: other.bytes)
+    return Key {
+      crypto_generichash(
+        $0, Key.size, message.pointer, UInt64(message.count), bytes.pointer, Key.size)
+    }
+  }
+
+  /// Keyed BLAKE2b-256.
+  package func tag(for message: [UInt8]) -> [UInt8] {
+    var tag = [UInt8](repeating: 0, count: Digest.size)
+    crypto_generichash(&tag, tag.count, message, UInt64(message.count), bytes.pointer, Key.size)
+    return tag
+  }
+
+  /// XChaCha20-Poly1305 under a random nonce. `context` is authenticated but not stored.
+  package func seal(_ plain: SecretBytes, context: [UInt8] = []) -> [UInt8] {
+    let nonce = Random.bytes(Key.nonceSize)
+    var box = [UInt8](repeating: 0, count: plain.count + Key.sealOverhead - Key.nonceSize)
+    crypto_aead_xchacha20poly1305_ietf_encrypt(
+      &box, nil, plain.pointer, UInt64(plain.count), context, UInt64(context.count), nil, nonce,
+      bytes.pointer)
+    return nonce + box
+  }
+
+  /// Nil if the key or the context is another, or a byte has changed.
+  package func open(_ sealed: [UInt8], context: [UInt8] = []) -> SecretBytes? {
+    guard sealed.count >= Key.sealOverhead else { return nil }
+    let box = Array(sealed[Key.nonceSize...])
+    var status: Int32 = -1
+    let plain = SecretBytes(count: sealed.count - Key.sealOverhead) {
+      status = crypto_aead_xchacha20poly1305_ietf_decrypt(
+        $0, nil, nil, box, UInt64(box.count), context, UInt64(context.count), sealed, bytes.pointer)
+    }
+    return status == 0 ? plain : nil
+  }
+}

@@ -1,0 +1,46 @@
+import Platform
+
+package struct InputTooLong: Error {
+  package init() {}
+}
+
+extension Descriptor {
+  package func write(_ secret: SecretBytes) throws { try secret.withBytes { try write($0) } }
+
+  package func readToEnd(limit: Int) throws -> SecretBytes {
+    let size = fileSize ?? 0
+    guard size <= limit else { throw InputTooLong() }
+    let bytes = SecretBytes(capacity: size + 1)
+    while try bytes.append(upTo: bytes.count <= size ? size + 1 - bytes.count : 4096, read) > 0 {
+      guard bytes.count <= limit else { throw InputTooLong() }
+    }
+    return bytes
+  }
+
+  /// One line without its LF or CRLF, or nil at the end. Reads not a byte past it, since the rest
+  /// belongs to the next reader.
+  package func readLine(limit: Int) throws -> SecretBytes? {
+    let line = SecretBytes()
+    while line.last != UInt8(ascii: "\n"), try line.append(upTo: 1, read) > 0 {
+      guard line.count <= limit + 2 else { throw InputTooLong() }
+    }
+    if line.isEmpty { return nil }
+    for end in "\n\r".utf8 where line.last == end { line.truncate(to: line.count - 1) }
+    guard line.count <= limit else { throw InputTooLong() }
+    return line
+  }
+}
+
+extension SecretBytes {
+  /// Drops one final LF or CRLF.
+  package func dropLineEnd() {
+    guard last == UInt8(ascii: "\n") else { return }
+    truncate(to: count - (dropLast().last == UInt8(ascii: "\r") ? 2 : 1))
+  }
+}
+
+extension Folder {
+  package func replace(_ name: String, with secret: SecretBytes) throws {
+    try secret.withBytes { try replace(name, with: $0) }
+  }
+}
