@@ -7,12 +7,16 @@ let isTuned: Bool = Context.environment["PINCTL_TUNED"] != nil
 // Targets import only from those listed before them.
 var targets: [Target] = [
   .systemLibrary(name: "CSodium"),
+  .systemLibrary(name: "CUtf8proc"),
   .target(name: "CPlatform"),
   .target(name: "CHugePages"),
   .target(name: "Platform", dependencies: ["CPlatform"]),
   .target(name: "Sodium", dependencies: ["CSodium", "Platform"]),
   .target(name: "Coding", dependencies: ["Sodium"]),
+  .target(name: "SecretText", dependencies: ["CUtf8proc", "Sodium"]),
   .target(name: "PinHasher", dependencies: ["Sodium"]),
+  .target(name: "SeedPhrase", dependencies: ["SecretText"]),
+  .target(name: "Pin", dependencies: ["SecretText"]),
 ]
 
 let package: Package = Package(name: "pinctl", targets: targets)

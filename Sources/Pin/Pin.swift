@@ -1,0 +1,95 @@
+import SecretText
+import Sodium
+
+package enum PinKind: UInt8, Sendable {
+  case digits, passcode
+
+  package var noun: String { self == .digits ? "PIN" : "passcode" }
+}
+
+package enum PinError: Error, Equatable {
+  case empty(PinKind)
+  case notText
+  case notDigits
+  case controlCharacter
+  case length(PinKind)
+  case weak(PinKind, Weakness)
+
+  package var message: String {
+    switch self {
+    case .empty(let kind): "No \(kind.noun) was given."
+    case .notText: "The PIN is not UTF-8 text. Save it as UTF-8, not as UTF-16."
+    case .notDigits: "A PIN is digits only, with nothing between them."
+    case .controlCharacter: "A passcode cannot hold control characters."
+    case .length(.digits): "A PIN has 4 to 16 digits."
+    case .length(.passcode): "A passcode has 8 to 256 bytes."
+    case .weak(let kind, let weakness):
+      "That \(kind.noun) is too easy to guess: \(weakness.rawValue)."
+    }
+  }
+}
+
+/// A well-formed PIN or passcode, in the one spelling that gets hashed.
+package struct Pin: Equatable {
+  package static let digitCounts: ClosedRange<Int> = 4...16
+  package static let passcodeSizes: ClosedRange<Int> = 8...256
+  /// The longest line that a PIN is read from.
+  package static let lineLimit: Int = 4096
+
+  package let kind: PinKind
+  /// ASCII digits, or the passcode in NFKC.
+  package let bytes: SecretBytes
+
+  package init(_ typed: SecretBytes, kind: PinKind) throws(PinError) {
+    guard !typed.contains(0) else { throw .notText }
+    self.kind = kind
+    bytes = kind == .digits ? try Pin.digits(in: typed) : try Pin.passcode(in: typed)
+    guard !bytes.isEmpty else { throw .empty(kind) }
+    let sizes = kind == .digits ? Pin.digitCounts : Pin.passcodeSizes
+    guard sizes.contains(bytes.count) else { throw .length(kind) }
+  }
+
+  private init(digits: SecretBytes) { (kind, bytes) = (.digits, digits) }
+
+  /// A uniform choice among the PINs of this length that are not weak.
+  package static func random(digitCount: Int = 6) -> Pin {
+    while true {
+      let digits = SecretBytes()
+      for _ in 0..<digitCount { digits.append(0x30 + UInt8(Random.number(below: 10))) }
+      let pin = Pin(digits: digits)
+      if pin.weakness == nil { return pin }
+    }
+  }
+
+  package var weakness: Weakness? {
+    bytes.withBytes { kind == .digits ? Weakness(digits: $0) : Weakness(passcode: $0) }
+  }
+
+  /// The digits in the text as ASCII, however many. Spaces may surround them.
+  package static func digits(in typed: SecretBytes) throws(PinError) -> SecretBytes {
+    let digits = SecretBytes()
+    var (hasEnded, isClean) = (false, true)
+    let isText = typed.forEachScalar { scalar, _ in
+      if let value = scalar.digitValue {
+        digits.append(0x30 + value)
+        if hasEnded { isClean = false }
+      } else if scalar.properties.isWhitespace {
+        hasEnded = !digits.isEmpty
+      } else if !scalar.properties.isDefaultIgnorableCodePoint {
+        isClean = false
+      }
+    }
+    guard isText else { throw .notText }
+    guard isClean else { throw .notDigits }
+    return digits
+  }
+
+  private static func passcode(in typed: SecretBytes) throws(PinError) -> SecretBytes {
+    guard let text = typed.droppingByteOrderMark().normalized() else { throw .notText }
+    // They could not be typed again at a prompt.
+    guard !text.contains(where: { ($0 < 0x20 && $0 != 0x09) || $0 == 0x7f }) else {
+      throw .controlCharacter
+    }
+    return text
+  }
+}

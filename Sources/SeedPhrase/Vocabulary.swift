@@ -1,0 +1,39 @@
+import SecretText
+import Sodium
+
+/// The languages that a phrase may still be in, for help with one word at a time.
+package struct Vocabulary {
+  private static let mostSuggestions: Int = 5
+  private let languages: [Language]
+
+  package init(_ language: Language?) { languages = language.map { [$0] } ?? Language.allCases }
+
+  private init(languages: [Language]) { self.languages = languages }
+
+  /// The languages that have this word too, or nil if none has.
+  package func narrowed(by word: Slice<SecretBytes>) -> Vocabulary? {
+    let fitting = languages.filter { $0.wordlist.index(of: word) != nil }
+    return fitting.isEmpty ? nil : Vocabulary(languages: fitting)
+  }
+
+  package func completions(of start: Slice<SecretBytes>) -> [SecretBytes] {
+    suggestions { $0.indices(startingWith: start) }
+  }
+
+  /// What a word that is on no list may have been meant to be.
+  package func nearMatches(to word: Slice<SecretBytes>) -> [SecretBytes] {
+    let near = suggestions { $0.indices(near: word) }
+    return near.isEmpty ? completions(of: word.prefix(3)) : near
+  }
+
+  private func suggestions(_ find: (Wordlist) -> some Sequence<Int>) -> [SecretBytes] {
+    var found: [SecretBytes] = []
+    for wordlist in languages.map(\.wordlist) {
+      for index in find(wordlist) where found.count < Vocabulary.mostSuggestions {
+        guard let word = SecretBytes(wordlist.words[index]).normalized() else { continue }
+        if !found.contains(word) { found.append(word) }
+      }
+    }
+    return found
+  }
+}
