@@ -17,6 +17,9 @@ var targets: [Target] = [
   .target(name: "PinHasher", dependencies: ["Sodium"]),
   .target(name: "SeedPhrase", dependencies: ["SecretText"]),
   .target(name: "Pin", dependencies: ["SecretText"]),
+  .target(name: "Lockout", dependencies: ["Coding"]),
+  .target(name: "Backend", dependencies: ["Lockout"]),
+  .target(name: "Wallet", dependencies: ["Backend", "Pin", "PinHasher", "SeedPhrase"]),
 ]
 
 let package: Package = Package(name: "pinctl", targets: targets)

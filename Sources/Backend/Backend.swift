@@ -1,0 +1,70 @@
+import Lockout
+import Sodium
+
+/// Keeps a share and a count, and gives up the share only for the right proof.
+///
+/// A handle is whatever a backend needs to find an enrolment again. It may hold a token.
+package protocol Backend {
+  /// Calls `remember` with a handle before it creates anything, so that whatever a crash leaves
+  /// behind can be retired. `predecessor` stays alive.
+  func enrol(
+    proof: Key, policy: Policy, predecessor: SecretBytes?, remember: (SecretBytes) throws -> Void
+  ) throws -> (handle: SecretBytes, share: Key)
+
+  /// Counts, then compares. `failures` is the caller's own count, which can only raise this one.
+  func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict
+  func count(_ handle: SecretBytes) throws -> Tally
+  /// Destroys only the share.
+  func block(_ handle: SecretBytes) throws
+  /// Removes the enrolment. One that is already gone is no error.
+  func retire(_ handle: SecretBytes) throws
+}
+
+package enum Verdict {
+  case right(share: Key)
+  case wrong
+  /// Not checked: a wait is running, or the enrolment is blocked.
+  case refused(Tally)
+}
+
+package struct Tally: Equatable, Sendable {
+  package enum Stage: UInt8, Sendable {
+    case open
+    /// The last allowed attempt was compared and was wrong. Only this can justify a wipe.
+    case exhausted
+    case blocked
+  }
+
+  package let failures: Int
+  package let stage: Stage
+  /// Nanoseconds left.
+  package let wait: Int
+
+  package init(failures: Int, stage: Stage, wait: Int) {
+    self.failures = failures
+    self.stage = stage
+    self.wait = wait
+  }
+}
+
+/// Backends word their own errors, since only they know the cause and the way out.
+package struct BackendError: Error {
+  package enum Kind: UInt8, Sendable {
+    /// No answer now; a later try may get one.
+    case unavailable
+    /// It answered, and the enrolment is not there.
+    case lost
+    /// It needs something else from the user, such as an invite or a lower limit.
+    case rejected
+  }
+
+  package let kind: Kind
+  package let message: String
+  package let hint: String
+
+  package init(_ kind: Kind, _ message: String, hint: String = "") {
+    self.kind = kind
+    self.message = message
+    self.hint = hint
+  }
+}

@@ -1,0 +1,60 @@
+import Coding
+
+package enum BackendKind: UInt8, CaseIterable, Sendable {
+  case file, keyring, tpm, server
+
+  package var name: String {
+    switch self {
+    case .file: "file"
+    case .keyring: "keyring"
+    case .tpm: "tpm"
+    case .server: "server"
+    }
+  }
+
+  /// What this backend does and does not stop, in one sentence.
+  package var protection: String {
+    switch self {
+    case .file:
+      "The file backend stops guessing through pinctl, but not someone who copies or restores both "
+        + "of its folders or runs code as you."
+    case .keyring:
+      "The keyring backend stops someone who copies or restores pinctl's folders, but not someone "
+        + "who copies your whole home or runs code as you."
+    case .tpm:
+      "The TPM holds even code that runs as you to the limit, but not to the waits, and does not "
+        + "stop code that watches you type."
+    case .server:
+      "The server holds even code that runs as you to the limit and the waits, but does not stop "
+        + "code that watches you type or someone with both its database and your data folder."
+    }
+  }
+}
+
+/// Which backend, and how to reach it. Empty text means "not set".
+package struct BackendSettings: Equatable, Sendable {
+  package static let tpmDevice: String = "/dev/tpmrm0"
+
+  package var kind: BackendKind
+  /// The TCTI, or the server's address.
+  package var address: String = ""
+  package var certificatePath: String = ""
+  package var ownerPasswordPath: String = ""
+
+  package init(kind: BackendKind, address: String = "") {
+    self.kind = kind
+    self.address = address
+  }
+
+  package init(from reader: inout Reader) throws {
+    kind = try reader.choice()
+    address = try reader.text()
+    certificatePath = try reader.text()
+    ownerPasswordPath = try reader.text()
+  }
+
+  package func write(to writer: Writer) {
+    writer.choice(kind)
+    for text in [address, certificatePath, ownerPasswordPath] { writer.text(text) }
+  }
+}

@@ -1,0 +1,97 @@
+import Coding
+import Lockout
+import Platform
+import Sodium
+
+/// One enrolment's share and count: the count-then-compare rule of the file, keyring and server
+/// backends, which differ only in where `save` puts it.
+package struct Counter {
+  package static let format: StoredFormat = StoredFormat(letter: "C", version: 1)
+  package typealias Save = (Counter) throws -> Void
+
+  private enum Contents {
+    case open(proofDigest: [UInt8], share: Key)
+    case closed(Tally.Stage)
+  }
+
+  package let policy: Policy
+  private var record: Record = .clear
+  private var contents: Contents
+
+  package init(proof: Key, share: Key, policy: Policy) {
+    self.policy = policy
+    contents = .open(proofDigest: Counter.digest(of: proof), share: share)
+  }
+
+  package static func digest(of proof: Key) -> [UInt8] {
+    proof.tag(for: Array("pinctl proof digest".utf8))
+  }
+
+  package mutating func attempt(proof: Key, failures known: Int, at now: Instant, save: Save) throws
+    -> Verdict
+  {
+    let before = try count(at: now, save: save)
+    guard case .open(let digest, let share) = contents, before.stage == .open, before.wait == 0
+    else { return .refused(before) }
+
+    record = Record(failures: min(max(record.failures, known) + 1, policy.limit), since: now)
+    try save(self)
+
+    if Digest.areEqual(digest, Counter.digest(of: proof)) {
+      record = .clear
+      try save(self)
+      return .right(share: share)
+    }
+    if record.failures == policy.limit {
+      contents = .closed(.exhausted)
+      // The saved count blocks already, and the caller's `block` tries again to erase the share.
+      try? save(self)
+    }
+    return .wrong
+  }
+
+  package mutating func count(at now: Instant, save: Save) throws -> Tally {
+    if case .closed(let stage) = contents {
+      return Tally(failures: record.failures, stage: stage, wait: 0)
+    }
+    guard record.failures < policy.limit else {
+      return Tally(failures: record.failures, stage: .blocked, wait: 0)
+    }
+    if record.corrected(at: now) != record {
+      record = record.corrected(at: now)
+      try save(self)
+    }
+    return Tally(failures: record.failures, stage: .open, wait: record.wait(under: policy, at: now))
+  }
+
+  package mutating func block(save: Save) throws {
+    contents = .closed(.blocked)
+    try save(self)
+  }
+}
+
+extension Counter {
+  package init(stored: SecretBytes) throws {
+    (policy, record, contents) = try Counter.format.decode(stored) { reader in
+      let (policy, record) = (try Policy(from: &reader), try Record(from: &reader))
+      let stage: Tally.Stage = try reader.choice()
+      guard stage == .open else { return (policy, record, Contents.closed(stage)) }
+      let digest = try reader.fixed(Digest.size)
+      return (policy, record, .open(proofDigest: digest, share: try reader.key()))
+    }
+  }
+
+  package var stored: SecretBytes {
+    Counter.format.encode { writer in
+      policy.write(to: writer)
+      record.write(to: writer)
+      switch contents {
+      case .closed(let stage): writer.choice(stage)
+      case .open(let digest, let share):
+        writer.choice(Tally.Stage.open)
+        writer.fixed(digest)
+        writer.key(share)
+      }
+    }
+  }
+}

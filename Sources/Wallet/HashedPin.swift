@@ -1,0 +1,21 @@
+import Pin
+import PinHasher
+import Sodium
+
+/// The two keys that a PIN yields. Neither says whether the PIN is right.
+package struct HashedPin {
+  let salt: [UInt8]
+  /// Goes to the backend.
+  package let proof: Key
+  /// Never leaves the process.
+  private let half: Key
+
+  package init(_ pin: Pin, salt: [UInt8] = Random.bytes(Argon2id.saltSize), cost: HashCost) throws {
+    let hash = try Argon2id.hash(pin.bytes, salt: salt, cost: cost)
+    self.salt = salt
+    proof = hash.derive("pinctl proof")
+    half = hash.derive("pinctl half")
+  }
+
+  package func slotKey(share: Key) -> Key { half.derive("pinctl pin slot", with: share) }
+}

@@ -1,0 +1,35 @@
+import Sodium
+
+/// Signs in minisign's prehashed format, with a key that follows from the wallet key alone.
+package struct Minisign {
+  /// `Ed`, an 8-byte key id, and the Ed25519 key.
+  static let publicKeySize: Int = 42
+
+  private let key: SigningKey
+
+  init(walletKey: Key) { key = SigningKey(seed: walletKey.derive("pinctl signing")) }
+
+  package init(_ unlocked: Unlocked) { self.init(walletKey: unlocked.walletKey) }
+
+  var publicKey: [UInt8] { Array("Ed".utf8) + keyID + key.publicKey }
+
+  /// What `minisign -p` reads.
+  package static func publicKeyFile(_ publicKey: [UInt8]) -> String {
+    let id = Array(publicKey[2..<10].reversed()).hex.uppercased()
+    return "untrusted comment: minisign public key \(id)\n\(publicKey.base64)\n"
+  }
+
+  /// The trusted comment must be one line.
+  package func signatureFile(for content: SecretBytes, trustedComment: String) -> String {
+    let signature = key.signature(for: Digest.blake2b(content, size: 64))
+    return """
+      untrusted comment: confirmed with pinctl
+      \((Array("ED".utf8) + keyID + signature).base64)
+      trusted comment: \(trustedComment)
+      \(key.signature(for: signature + trustedComment.utf8).base64)
+
+      """
+  }
+
+  private var keyID: [UInt8] { Array(Digest.blake2b(key.publicKey).prefix(8)) }
+}

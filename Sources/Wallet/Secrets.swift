@@ -1,0 +1,109 @@
+import Coding
+import Platform
+import Sodium
+
+/// The data folder's `secrets`. Values are sealed one by one, so only the one asked for is opened.
+package struct SecretsFile {
+  package static let countLimit: Int = 1000
+  package static let valueLimit: Int = 64 << 10
+  static let name: String = "secrets"
+  static let format: StoredFormat = StoredFormat(letter: "S", version: 1)
+  static let sizeLimit: Int = countLimit * (valueLimit + 256)
+  /// Frame, seed slot and an empty list of names. A file of this size holds nothing to lose.
+  static let emptySize: Int = 208
+
+  private let seedSlot: SeedSlot
+  private let namesKey: Key
+  private let valuesKey: Key
+  package private(set) var names: [String] = []
+  private var sealedValues: [Slice<SecretBytes>] = []
+
+  init(seedSlot: SeedSlot, walletKey: Key) {
+    self.seedSlot = seedSlot
+    namesKey = walletKey.derive("pinctl secret names")
+    valuesKey = walletKey.derive("pinctl secret values")
+  }
+
+  init(from reader: inout Reader, walletKey: Key) throws {
+    self.init(seedSlot: try SeedSlot(from: &reader), walletKey: walletKey)
+    guard let list = namesKey.open(Array(try reader.sized())) else { throw FormatError.malformed }
+    names = try Reader.whole(list[...]) { list in
+      try (0..<list.number(in: 0...SecretsFile.countLimit)).map { _ in try list.text() }
+    }
+    sealedValues = try names.map { _ in try reader.sized() }
+  }
+
+  var stored: SecretBytes {
+    let list = Writer { writer in
+      writer.number(names.count)
+      for name in names { writer.text(name) }
+    }
+    return SecretsFile.format.encode { writer in
+      seedSlot.write(to: writer)
+      writer.sized(namesKey.seal(list.bytes))
+      for value in sealedValues { writer.sized(value) }
+    }
+  }
+
+  package func value(named name: String) throws -> SecretBytes {
+    guard let index = names.firstIndex(of: name) else { throw WalletError.unknownSecret }
+    guard let value = valuesKey.open(Array(sealedValues[index]), context: Array(name.utf8)) else {
+      throw WalletError.damaged(.secretsAltered)
+    }
+    return value
+  }
+
+  package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool) throws {
+    if names.contains(name) {
+      guard replacing else { throw WalletError.secretExists }
+      try remove(name)
+    }
+    guard names.count < SecretsFile.countLimit else { throw WalletError.tooManySecrets }
+    let index = names.firstIndex { $0 > name } ?? names.count
+    names.insert(name, at: index)
+    sealedValues.insert(
+      SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))[...], at: index)
+  }
+
+  package mutating func remove(_ name: String) throws {
+    guard let index = names.firstIndex(of: name) else { throw WalletError.unknownSecret }
+    names.remove(at: index)
+    sealedValues.remove(at: index)
+  }
+}
+
+extension Wallet {
+  package func secrets(_ unlocked: Unlocked) throws -> SecretsFile {
+    try loadSecrets(walletKey: unlocked.walletKey)
+  }
+
+  package func changeSecrets(_ unlocked: Unlocked, _ change: (inout SecretsFile) throws -> Void)
+    throws
+  {
+    try withExtendedLifetime(try openLocked(after: unlocked)) {
+      var secrets = try secrets(unlocked)
+      try change(&secrets)
+      try save(secrets)
+    }
+  }
+
+  /// Every wallet has this file from the start, so a missing one is damage and not "no secrets".
+  func loadSecrets(walletKey: Key) throws -> SecretsFile {
+    guard let stored = try data.read(SecretsFile.name, limit: SecretsFile.sizeLimit) else {
+      throw WalletError.damaged(.secretsMissing)
+    }
+    return try orDamaged(.secretsAltered) {
+      try SecretsFile.format.decode(stored) { try SecretsFile(from: &$0, walletKey: walletKey) }
+    }
+  }
+
+  func save(_ secrets: SecretsFile) throws {
+    try data.replace(SecretsFile.name, with: secrets.stored)
+  }
+
+  /// Covers the draft of an unfinished write, and copies that were moved aside.
+  func eraseSecrets() throws {
+    let asides = try data.names().filter { $0.hasPrefix(SecretsFile.name + ".damaged-") }
+    for name in [SecretsFile.name] + asides { try data.remove(name) }
+  }
+}

@@ -1,0 +1,45 @@
+import Coding
+import PinHasher
+import SeedPhrase
+import Sodium
+
+/// The wallet key, wrapped under the phrase. It never changes, so it also identifies the wallet.
+///
+/// It comes first in `keys`, `secrets` and each enrolment, with a checksum of its own, so that
+/// any one of them is enough for recovery even if the rest of that file is ruined.
+struct SeedSlot: Equatable {
+  /// Fixed for good: a phrase has at least 128 bits, and must open on the smallest machine.
+  private static let cost: HashCost = HashCost(mebibytes: 19, passes: 2)
+  private static let checksumSize: Int = 16
+
+  private let salt: [UInt8]
+  private let sealed: [UInt8]
+
+  init(walletKey: Key, phrase: Phrase) throws {
+    salt = Random.bytes(Argon2id.saltSize)
+    sealed = try SeedSlot.key(for: phrase, salt: salt).seal(walletKey.bytes)
+  }
+
+  init(from reader: inout Reader) throws {
+    salt = try reader.fixed(Argon2id.saltSize)
+    sealed = try reader.fixed(Key.size + Key.sealOverhead)
+    guard try reader.fixed(SeedSlot.checksumSize) == checksum else { throw FormatError.malformed }
+  }
+
+  init?(salvagedFrom file: SecretBytes) {
+    var reader = Reader(file.dropFirst(StoredFormat.headerSize))
+    try? self.init(from: &reader)
+  }
+
+  func write(to writer: Writer) { writer.fixed(salt + sealed + checksum) }
+
+  func open(with phrase: Phrase) throws -> Key? {
+    try SeedSlot.key(for: phrase, salt: salt).open(sealed).flatMap { Key($0) }
+  }
+
+  private var checksum: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.checksumSize) }
+
+  private static func key(for phrase: Phrase, salt: [UInt8]) throws -> Key {
+    try Argon2id.hash(phrase.canonical, salt: salt, cost: cost).derive("pinctl seed slot")
+  }
+}

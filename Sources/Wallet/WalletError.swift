@@ -1,0 +1,33 @@
+/// The command layer words these.
+package enum WalletError: Error {
+  case notSetUp
+  case damaged(Damage)
+  /// Checked and wrong, with how things stand now.
+  case wrongPin(Status)
+  case wrongPhrase
+  /// Not checked: waiting or blocked.
+  case refused(Status)
+  /// Another process created the wallet or changed its PIN while this one was asking for input.
+  case changedMeanwhile
+  /// `keys` was replaced, but may not have reached the disk.
+  case commitUncertain(any Error)
+  case noHome
+  case someoneElsesFolder(String)
+  case unknownSecret, secretExists, tooManySecrets
+}
+
+package enum Damage: Sendable {
+  case keysMissing, keysAltered
+  /// The data is from another device, name or folder, or from before a PIN change.
+  case enrolmentMissing
+  case enrolmentAltered
+  case secretsMissing, secretsAltered
+  case noSeedSlot
+}
+
+/// Something went wrong that does not change the command's result.
+package enum Warning {
+  case unfinished(step: String, any Error)
+  case notRetired(path: String, any Error)
+  case movedAside(path: String)
+}
