@@ -20,6 +20,14 @@ var targets: [Target] = [
   .target(name: "Lockout", dependencies: ["Coding"]),
   .target(name: "Backend", dependencies: ["Lockout"]),
   .target(name: "Wallet", dependencies: ["Backend", "Pin", "PinHasher", "SeedPhrase"]),
+  .target(name: "CommandLineKit", dependencies: ["Platform"]),
+  .target(name: "Terminal", dependencies: ["Pin", "SeedPhrase"]),
+  .target(name: "Simulation", dependencies: ["Wallet"]),
+  .target(name: "Commands", dependencies: ["CommandLineKit", "Simulation", "Terminal"]),
+  .executableTarget(
+    name: "pinctl", dependencies: ["CHugePages", "Commands"],
+    linkerSettings: isTuned
+      ? [.unsafeFlags(["-static-executable", "-Xlinker", "--wrap=mmap"])] : []),
 ]
 
 let package: Package = Package(name: "pinctl", targets: targets)

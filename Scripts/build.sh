@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Builds the static, tuned .build/release/pinctl, with the helpers and the server beside it.
+# With --core it builds pinctl alone, which needs none of their libraries.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+groups=(core helpers) options=()
+if [[ ${1-} == --core ]]; then
+  groups=(core) options=(--product pinctl)
+  shift
+fi
+Scripts/dependencies.sh "${groups[@]}"
+
+# The linker warns about dlopen, user look-ups and mktemp in parts of Swift's runtime that pinctl
+# never calls.
+PINCTL_TUNED=1 swift build -c release --static-swift-stdlib "${options[@]}" "$@" 2>&1 |
+  sed -E '/warning: (Using .* in statically linked|the use of .mktemp|prohibited flag)/d' >&2

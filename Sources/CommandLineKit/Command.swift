@@ -1,0 +1,99 @@
+/// One declaration yields parsing, help, completions and the manual page.
+package struct Command: Sendable {
+  package typealias Action = @Sendable (Invocation) -> Never
+
+  package let name: String
+  let summary: String
+  let details: String
+  let arguments: [Argument]
+  let options: [Option]
+  /// What follows `--`, for a command that runs another.
+  let tail: Argument?
+  let example: String
+  package let subcommands: [Command]
+  let run: Action?
+
+  package init(
+    _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
+    options: [Option] = [], tail: Argument? = nil, example: String, subcommands: [Command] = [],
+    run: Action? = nil
+  ) {
+    self.name = name
+    self.summary = summary
+    self.details = details
+    self.arguments = arguments
+    self.options = options + [.help]
+    self.tail = tail
+    self.example = example
+    self.subcommands = subcommands
+    self.run = run
+  }
+}
+
+/// What the shell offers for a value.
+package enum Completion: Sendable {
+  case nothing, file
+  /// The only values that the parser accepts.
+  case choices([String])
+  case commandNames
+}
+
+package struct Argument: Sendable {
+  let name: String
+  let help: String
+  let completion: Completion
+  let isOptional: Bool
+
+  package init(
+    _ name: String, _ help: String, _ completion: Completion = .nothing, optional: Bool = false
+  ) {
+    self.name = name
+    self.help = help
+    self.completion = completion
+    isOptional = optional
+  }
+}
+
+package struct Option: Sendable {
+  package static let help: Option = Option("--help", "Show this help.")
+  package static let version: Option = Option("--version", "Show the version.")
+
+  package let name: String
+  let help: String
+  /// Nil for a flag.
+  let valueName: String?
+  let completion: Completion
+
+  package init(
+    _ name: String, value: String? = nil, _ help: String, _ completion: Completion = .nothing
+  ) {
+    self.name = name
+    self.help = help
+    valueName = value
+    self.completion = completion
+  }
+
+  var synopsis: String { valueName.map { "\(name) \($0)" } ?? name }
+}
+
+/// A command together with those above it, the program first.
+package struct CommandPath: Sendable {
+  package let command: Command
+  let parents: [Command]
+
+  package init(_ command: Command) { (self.command, parents) = (command, []) }
+
+  private init(_ command: Command, parents: [Command]) {
+    (self.command, self.parents) = (command, parents)
+  }
+
+  package var fullName: String { (parents + [command]).map(\.name).joined(separator: " ") }
+  package var root: Command { parents.first ?? command }
+
+  /// This path and every one below it.
+  package var all: [CommandPath] { [self] + command.subcommands.flatMap { appending($0).all } }
+
+  func appending(_ subcommand: Command) -> CommandPath {
+    CommandPath(subcommand, parents: parents + [command])
+  }
+}

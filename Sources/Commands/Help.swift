@@ -1,0 +1,55 @@
+import CommandLineKit
+import Platform
+
+extension Command {
+  static let help: Command = Command(
+    "help", "Show the help of a command.",
+    arguments: [
+      Argument("COMMAND", "The command.", .commandNames, optional: true),
+      Argument("SUBCOMMAND", "One of its subcommands.", optional: true),
+    ],
+    example: "pinctl help secret set",
+    run: perform { context in
+      Report(
+        output: try context.invocation.arguments.reduce(context.program) {
+          try $0.descending(into: $1)
+        }.help())
+    })
+
+  static let completions: Command = Command(
+    "completions", "Print the completion script for a shell.",
+    arguments: [Argument("SHELL", "The shell.", .choices(Shell.allCases.map(\.rawValue)))],
+    example: "source <(pinctl completions bash)",
+    run: perform { context in
+      Report(
+        output: Shell(rawValue: context.invocation.arguments[0]).map(
+          context.program.completionScript) ?? "")
+    })
+
+  static let manual: Command = Command(
+    "manual", "Print the manual page, in roff.", example: "pinctl manual | man -l -",
+    run: perform { context in
+      let statuses = Outcome.allCases.map { ("\($0.exitStatus) \($0.rawValue)", $0.meaning) }
+      let variables = [
+        ("PINCTL_WALLET", "The wallet, when --wallet is not given."),
+        ("PINCTL_HOME", "A folder that holds both the data and the state."),
+        ("NO_COLOR", "Turns colour off."),
+      ]
+      let files = [
+        (
+          "$XDG_DATA_HOME/pinctl/NAME/",
+          "The wallet's data, under ~/.local/share by default. Back this up."
+        ),
+        (
+          "$XDG_STATE_HOME/pinctl/",
+          "This device's state, under ~/.local/state by default. Leave it out of backups."
+        ),
+      ]
+      let sections = [("EXIT STATUS", statuses), ("ENVIRONMENT", variables), ("FILES", files)]
+      return Report(output: context.program.manual(version: productVersion, sections: sections))
+    })
+}
+
+extension Context {
+  fileprivate var program: CommandPath { CommandPath(invocation.path.root) }
+}

@@ -1,0 +1,202 @@
+import Backend
+import CommandLineKit
+import Glibc
+import Pin
+import Platform
+import SecretText
+import SeedPhrase
+import Sodium
+import Terminal
+
+/// Where secrets come from: an option's file, standard input, or the terminal.
+final class Input {
+  private let invocation: Invocation
+  private var captured: Terminal?
+  private var invite: SecretBytes?
+  private var ownerPassword: SecretBytes?
+  /// Set by the four main commands, which take what no option supplied from standard input.
+  var usesStandardInput: Bool = false
+
+  init(_ invocation: Invocation) { self.invocation = invocation }
+
+  /// The descriptor that a path stands for. Opening it anew would rewind a file and fail on a socket.
+  static func descriptorNumber(in path: String) -> Int32? {
+    if path == "-" || path == "/dev/stdin" { return 0 }
+    return ["/dev/fd/", "/proc/self/fd/"].first(where: path.hasPrefix).flatMap {
+      Int32(path.dropFirst($0.count))
+    }
+  }
+
+  /// Errors call the file by `name`, since what stands in for its path may be a PIN.
+  static func open(_ path: String, name: String) throws -> Descriptor {
+    do throws(SystemError) {
+      if let number = descriptorNumber(in: path) {
+        try systemCall("open", name) { fcntl(number, F_GETFD) }
+        return Descriptor(borrowing: number, name)
+      }
+      guard !Path.isFolder(path) else { throw SystemError("read", name, code: EISDIR) }
+      return try Descriptor(open: path, name: name)
+    } catch {
+      guard [ENOENT, ENOTDIR, EISDIR, EBADF, ENAMETOOLONG].contains(error.code) else { throw error }
+      throw Report(
+        .badInput, error.message,
+        hint: "Give the path of a file, /dev/fd/N, or - for standard input.")
+    }
+  }
+
+  /// Turns running past a limit into a message that names it.
+  static func limited<Value>(_ what: String, to limit: Int, _ read: (Int) throws -> Value) throws
+    -> Value
+  {
+    do {
+      return try read(limit)
+    } catch is InputTooLong {
+      let size = limit >= 1 << 20 ? "\(limit >> 20) MiB" : "\(limit >> 10) KiB"
+      throw Report(
+        .badInput, "\(what) is longer than the limit of \(size).",
+        hint: "Check that it is the right file.")
+    }
+  }
+
+  func takesStandardInput(_ option: Option) -> Bool {
+    invocation.value(option).flatMap(Input.descriptorNumber) == 0
+  }
+
+  /// `instead` is the option that would do without a terminal.
+  func terminal(instead: Option) throws -> Terminal {
+    guard let terminal = terminalIfAny() else {
+      let reason =
+        invocation.has(.noInput) ? "--no-input forbids asking" : "there is no terminal to ask on"
+      throw Report(.badInput, "Input is needed, but \(reason).", hint: "Use \(instead.name).")
+    }
+    return terminal
+  }
+
+  func terminalIfAny() -> Terminal? {
+    guard captured == nil, !invocation.has(.noInput) else { return captured }
+    var style = Terminal.Style()
+    style.isPlain = invocation.has(.plain)
+    style.ringsBell = invocation.has(.bell)
+    style.scramblesKeys = invocation.has(.scramble)
+    captured = Terminal(style: style)
+    return captured
+  }
+
+  func releaseTerminal() { captured = nil }
+
+  /// Runs something slow, saying so if the user was asked on the terminal.
+  func working<Result>(_ line: String, _ work: () throws -> Result) rethrows -> Result {
+    guard let captured else { return try work() }
+    return try captured.whileShowing(line, work)
+  }
+
+  /// A PIN's line, or nil if it is to be asked for on the terminal.
+  func pinLine(_ option: Option) throws -> SecretBytes? {
+    guard let file = try source(option) else { return nil }
+    let isWholeFile =
+      file.fileSize != nil && invocation.value(option).map(Input.descriptorNumber) == .some(nil)
+    let line = try Input.limited("The PIN's line", to: Pin.lineLimit) { limit in
+      isWholeFile
+        ? try onlyLine(of: try file.readToEnd(limit: limit + 2), option)
+        : try file.readLine(limit: limit)
+    }
+    guard let line else {
+      let noun = option.name == Option.newPinFile.name ? "new PIN" : "PIN"
+      throw Report(
+        .badInput, "No \(noun) was given: \(file.name) has ended.",
+        hint: "Give it as a line of its own, with \(option.name), or at a terminal.")
+    }
+    return line
+  }
+
+  /// Every phrase that the input can mean.
+  func phrase() throws -> [Phrase] {
+    guard let file = try source(.seedFile) else {
+      return try terminal(instead: .seedFile).askPhrase(language: invocation.language)
+    }
+    let text = try Input.limited("The seed phrase", to: Phrase.textLimit) { limit in
+      invocation.has(.seedFile) ? try file.readToEnd(limit: limit) : try file.readLine(limit: limit)
+    }
+    guard let text else {
+      throw Report(
+        .badInput, "No seed phrase was given.",
+        hint: "Give it as one line, with --seed-file, or at a terminal.")
+    }
+    do {
+      return try Phrase.readings(of: text, language: invocation.language)
+    } catch .unknownWords(let positions, let language) {
+      suggestWords(for: text, at: positions, in: language)
+      throw PhraseError.unknownWords(positions: positions, language: language)
+    }
+  }
+
+  /// Call before the wallet is locked, which is when a backend asks for them.
+  func readCredentials() throws {
+    invite = try invocation.value(.inviteFile).map { try readCredential($0, for: .inviteFile) }
+    ownerPassword = try invocation.value(.tpmOwnerFile).map {
+      try readCredential($0, for: .tpmOwnerFile)
+    }
+  }
+
+  func credential(for backend: BackendSettings) -> SecretBytes? {
+    guard backend.kind == .tpm else { return backend.kind == .server ? invite : nil }
+    guard ownerPassword == nil, Path.isFile(backend.ownerPasswordPath) else { return ownerPassword }
+    return try? readCredential(backend.ownerPasswordPath, for: .tpmOwnerFile)
+  }
+
+  private func readCredential(_ path: String, for option: Option) throws -> SecretBytes {
+    let file = try Input.open(path, name: "the \(option.name)")
+    let text = try Input.limited("The \(option.name)", to: Pin.lineLimit, file.readToEnd)
+    text.dropLineEnd()
+    return text.droppingByteOrderMark()
+  }
+
+  /// Nil means the terminal, which is then known to be there.
+  private func source(_ option: Option) throws -> Descriptor? {
+    let sharers = [Option.pinFile, .newPinFile, .inviteFile, .tpmOwnerFile].filter(
+      takesStandardInput)
+    if takesStandardInput(.seedFile), let other = sharers.first {
+      throw UsageError(
+        "--seed-file reads to the end, so it cannot share standard input with \(other.name).")
+    }
+    let fallback =
+      usesStandardInput && !takesStandardInput(.seedFile) ? Descriptor.standardInput : nil
+    let file =
+      try invocation.value(option).map { try Input.open($0, name: "the \(option.name)") }
+      ?? fallback
+    // Reading a terminal as a file would echo the secret.
+    if let file, !file.isTerminal { return file }
+    _ = try terminal(instead: option)
+    return nil
+  }
+
+  /// Editors leave empty lines around a PIN. With a second full one we cannot tell which is meant.
+  private func onlyLine(of text: SecretBytes, _ option: Option) throws -> SecretBytes? {
+    guard !text.contains(0) else { throw PinError.notText }
+    let lines = text.droppingByteOrderMark().split { $0 == 0x0a || $0 == 0x0d }.filter {
+      $0.contains { $0 > 0x20 }
+    }
+    guard lines.count <= 1 else {
+      throw Report(
+        .badInput, "The \(option.name) has \(lines.count) lines of text.",
+        hint: "Leave only the PIN in it.")
+    }
+    return lines.first.map { SecretBytes($0) }
+  }
+
+  /// Only to a terminal: in a log, near matches would give the words away.
+  private func suggestWords(for text: SecretBytes, at positions: [Int], in language: Language) {
+    guard Descriptor.standardError.isTerminal, positions.count <= 3, let words = TypedWords(text)
+    else { return }
+    for position in positions {
+      let matches = Vocabulary(language).nearMatches(to: words[position - 1])
+      let line = SecretBytes("Word \(position) could be:".utf8)
+      for match in matches {
+        line.append(" ")
+        line.append(contentsOf: match)
+      }
+      line.append("\n")
+      if !matches.isEmpty { try? Descriptor.standardError.write(line) }
+    }
+  }
+}

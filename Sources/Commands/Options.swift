@@ -1,0 +1,45 @@
+import CommandLineKit
+import SeedPhrase
+
+/// Options that several commands share.
+extension Option {
+  static let wallet: Option = Option(
+    "--wallet", value: "NAME", "The wallet. Default: $PINCTL_WALLET, or 'default'.")
+  static let json: Option = Option("--json", "Print the result as one JSON object.")
+  static let noInput: Option = Option("--no-input", "Never prompt.")
+
+  static let pinFile: Option = Option(
+    "--pin-file", value: "PATH",
+    "Read the current PIN from a file, /dev/fd/N or - (standard input).", .file)
+  static let newPinFile: Option = Option(
+    "--new-pin-file", value: "PATH", "Read the new PIN from a file, /dev/fd/N or -.", .file)
+  static let seedFile: Option = Option(
+    "--seed-file", value: "PATH", "Read the seed phrase from a file, /dev/fd/N or -.", .file)
+  static let language: Option = Option(
+    "--language", value: "NAME", "The phrase's language.",
+    .choices(Language.allCases.map(\.rawValue)))
+
+  static let generatePin: Option = Option(
+    "--generate-pin", "Pick a random six-digit PIN and print it once.")
+  static let allowWeak: Option = Option("--allow-weak", "Accept a new PIN that is easy to guess.")
+  static let passcode: Option = Option(
+    "--passcode", "The new PIN is any text of 8 to 256 bytes. Remembered.")
+  static let noPasscode: Option = Option("--no-passcode", "The new PIN is digits again.")
+
+  static let plain: Option = Option(
+    "--plain", "Use one-line prompts without escape codes, for screen readers.")
+  static let bell: Option = Option("--bell", "Sound the bell for each key.")
+  static let scramble: Option = Option("--scramble", "Shuffle the keys of the PIN pad.")
+}
+
+extension [Option] {
+  static let wallet: [Option] = [.wallet, .noInput]
+  /// For commands that check the PIN.
+  static let unlocking: [Option] = [.pinFile] + prompting
+  static let prompting: [Option] = [.plain, .bell, .scramble] + wallet
+  static let newPin: [Option] = [.newPinFile, .generatePin, .allowWeak, .passcode, .noPasscode]
+}
+
+extension Invocation {
+  var language: Language? { value(.language).flatMap(Language.init) }
+}

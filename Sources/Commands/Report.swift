@@ -1,0 +1,113 @@
+import Backend
+import Lockout
+import Wallet
+
+/// The `result` of the JSON output, and its exit status.
+enum Outcome: String, CaseIterable {
+  case ok
+  case wrongPin = "wrong-pin"
+  case wrongSeed = "wrong-seed"
+  case notHeld = "not-held"
+  case waiting, blocked
+  case notSetUp = "not-set-up"
+  case damaged, usage
+  case badInput = "bad-input"
+  case unavailable
+  case outOfMemory = "out-of-memory"
+  case ioError = "io-error"
+
+  var exitStatus: Int32 {
+    switch self {
+    case .ok: 0
+    case .wrongPin, .wrongSeed, .notHeld: 1
+    case .waiting: 2
+    case .blocked: 3
+    case .notSetUp: 4
+    case .damaged: 5
+    case .usage: 64
+    case .badInput: 65
+    case .unavailable: 69
+    case .outOfMemory: 71
+    case .ioError: 74
+    }
+  }
+
+  var meaning: String {
+    switch self {
+    case .ok: "Done."
+    case .wrongPin: "The PIN was checked and is wrong."
+    case .wrongSeed: "The seed phrase is valid, but is not this wallet's."
+    case .notHeld: "A simulated scenario failed."
+    case .waiting: "Not checked: a wait is running."
+    case .blocked: "Not checked: only the seed phrase helps."
+    case .notSetUp: "There is no such wallet."
+    case .damaged: "Files are missing, altered, or from another device."
+    case .usage: "The command line is wrong."
+    case .badInput: "Input is missing, malformed, weak or past a limit."
+    case .unavailable: "The backend did not answer, or a newer pinctl wrote the files."
+    case .outOfMemory: "The hash could not run."
+    case .ioError: "A file could not be read or saved."
+    }
+  }
+}
+
+/// How a command ended. It renders as text or as JSON, and a failing command throws one.
+struct Report: Error {
+  var outcome: Outcome = .ok
+  /// For standard error.
+  var message: String = ""
+  var hint: String = ""
+  /// For standard output, unless JSON is wanted.
+  var output: String = ""
+  /// How the wallet stands now. If this is nil, JSON output looks it up.
+  var standing: Standing?
+  var fields: [String: JSON] = [:]
+  /// Where it differs from the outcome's.
+  var exitStatus: Int32?
+}
+
+extension Report {
+  init(_ outcome: Outcome, _ message: String, hint: String = "", standing: Standing? = nil) {
+    self.init(outcome: outcome, message: message, hint: hint, standing: standing)
+  }
+}
+
+enum Standing {
+  case known(Status)
+  case notSetUp, damaged, unknown
+
+  var name: String? {
+    switch self {
+    case .notSetUp: "not-set-up"
+    case .damaged: "damaged"
+    case .unknown: nil
+    case .known(let status):
+      switch status.state {
+      case .ready: "ready"
+      case .waiting: "waiting"
+      case .blocked: "blocked"
+      }
+    }
+  }
+
+  var fields: [String: JSON] {
+    let status: Status? = if case .known(let status) = self { status } else { nil }
+    return [
+      "state": .text(name), "failures": .number(status?.failures),
+      "attempts_remaining": .number(status?.attemptsRemaining),
+      "retry_after": .number(status?.retryAfter),
+      "backend": .text(status?.settings.backend.kind.name),
+    ]
+  }
+}
+
+extension Status {
+  /// Whole seconds; nil when waiting cannot help.
+  var retryAfter: Int? {
+    switch state {
+    case .ready: 0
+    case .waiting(let nanoseconds): nanoseconds.secondsRoundedUp
+    case .blocked: nil
+    }
+  }
+}

@@ -1,0 +1,142 @@
+import Backend
+import CommandLineKit
+import Pin
+import Platform
+import SeedPhrase
+import Sodium
+import Wallet
+
+extension Option {
+  fileprivate static let ifMissing: Option = Option(
+    "--if-missing", "Leave an existing wallet alone.")
+  fileprivate static let words: Option = Option(
+    "--words", value: "N", "Length of a generated phrase. Default: 12.",
+    .choices(Phrase.wordCounts.map { String($0) }))
+  fileprivate static let seedOutput: Option = Option(
+    "--seed-output", value: "PATH", "Write a generated phrase to this new file.", .file)
+}
+
+extension Command {
+  static let setPin: Command = Command(
+    "set-pin", "Create a wallet, or change its PIN and settings.",
+    details: """
+      A change needs the current PIN, and that check counts like any other. Without a terminal, \
+      standard input holds the current PIN, if there is one, and then the new, a line each. A new \
+      wallet enrols the phrase in --seed-file, or else generates one and prints it once. Its hash \
+      takes 256 MiB and 3 passes.
+      """,
+    options: .newPin + [.ifMissing, .seedFile, .words, .language, .seedOutput] + .settings
+      + .unlocking + [.json],
+    example: "pinctl set-pin --policy backoff",
+    run: perform { try SetPin(context: $0, invocation: $0.invocation).run() })
+}
+
+/// Said wherever a phrase is enrolled.
+func backupAdvice(_ wallet: Wallet) -> String {
+  "The seed phrase opens a backup of \(wallet.location.data.path); it does not replace one."
+}
+
+private struct SetPin {
+  let context: Context
+  let invocation: Invocation
+
+  func run() throws -> Report {
+    context.input.usesStandardInput = true
+    _ = try invocation.settingsButBackend(over: Settings())
+    try invocation.allowOnlyOne(of: .seedFile, .words)
+    try invocation.allowOnlyOne(of: .seedFile, .seedOutput)
+    let wallet = try context.wallet()
+    if try !wallet.exists() {
+      do {
+        return try create(wallet)
+      } catch WalletError.changedMeanwhile where invocation.has(.ifMissing) {}
+    }
+    let settings = try wallet.settings()
+    if invocation.has(.ifMissing) { return Report(.ok, "The wallet exists already.") }
+    return try change(wallet, settings: try invocation.settings(over: settings))
+  }
+
+  private func change(_ wallet: Wallet, settings: Settings) throws -> Report {
+    if let option = [Option.seedFile, .seedOutput, .words].first(where: invocation.has) {
+      throw UsageError(
+        "The wallet exists and its phrase is fixed, so \(option.name) does not apply. "
+          + "For a forgotten PIN there is \(context.command("reset-via-seed")).")
+    }
+    try context.input.readCredentials()
+    let current = try context.input.pinLine(.pinFile)
+    let new = try NewPin(context)
+    // A new PIN that is no good must not cost an attempt.
+    let given = try new.given(kind: settings.pinKind)
+    let unlocked = try context.check(current, title: "Current")
+    context.mentionFailures(before: unlocked)
+    let pin = try given ?? new.obtain(kind: settings.pinKind)
+    let message = "PIN changed."
+    try context.input.working("Saving…") {
+      try wallet.change(unlocked, to: pin, settings: settings) {
+        try context.reveal(pin: pin, settings: settings, message: message)
+      }
+    }
+    return Report(.ok, message, standing: .known(Status(fresh: settings)))
+  }
+
+  private func create(_ wallet: Wallet) throws -> Report {
+    let settings = try invocation.settings(over: Settings())
+    if invocation.has(.pinFile), !invocation.has(.newPinFile), !invocation.has(.generatePin) {
+      throw UsageError("A new wallet has no current PIN. Give the new one with --new-pin-file.")
+    }
+    let output = invocation.value(.seedOutput).flatMap { $0 == "-" ? nil : $0 }
+    if let output, Path.information(output) != nil {
+      throw Report(
+        .badInput, "The --seed-output file exists.",
+        hint: "Name a new file: that one may hold another phrase.")
+    }
+    try context.input.readCredentials()
+    let enrolled = invocation.has(.seedFile) ? try Phrase.only(in: try context.input.phrase()) : nil
+    let pin = try NewPin(context).obtain(kind: settings.pinKind)
+    let (phrase, isKnown) = try enrolled.map { ($0, true) } ?? choosePhrase()
+
+    let message = "PIN set. " + backupAdvice(wallet)
+    try context.input.working("Saving…") {
+      try wallet.create(pin: pin, phrase: phrase, settings: settings) {
+        if let output {
+          try Descriptor.create(output, name: "the --seed-output file").writeDurably(
+            line: phrase.canonical)
+          try Folder(containing: output).synchronize()
+        }
+        let unseen = isKnown || output != nil ? nil : phrase.canonical
+        try context.reveal(phrase: unseen, pin: pin, settings: settings, message: message)
+      }
+    }
+    let hasTPM = settings.backend.kind == .file && Path.isWritable(BackendSettings.tpmDevice)
+    return Report(
+      .ok, message,
+      hint: hasTPM
+        ? "This machine has a TPM: \(context.command("set-pin --backend tpm")) gives a count that no restore can rewind."
+        : "",
+      standing: .known(Status(fresh: settings)))
+  }
+
+  /// `isKnown` if the user has the phrase already, so that it need not be printed.
+  private func choosePhrase() throws -> (Phrase, isKnown: Bool) {
+    let count = invocation.value(.words).flatMap { Int($0) } ?? 12
+    let generated = Phrase.random(wordCount: count, language: invocation.language ?? .english)
+    guard Descriptor.standardInput.isTerminal, !invocation.has(.seedOutput),
+      let terminal = context.input.terminalIfAny()
+    else { return (generated, false) }
+
+    var answer = invocation.has(.words) ? "g" : nil
+    if answer == nil { terminal.say("A seed phrase lets you back in if you forget the PIN.") }
+    while !["", "g", "e"].contains(answer) {
+      answer = try terminal.ask("Generate a new phrase, or enter your own? [G/e] ").prefix(1)
+        .lowercased()
+    }
+    if answer == "e" {
+      return (try Phrase.only(in: try terminal.askPhrase(language: invocation.language)), true)
+    }
+    guard Descriptor.standardOutput.isTerminal, !context.wantsJSON else {
+      return (generated, false)
+    }
+    try terminal.backUp(generated)
+    return (generated, true)
+  }
+}

@@ -1,0 +1,134 @@
+import Backend
+import Glibc
+import Lockout
+import Pin
+import Platform
+import SeedPhrase
+import Sodium
+import Wallet
+
+/// Ctrl-C, SIGTERM or SIGHUP arrived.
+struct Interrupted: Error {
+  static func check() throws {
+    if Process.interrupt != nil { throw Interrupted() }
+  }
+}
+
+/// A throwaway wallet in a temporary folder, and the ways to guess at it.
+final class Lab {
+  enum Pace {
+    /// Waits are those of `clock`. A helper cannot see that clock, so it keeps only the limit.
+    case simulated
+    case real
+    case noWaits
+  }
+
+  let settings: Settings
+  let clock: SimulatedClock = SimulatedClock()
+  /// Sixteen digits, so that no guess ends a scenario by luck.
+  let pin: Pin = .random(digitCount: 16)
+  let location: Location
+  private let home: Folder
+  private let phrase: Phrase = .random(wordCount: 12, language: .english)
+  private let credential: (BackendSettings) -> SecretBytes?
+  private let warn: (Warning) -> Void
+  private var pace: Pace = .real
+
+  init(
+    settings: Settings, credential: @escaping (BackendSettings) -> SecretBytes?,
+    warn: @escaping (Warning) -> Void
+  ) throws {
+    self.settings = settings
+    self.credential = credential
+    self.warn = warn
+    home = try Folder.temporary(prefix: "pinctl-simulate-")
+    location = try Location(name: "simulation", in: Location.Roots(home: home))
+  }
+
+  var policy: Policy { settings.policy }
+
+  private var wallet: Wallet {
+    let dropsWaits = pace == .simulated && settings.backend.kind != .file
+    return Wallet(
+      at: location, clock: clock, credential: credential,
+      adapt: { dropsWaits ? BackendWithoutWaits(base: $0) : $0 }, warn: warn)
+  }
+
+  /// Starts from no failures. Later scenarios reset the same wallet, since an invite works once.
+  func begin(_ pace: Pace) throws {
+    self.pace = pace
+    var settings = settings
+    if pace == .noWaits { settings.policy.delay = 0 }
+    if try wallet.exists() {
+      _ = try wallet.reset(try wallet.recover(with: [phrase]), to: pin, settings: settings)
+    } else {
+      try wallet.create(pin: pin, phrase: phrase, settings: settings)
+    }
+  }
+
+  func cleanUp() {
+    do {
+      if settings.backend.kind != .file, try wallet.exists() {
+        try wallet.destroy(try wallet.recover(with: [phrase]))
+      }
+    } catch {
+      warn(.unfinished(step: "removing the simulated enrolment", error))
+    }
+    try? home.removeAll()
+  }
+
+  func recordedFailures() throws -> Int { try wallet.status(healing: false).failures }
+
+  /// Nil if the guess was checked, or else the state that refused it.
+  func guess(_ typed: SecretBytes = SecretBytes("000000".utf8)) throws -> Status.State? {
+    try Interrupted.check()
+    do {
+      _ = try wallet.check(typed)
+      return nil
+    } catch WalletError.wrongPin {
+      return nil
+    } catch WalletError.refused(let status) {
+      return status.state
+    }
+  }
+
+  /// Sits out any wait on the simulated clock. False once the wallet is blocked.
+  func guessPatiently(_ typed: SecretBytes = SecretBytes("000000".utf8)) throws -> Bool {
+    guard let refusal = try guess(typed) else { return true }
+    guard case .waiting(let nanoseconds) = refusal else { return false }
+    clock.advance(nanoseconds: nanoseconds)
+    return try guess(typed) == nil
+  }
+
+  /// Starts this very program on the throwaway wallet.
+  func start(_ command: String, input: Descriptor, output: Descriptor? = nil) throws -> Child {
+    try Interrupted.check()
+    let output = try output ?? Descriptor(open: "/dev/null", flags: O_WRONLY)
+    let others = Process.environmentEntries.filter { !$0.starts(with: "PINCTL_".utf8) }
+    return try Child(
+      try Process.executablePath(), arguments: [command, "--wallet", location.name, "--no-input"],
+      environment: others + [Array("PINCTL_HOME=\(home.path)".utf8)],
+      descriptors: [input, output, output])
+  }
+}
+
+private struct BackendWithoutWaits: Backend {
+  let base: any Backend
+
+  func enrol(
+    proof: Key, policy: Policy, predecessor: SecretBytes?, remember: (SecretBytes) throws -> Void
+  ) throws -> (handle: SecretBytes, share: Key) {
+    var policy = policy
+    policy.delay = 0
+    return try base.enrol(
+      proof: proof, policy: policy, predecessor: predecessor, remember: remember)
+  }
+
+  func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
+    try base.attempt(handle, proof: proof, failures: failures)
+  }
+
+  func count(_ handle: SecretBytes) throws -> Tally { try base.count(handle) }
+  func block(_ handle: SecretBytes) throws { try base.block(handle) }
+  func retire(_ handle: SecretBytes) throws { try base.retire(handle) }
+}

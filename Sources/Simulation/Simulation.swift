@@ -1,0 +1,66 @@
+import Backend
+import Platform
+import Sodium
+import Wallet
+
+/// Runs brute-force scenarios against the production code, on a throwaway wallet.
+package struct Simulation {
+  package static let sixDigitPins: Int = 1_000_000
+
+  package struct Sweep {
+    package let listed: Int
+    /// When each checked guess was made, in simulated seconds.
+    package let times: [Int]
+  }
+
+  package let settings: Settings
+  package private(set) var findings: [Finding] = []
+  package private(set) var sweep: Sweep?
+  /// One measured hash at the chosen cost.
+  package let hashNanoseconds: Int
+
+  /// Nil if a signal ended it. Nothing is left behind either way.
+  package init?(
+    _ scenarios: [Scenario], settings: Settings, pins: PinList?,
+    credential: @escaping (BackendSettings) -> SecretBytes?,
+    warn: @escaping (Warning) -> Void, progress: (_ done: Int, Scenario) -> Void
+  ) throws {
+    self.settings = settings
+    let lab = try Lab(settings: settings, credential: credential, warn: warn)
+    defer { lab.cleanUp() }
+    let start = SystemClock().uptime
+    _ = try HashedPin(lab.pin, cost: settings.cost)
+    hashNanoseconds = SystemClock().uptime - start
+    do {
+      for scenario in scenarios {
+        progress(findings.count, scenario)
+        let (held, checked) = try run(scenario, in: lab, pins: pins)
+        let expected = scenario.isMeantToHold(with: settings.backend.kind)
+        findings.append(
+          Finding(scenario: scenario, held: held, expected: expected, guessesChecked: checked))
+      }
+      try Interrupted.check()
+    } catch is Interrupted {
+      return nil
+    }
+  }
+
+  private mutating func run(_ scenario: Scenario, in lab: Lab, pins: PinList?) throws -> Lab.Result
+  {
+    switch scenario {
+    case .sweep:
+      let sweep = try lab.sweep(pins)
+      self.sweep = sweep
+      let count = sweep.times.count
+      return (sweep.times.enumerated().allSatisfy { $0 < lab.allowedGuesses(seconds: $1) }, count)
+    case .parallel: return try lab.guessInParallel()
+    case .kill: return try lab.killMidCheck()
+    case .setPin: return try lab.guessThroughSetPin()
+    case .clock: return try lab.moveTheClock()
+    case .deleteLockout: return try lab.deleteLockout()
+    case .restoreData: return try lab.restore([lab.location.data])
+    case .restoreBoth: return try lab.restore([lab.location.data, lab.location.state])
+    case .offline: return try lab.guessOffline()
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import Coding
+import Platform
+import Sodium
+
+/// A copy of one of a wallet's folders.
+package struct Snapshot {
+  private let folder: Folder
+  let files: [(name: String, bytes: SecretBytes)]
+
+  package init(of folder: Folder) throws {
+    self.folder = folder
+    files = try folder.names().compactMap { name in try folder.read(name).map { (name, $0) } }
+  }
+
+  package func restore() throws {
+    try folder.removeAll()
+    try folder.create()
+    for (name, bytes) in files { try Descriptor.create(folder.path(of: name)).write(bytes) }
+  }
+}

@@ -1,0 +1,163 @@
+import CPlatform
+import Glibc
+import Platform
+import SecretText
+import Sodium
+
+/// The user pressed Ctrl-D, or the terminal went away.
+package struct Cancelled: Error {}
+
+/// `/dev/tty` with echo off, for as long as this value lives. Signals restore it too.
+package final class Terminal {
+  package struct Style {
+    package var isPlain: Bool = false
+    package var ringsBell: Bool = false
+    package var scramblesKeys: Bool = false
+
+    package init() {}
+  }
+
+  enum Event {
+    case key(KeyPress)
+    /// After a resume or a resize.
+    case redraw
+    case timeout
+  }
+
+  /// What a full-screen flow needs; anything smaller gets one-line prompts.
+  static let leastSize: (columns: Int, rows: Int) = (44, 14)
+
+  let style: Style
+  private let device: Descriptor
+  private var decoder: KeyDecoder = KeyDecoder()
+  private let byte: SecretBytes = SecretBytes()
+  private var greeting: String = ""
+  private var farewell: String = ""
+
+  /// Nil if the process has no terminal.
+  package init?(style: Style) {
+    guard let device = Terminal.device(), terminal_capture(device.number) == 0 else { return nil }
+    self.device = device
+    self.style = style
+  }
+
+  deinit { terminal_release() }
+
+  package static func device() -> Descriptor? { try? Descriptor(open: "/dev/tty", flags: O_RDWR) }
+
+  package static var understandsEscapes: Bool { Process.environment("TERM") ?? "dumb" != "dumb" }
+
+  /// Going by the variables, since a static program has no locale files.
+  package static var showsUnicode: Bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(Process.environment).first ?? ""
+    let charset = locale.lowercased().prefix { $0 != "@" }
+    return charset.hasSuffix("utf-8") || charset.hasSuffix("utf8")
+  }
+
+  var size: (columns: Int, rows: Int) { device.windowSize ?? (80, 24) }
+
+  var canDraw: Bool {
+    !style.isPlain && Terminal.understandsEscapes && Terminal.showsUnicode
+      && size.columns >= Terminal.leastSize.columns && size.rows >= Terminal.leastSize.rows
+  }
+
+  var hasInput: Bool { device.isReadable(withinMilliseconds: 0) }
+
+  package func say(_ line: String) { write(line + "\n") }
+  func write(_ text: String) { try? device.write(text) }
+  func write(_ secret: SecretBytes) { try? device.write(secret) }
+
+  func ring() {
+    if style.ringsBell { write("\u{7}") }
+  }
+
+  /// Switches modes on, with the text that undoes them and whatever is drawn from then on.
+  func enter(_ greeting: String, farewell: String) {
+    (self.greeting, self.farewell) = (greeting, farewell)
+    terminal_set_farewell(farewell)
+    write(greeting)
+  }
+
+  func leave() {
+    write(farewell)
+    enter("", farewell: "")
+  }
+
+  /// Replaces the drawing and parks the cursor at its top left, so that one code erases it.
+  func draw(_ frame: Frame) {
+    let rows = frame.rowCount
+    let text = SecretBytes("\r".utf8)
+    text.append(contentsOf: frame.text)
+    text.append("\u{1b}[J\r" + (rows > 1 ? "\u{1b}[\(rows - 1)A" : ""))
+    write(text)
+  }
+
+  func nextEvent(timeoutMilliseconds timeout: Int = -1) throws -> Event {
+    while true {
+      switch terminal_wait(Int32(decoder.isAfterEscape ? 100 : timeout)) {
+      case 0 where decoder.isAfterEscape: decoder.notePause()
+      case 0: return .timeout
+      case ..<0:
+        if terminal_was_resumed() { enter(greeting, farewell: farewell) }
+        return .redraw
+      default:
+        defer { byte.truncate(to: 0) }
+        guard (try? byte.append(upTo: 1, device.read)) == 1 else { throw Cancelled() }
+        if let key = decoder.decode(byte[0]) { return .key(key) }
+      }
+    }
+  }
+
+  /// The rest of a bracketed paste, with line ends as LF.
+  func readPaste(limit: Int) throws -> SecretBytes {
+    let text = SecretBytes()
+    while true {
+      switch try nextEvent(timeoutMilliseconds: 2000) {
+      case .key(.text(let byte)): if text.count <= limit { text.append(byte) }
+      case .key(.enter): text.append("\n")
+      case .key(.tab): text.append("\t")
+      case .key(.pasteEnd), .timeout:
+        guard text.count <= limit else { throw InputTooLong() }
+        return text
+      default: break
+      }
+    }
+  }
+
+  /// Drops the rest of a paste that the terminal did not bracket, lest it reach the shell.
+  func discardInput() throws {
+    while case .key = try nextEvent(timeoutMilliseconds: 20) {}
+  }
+}
+
+/// Lines to draw. They may hold words of a phrase, so they stay in guarded memory.
+final class Frame {
+  let text: SecretBytes = SecretBytes()
+  private(set) var rowCount: Int = 0
+
+  func line(
+    _ start: String = "", secrets: [SecretBytes] = [], separator: String = "  ", end: String = ""
+  ) {
+    text.append((rowCount > 0 ? "\r\n" : "") + "\u{1b}[2K" + start)
+    for (index, secret) in secrets.enumerated() {
+      if index > 0 { text.append(separator) }
+      text.append(contentsOf: secret)
+    }
+    text.append(end)
+    rowCount += 1
+  }
+}
+
+enum Escape {
+  /// No cursor, no wrapping, bracketed paste.
+  static let begin: String = "\u{1b}[?25l\u{1b}[?7l\u{1b}[?2004h"
+  static let end: String = "\r\u{1b}[J\u{1b}[?2004l\u{1b}[?7h\u{1b}[?25h"
+  static let mouseOn: String = "\u{1b}[?1000h\u{1b}[?1006h"
+  static let mouseOff: String = "\u{1b}[?1006l\u{1b}[?1000l"
+  /// The alternate screen has no scrollback.
+  static let screenOn: String = "\u{1b}[?1049h\u{1b}[H" + begin
+  static let screenOff: String = end + "\u{1b}[?1049l"
+  static let askCursor: String = "\u{1b}[6n"
+
+  static func bold(_ text: String) -> String { "\u{1b}[1m\(text)\u{1b}[0m" }
+}

@@ -1,0 +1,3 @@
+import Commands
+
+Pinctl.main()
