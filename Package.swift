@@ -28,6 +28,12 @@ var targets: [Target] = [
     name: "pinctl", dependencies: ["CHugePages", "Commands"],
     linkerSettings: isTuned
       ? [.unsafeFlags(["-static-executable", "-Xlinker", "--wrap=mmap"])] : []),
+  .systemLibrary(name: "CTss2"),
+  .systemLibrary(name: "CSecret", pkgConfig: "libsecret-1"),
+  .systemLibrary(name: "CSystemd"),
+  .executableTarget(name: "pinctl-backend-tpm", dependencies: ["Backend", "CTss2"]),
+  .executableTarget(name: "pinctl-backend-keyring", dependencies: ["Backend", "CSecret"]),
+  .executableTarget(name: "pinctl-fingerprint", dependencies: ["Backend", "CSystemd"]),
 ]
 
 let package: Package = Package(name: "pinctl", targets: targets)

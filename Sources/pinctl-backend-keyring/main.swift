@@ -1,0 +1,3 @@
+import Backend
+
+Helper.serve { _ in try KeyringBackend() }
