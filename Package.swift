@@ -28,12 +28,21 @@ var targets: [Target] = [
     name: "pinctl", dependencies: ["CHugePages", "Commands"],
     linkerSettings: isTuned
       ? [.unsafeFlags(["-static-executable", "-Xlinker", "--wrap=mmap"])] : []),
+
   .systemLibrary(name: "CTss2"),
   .systemLibrary(name: "CSecret", pkgConfig: "libsecret-1"),
   .systemLibrary(name: "CSystemd"),
+  .systemLibrary(name: "CCurl"),
+  .systemLibrary(name: "CSQLite"),
+  .systemLibrary(name: "CMicrohttpd"),
+  .target(name: "ServerAPI", dependencies: ["Backend"]),
+  .target(name: "PinServer", dependencies: ["CSQLite", "ServerAPI"]),
   .executableTarget(name: "pinctl-backend-tpm", dependencies: ["Backend", "CTss2"]),
   .executableTarget(name: "pinctl-backend-keyring", dependencies: ["Backend", "CSecret"]),
+  .executableTarget(name: "pinctl-backend-server", dependencies: ["CCurl", "ServerAPI"]),
   .executableTarget(name: "pinctl-fingerprint", dependencies: ["Backend", "CSystemd"]),
+  .executableTarget(
+    name: "pinctl-server", dependencies: ["CMicrohttpd", "CommandLineKit", "PinServer"]),
 ]
 
 let package: Package = Package(name: "pinctl", targets: targets)

@@ -1,0 +1,109 @@
+import CSQLite
+import Sodium
+
+package struct ServerError: Error {
+  package let message: String
+  package let exitStatus: Int32
+
+  package init(_ message: String, exitStatus: Int32 = 74) {
+    (self.message, self.exitStatus) = (message, exitStatus)
+  }
+}
+
+/// SQLite, with each statement prepared once.
+final class Database {
+  enum Value {
+    case number(Int)
+    case text(String)
+    case bytes([UInt8])
+    case secret(SecretBytes)
+  }
+
+  struct Row {
+    fileprivate let statement: OpaquePointer?
+
+    func number(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
+    func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
+    func secret(_ column: Int32) -> SecretBytes { SecretBytes(bytes(column)) }
+
+    private func bytes(_ column: Int32) -> UnsafeRawBufferPointer {
+      UnsafeRawBufferPointer(
+        start: sqlite3_column_blob(statement, column),
+        count: Int(sqlite3_column_bytes(statement, column)))
+    }
+  }
+
+  private var connection: OpaquePointer?
+  private var statements: [String: OpaquePointer] = [:]
+
+  init(path: String, creating: Bool) throws {
+    try check(
+      sqlite3_open_v2(
+        path, &connection, SQLITE_OPEN_READWRITE | (creating ? SQLITE_OPEN_CREATE : 0), nil))
+    sqlite3_busy_timeout(connection, 5000)
+  }
+
+  deinit {
+    for statement in statements.values { sqlite3_finalize(statement) }
+    sqlite3_close(connection)
+  }
+
+  /// Returns how many rows it changed.
+  @discardableResult
+  func run(_ sql: String, _ values: Value..., forEach visit: (Row) throws -> Void = { _ in }) throws
+    -> Int
+  {
+    var statement = statements[sql]
+    if statement == nil { try check(sqlite3_prepare_v2(connection, sql, -1, &statement, nil)) }
+    statements[sql] = statement
+    defer {
+      sqlite3_reset(statement)
+      sqlite3_clear_bindings(statement)
+    }
+    let copy = unsafeBitCast(-1, to: sqlite3_destructor_type.self)  // SQLITE_TRANSIENT
+    for (place, value) in zip(Int32(1)..., values) {
+      switch value {
+      case .number(let number): try check(sqlite3_bind_int64(statement, place, Int64(number)))
+      case .text(let text): try check(sqlite3_bind_text(statement, place, text, -1, copy))
+      case .bytes(let bytes):
+        try check(sqlite3_bind_blob(statement, place, bytes, Int32(bytes.count), copy))
+      case .secret(let secret):
+        try check(
+          secret.withBytes {
+            sqlite3_bind_blob(statement, place, $0.baseAddress, Int32($0.count), copy)
+          })
+      }
+    }
+    while case let status = sqlite3_step(statement), status != SQLITE_DONE {
+      guard status == SQLITE_ROW else { throw failure }
+      try visit(Row(statement: statement))
+    }
+    return Int(sqlite3_changes(connection))
+  }
+
+  func number(_ sql: String) throws -> Int {
+    var result = 0
+    try run(sql) { result = $0.number(0) }
+    return result
+  }
+
+  func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+    try run("BEGIN IMMEDIATE")
+    do {
+      let result = try body()
+      try run("COMMIT")
+      return result
+    } catch {
+      _ = try? run("ROLLBACK")
+      throw error
+    }
+  }
+
+  private var failure: ServerError {
+    ServerError("The database failed: \(String(cString: sqlite3_errmsg(connection))).")
+  }
+
+  private func check(_ status: Int32) throws {
+    guard status == SQLITE_OK else { throw failure }
+  }
+}

@@ -1,0 +1,135 @@
+import Backend
+import Platform
+import Sodium
+
+/// Invites and enrolments. Invites and tokens are stored only as digests.
+package final class Store {
+  private static let version: Int = 1
+  private static let applicationID: Int = 0x7069_6e63  // "pinc"
+
+  /// An enrolment and its successors, which share an id.
+  package struct Owner {
+    package let id: String
+    package let label: String
+  }
+
+  struct Enrolment {
+    let digest: [UInt8]
+    let owner: Owner
+    var counter: SecretBytes
+  }
+
+  private let database: Database
+
+  package init(path: String, creating: Bool) throws {
+    // An absolute path is never one of SQLite's special names, such as ":memory:".
+    database = try Database(path: Path.absolute(path), creating: creating)
+    let isNew = { [database] in try database.number("SELECT count(*) FROM sqlite_schema") == 0 }
+    if try !isNew() {
+      guard try database.number("PRAGMA application_id") == Store.applicationID else {
+        throw ServerError(
+          "That database is not pinctl-server's. It was left untouched.", exitStatus: 65)
+      }
+      guard try database.number("PRAGMA user_version") <= Store.version else {
+        throw ServerError(
+          "A newer pinctl-server wrote that database. It was left untouched.", exitStatus: 69)
+      }
+    }
+    for setting in ["journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"] {
+      try database.run("PRAGMA " + setting)
+    }
+    try database.transaction {
+      if try isNew() { try createTables() }
+    }
+  }
+
+  package func invite(label: String, expires: Int) throws -> Key {
+    let invite = Key.random()
+    try database.run(
+      "INSERT INTO invites VALUES (?, ?, ?)", .bytes(Store.digest(of: invite)), .text(label),
+      .number(expires))
+    return invite
+  }
+
+  package func forEachEnrolment(_ visit: (Owner, _ created: Int, Counter?) throws -> Void) throws {
+    try database.run("SELECT id, label, created, counter FROM enrolments ORDER BY created, id") {
+      row in
+      try visit(
+        Owner(id: row.text(0), label: row.text(1)), row.number(2),
+        try? Counter(stored: row.secret(3)))
+    }
+  }
+
+  /// Returns whether there was such an id.
+  package func revoke(id: String) throws -> Bool {
+    let count = try database.run("DELETE FROM enrolments WHERE id = ?", .text(id))
+    // The write-ahead log still holds the share.
+    try database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    return count > 0
+  }
+
+  func enrolment(token: Key) throws -> Enrolment? {
+    let digest = Store.digest(of: token)
+    var found: Enrolment?
+    try database.run("SELECT id, label, counter FROM enrolments WHERE digest = ?", .bytes(digest)) {
+      found = Enrolment(
+        digest: digest, owner: Owner(id: $0.text(0), label: $0.text(1)), counter: $0.secret(2))
+    }
+    return found
+  }
+
+  /// Commits before it returns. It fails if another process has changed or revoked the enrolment.
+  func save(_ counter: Counter, in enrolment: inout Enrolment) throws {
+    let stored = counter.stored
+    let changed = try database.run(
+      "UPDATE enrolments SET counter = ? WHERE digest = ? AND counter = ?", .secret(stored),
+      .bytes(enrolment.digest), .secret(enrolment.counter))
+    guard changed == 1 else { throw ServerError("The enrolment changed during the request.") }
+    enrolment.counter = stored
+  }
+
+  func retire(_ enrolment: Enrolment) throws {
+    try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(enrolment.digest))
+  }
+
+  /// Adds an enrolment for whoever holds `voucher`: a live token, or an invite, which is then
+  /// spent. Nil if it is neither. `admit` sees how many that owner has, and may throw.
+  func enrol(_ counter: Counter, token: Key, voucher: Key, date: Int, admit: (Int) throws -> Void)
+    throws -> Owner?
+  {
+    try database.transaction {
+      var owner = try enrolment(token: voucher)?.owner
+      if owner == nil {
+        try database.run(
+          "DELETE FROM invites WHERE digest = ? AND expires > ? RETURNING label",
+          .bytes(Store.digest(of: voucher)), .number(date)
+        ) { owner = Owner(id: Random.bytes(8).hex, label: $0.text(0)) }
+      }
+      guard let owner else { return nil }
+      try database.run("SELECT count(*) FROM enrolments WHERE id = ?", .text(owner.id)) {
+        try admit($0.number(0))
+      }
+      try database.run("DELETE FROM invites WHERE expires <= ?", .number(date))
+      try database.run(
+        "INSERT INTO enrolments VALUES (?, ?, ?, ?, ?)", .bytes(Store.digest(of: token)),
+        .text(owner.id),
+        .text(owner.label), .number(date), .secret(counter.stored))
+      return owner
+    }
+  }
+
+  private static func digest(of token: Key) -> [UInt8] { Digest.blake2b(token.bytes) }
+
+  private func createTables() throws {
+    let statements = [
+      "CREATE TABLE invites (digest BLOB PRIMARY KEY, label TEXT NOT NULL, expires INTEGER NOT NULL)",
+      """
+      CREATE TABLE enrolments (digest BLOB PRIMARY KEY, id TEXT NOT NULL, label TEXT NOT NULL, \
+      created INTEGER NOT NULL, counter BLOB NOT NULL)
+      """,
+      "CREATE INDEX enrolments_by_id ON enrolments (id)",
+      "PRAGMA application_id = \(Store.applicationID)", "PRAGMA user_version = \(Store.version)",
+    ]
+    for statement in statements { try database.run(statement) }
+  }
+}

@@ -1,0 +1,3 @@
+import Backend
+
+Helper.serve { ServerBackend(client: try Client($0.settings), invite: $0.credential) }
