@@ -41,7 +41,8 @@ extension Command {
         throw Report(
           .badInput, "The transaction is empty.", hint: "Check the command that made it.")
       }
-      let destination = try Destination(outputPath, name: "the signature")
+      let destination = try Destination(
+        outputPath, name: "the signature", isChosen: invocation.has(.output))
       let preview = Preview(content)
       try Descriptor.standardError.write(preview.text)
       // Whoever types the PIN must see what it is for, wherever standard error goes.

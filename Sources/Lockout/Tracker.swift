@@ -7,6 +7,34 @@ package struct Tracker {
   package static let fileName: String = "lockout"
   package static let format: StoredFormat = StoredFormat(letter: "L", version: 1)
 
+  package struct Entry: Equatable, Sendable {
+    package static let clear: Entry = Entry(.clear, backendFailures: 0)
+
+    package let record: Record
+    /// What the backend had counted. If it has moved on, this entry is an old copy.
+    package let backendFailures: Int
+    /// Before the last attempt, the `Path.stamp` of what a wipe would erase. Otherwise empty.
+    package let wipeStamp: String
+
+    package init(_ record: Record, backendFailures: Int, wipeStamp: String = "") {
+      self.record = record
+      self.backendFailures = backendFailures
+      self.wipeStamp = wipeStamp
+    }
+
+    package var failures: Int { record.failures }
+
+    /// The entry to go by. One that is lost, behind or old is rebuilt with its full wait.
+    package init(reconciling loaded: Entry?, backendFailures: Int, at now: Instant) {
+      if let loaded, loaded.backendFailures == backendFailures {
+        self.init(loaded.record.corrected(at: now), backendFailures: backendFailures)
+      } else {
+        let failures = max(loaded?.failures ?? 0, backendFailures)
+        self.init(Record(failures: failures, since: now), backendFailures: backendFailures)
+      }
+    }
+  }
+
   private let folder: Folder
   private let key: Key
 
@@ -16,12 +44,14 @@ package struct Tracker {
   }
 
   /// Nil if the file is missing, unreadable, or not this enrolment's. Throws only if it is newer.
-  package func load() throws -> Record? {
+  package func load() throws -> Entry? {
     do {
       guard let file = try folder.read(Tracker.fileName),
         let plain = key.open(try Tracker.format.decode(file) { Array(try $0.sized()) })
       else { return nil }
-      return try Reader.whole(plain[...], Record.init)
+      return try Reader.whole(plain[...]) {
+        Entry(try Record(from: &$0), backendFailures: try $0.number(), wipeStamp: try $0.text())
+      }
     } catch FormatError.newer {
       throw FormatError.newer
     } catch {
@@ -29,23 +59,13 @@ package struct Tracker {
     }
   }
 
-  package func save(_ record: Record) throws {
-    let sealed = key.seal(Writer(record.write).bytes)
-    try folder.replace(Tracker.fileName, with: Tracker.format.encode { $0.sized(sealed) })
-  }
-
-  /// Saves a record in place of what `load` gave, moving aside a file that it could not read.
-  package func save(_ record: Record, replacing loaded: Record?) throws {
-    if loaded == nil { try folder.moveAside(Tracker.fileName) }
-    try save(record)
-  }
-
-  /// The record to go by. One that is lost or behind is rebuilt with its full wait.
-  package static func reconcile(_ loaded: Record?, backendFailures: Int, at now: Instant) -> Record
-  {
-    guard let loaded, loaded.failures >= backendFailures else {
-      return Record(failures: backendFailures, since: now)
+  package func save(_ entry: Entry) throws {
+    let plain = Writer { writer in
+      entry.record.write(to: writer)
+      writer.number(entry.backendFailures)
+      writer.text(entry.wipeStamp)
     }
-    return loaded.corrected(at: now)
+    try folder.replace(
+      Tracker.fileName, with: Tracker.format.encode { $0.sized(key.seal(plain.bytes)) })
   }
 }

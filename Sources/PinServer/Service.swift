@@ -128,6 +128,7 @@ package final class Service {
     case .retire: try store.retire(enrolment)
     default: return Reply(try counter.count(at: try clock.now(), save: save))
     }
+    try store.purgeLog()
     return Reply(.ok)
   }
 

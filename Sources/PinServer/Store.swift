@@ -63,10 +63,12 @@ package final class Store {
   /// Returns whether there was such an id.
   package func revoke(id: String) throws -> Bool {
     let count = try database.run("DELETE FROM enrolments WHERE id = ?", .text(id))
-    // The write-ahead log still holds the share.
-    try database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    try purgeLog()
     return count > 0
   }
+
+  /// Call after destroying a share, since the write-ahead log still holds it.
+  func purgeLog() throws { try database.run("PRAGMA wal_checkpoint(TRUNCATE)") }
 
   func enrolment(token: Key) throws -> Enrolment? {
     let digest = Store.digest(of: token)

@@ -68,7 +68,7 @@ package struct Folder: Sendable {
     do {
       return try Descriptor(open: path(of: name), flags: O_RDONLY | O_NONBLOCK)
     } catch {
-      if error.isMissing { return nil }
+      if error.isMissing || error.code == ELOOP { return nil }
       throw error
     }
   }

@@ -19,6 +19,11 @@ package enum Path {
     return one.st_dev == other.st_dev && one.st_ino == other.st_ino
   }
 
+  /// Tells a file from any copy of it, even one put back in its place. Empty if there is none.
+  package static func stamp(_ path: String) -> String {
+    information(path).map { "\($0.st_ino):\($0.st_ctim.tv_sec).\($0.st_ctim.tv_nsec)" } ?? ""
+  }
+
   package static func isExecutable(_ path: String) -> Bool {
     isFile(path) && access(path, X_OK) == 0
   }

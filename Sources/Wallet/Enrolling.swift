@@ -22,7 +22,7 @@ extension Wallet {
         try beforeCommit()
       }
     } catch {
-      if (try? !exists() && enrolmentNames().isEmpty) == true { try? removeFolders() }
+      if (try? !exists() && enrolmentNames().isEmpty) == true { try? removeOwnFiles() }
       throw error
     }
   }
@@ -97,6 +97,7 @@ extension Wallet {
 
   /// The steps after the rename. The last one marks them done, so the next command can repeat them.
   func finishCommit(_ wallet: inout OpenWallet) throws {
+    if !Path.isFile(data.path(of: Tracker.fileName)) { try data.moveAside(Tracker.fileName) }
     // This also syncs the data folder, so `keys` is on the disk before its predecessor is given up.
     try wallet.tracker.save(try wallet.tracker.load() ?? .clear)
     // Another wallet that had this name keeps its enrolment, which may hold its only seed slot.

@@ -16,22 +16,34 @@ struct OpenWallet {
 
   func backend() throws -> any Backend { try wallet.backends(settings.backend, lock) }
 
-  /// Brings the two counts together and, with the lock, saves a record that had to be rebuilt.
-  func standing() throws -> (status: Status, record: Record) {
-    let blocked = (status(failures: policy.limit, wait: 0), Record.clear)
+  /// Brings the two counts together and, with the lock, saves an entry that had to be rebuilt.
+  func standing() throws -> (status: Status, entry: Tracker.Entry) {
+    let blocked = (status(failures: policy.limit, wait: 0), Tracker.Entry.clear)
     if enrolment.phase == .blocked { return blocked }
     let tracker = tracker
     let loaded = try tracker.load()
     if loaded?.failures ?? 0 >= policy.limit { return blocked }
     let tally = try backend().count(enrolment.handle)
-    // Nothing is rebuilt at the limit: `finishBlock` must see what this data folder witnessed.
     if tally.stage != .open || tally.failures >= policy.limit { return blocked }
 
     let now = try wallet.clock.now()
-    let record = Tracker.reconcile(loaded, backendFailures: tally.failures, at: now)
-    if lock != nil, record != loaded { try tracker.save(record, replacing: loaded) }
-    let wait = max(record.wait(under: policy, at: now), tally.wait)
-    return (status(failures: record.failures, wait: wait), record)
+    let entry = Tracker.Entry(reconciling: loaded, backendFailures: tally.failures, at: now)
+    if lock != nil, entry != loaded {
+      if loaded == nil { try wallet.data.moveAside(Tracker.fileName) }
+      try tracker.save(entry)
+    }
+    let wait = max(entry.record.wait(under: policy, at: now), tally.wait)
+    return (status(failures: entry.failures, wait: wait), entry)
+  }
+
+  /// The entry that counts one more attempt as a failure.
+  func counting(after before: Tracker.Entry) throws -> Tracker.Entry {
+    let failures = before.failures + 1
+    return Tracker.Entry(
+      Record(failures: failures, since: try wallet.clock.now()),
+      // The other backends catch up with a higher count. A TPM's cannot be written.
+      backendFailures: settings.backend.kind == .tpm ? before.backendFailures + 1 : failures,
+      wipeStamp: settings.wipesAtLimit && failures == policy.limit ? secretsStamp : "")
   }
 
   func status(failures: Int, wait: Int) -> Status {
@@ -53,15 +65,19 @@ struct OpenWallet {
     try wallet.save(enrolment)
   }
 
-  /// Completes a block that a crash cut short. A wipe is pending only if this very data folder
-  /// counted the last attempt and the backend recorded it as wrong. So neither a crash beside a
-  /// right PIN nor a restored backup leads to one.
+  /// Completes a block that a crash cut short.
   mutating func finishBlock() throws {
-    guard enrolment.phase != .blocked else { return }
-    var isWipePending = false
-    if settings.wipesAtLimit, try tracker.load()?.failures ?? 0 >= policy.limit {
-      isWipePending = try backend().count(enrolment.handle).stage == .exhausted
-    }
-    try block(afterWrongPin: isWipePending)
+    if enrolment.phase != .blocked { try block(afterWrongPin: try isWipePending()) }
   }
+
+  /// Only if the backend recorded the last attempt as wrong, and `secrets` is the very file that was
+  /// there then. So neither a crash beside a right PIN nor a restored backup leads to a wipe.
+  func isWipePending() throws -> Bool {
+    guard let stamp = try tracker.load()?.wipeStamp, !stamp.isEmpty, stamp == secretsStamp else {
+      return false
+    }
+    return try backend().count(enrolment.handle).stage == .exhausted
+  }
+
+  private var secretsStamp: String { Path.stamp(wallet.data.path(of: SecretsFile.name)) }
 }

@@ -35,8 +35,8 @@ extension Wallet {
 
     // 3. Count it as a failure before anyone can know that it is not.
     let (tracker, backend) = (wallet.tracker, try wallet.backend())
-    let failures = before.failures + 1
-    try tracker.save(Record(failures: failures, since: try clock.now()))
+    let counted = try wallet.counting(after: before)
+    try tracker.save(counted)
 
     // 4. Ask the backend. If it compared, it also counted, so taking ours back loses nothing.
     let verdict: Verdict
@@ -55,8 +55,8 @@ extension Wallet {
       let count = tally.stage == .open ? max(tally.failures, before.failures) : wallet.policy.limit
       throw WalletError.refused(wallet.status(failures: count, wait: max(1, tally.wait)))
     case .wrong:
-      let wait = wallet.policy.wait(afterFailures: failures) * Instant.second
-      let status = wallet.status(failures: failures, wait: wait)
+      let wait = wallet.policy.wait(afterFailures: counted.failures) * Instant.second
+      let status = wallet.status(failures: counted.failures, wait: wait)
       if status.state == .blocked { orWarn("blocking") { try wallet.block(afterWrongPin: true) } }
       throw WalletError.wrongPin(status)
     case .right(let share):

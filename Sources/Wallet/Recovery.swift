@@ -12,6 +12,7 @@ package struct Recovery {
   package let settings: Settings?
   let walletKey: Key
   let seedSlot: SeedSlot
+  let phrase: Phrase
 }
 
 extension Wallet {
@@ -25,7 +26,8 @@ extension Wallet {
       for phrase in readings {
         guard let walletKey = try slot.open(with: phrase) else { continue }
         return Recovery(
-          settings: authenticSettings(under: walletKey), walletKey: walletKey, seedSlot: slot)
+          settings: authenticSettings(under: walletKey), walletKey: walletKey, seedSlot: slot,
+          phrase: phrase)
       }
     }
     throw WalletError.wrongPhrase
@@ -37,29 +39,40 @@ extension Wallet {
   ) throws -> Int? {
     let hashed = try HashedPin(pin, cost: settings.cost)
     let lock = try lock(after: recovery)
-    if var old = try? open(lock: lock), old.settings.wipesAtLimit,
-      (try? old.tracker.load()?.failures) == old.policy.limit
-    {
+    if var old = try? open(lock: lock), (try? old.isWipePending()) == true {
       try? old.finishBlock()
     }
-    var kept: Int?
+    for name in try enrolmentNames() where (try? state.read(name)) == nil {
+      try moveAside(name, in: state)
+    }
+    var kept: SecretsFile?
     try commit(
       hashed, settings, walletKey: recovery.walletKey, seedSlot: recovery.seedSlot, lock: lock
     ) {
       try data.create()
-      do {
-        kept = try loadSecrets(walletKey: recovery.walletKey).names.count
-      } catch WalletError.damaged {
-        // They are replaced below, once nothing else can call the reset off.
-      }
+      kept = try secrets(for: recovery)
       try beforeCommit()
-      if kept == nil {
-        try moveAside(SecretsFile.name)
-        try save(SecretsFile(seedSlot: recovery.seedSlot, walletKey: recovery.walletKey))
+      if kept == nil { try moveAside(SecretsFile.name, in: data) }
+      if kept?.seedSlot != recovery.seedSlot {
+        var secrets = SecretsFile(seedSlot: recovery.seedSlot, walletKey: recovery.walletKey)
+        try kept.map { try secrets.add(contentsOf: $0) }
+        try save(secrets)
       }
-      if readableKeys()?.seedSlot != recovery.seedSlot { try moveAside(KeysFile.name) }
+      if readableKeys()?.seedSlot != recovery.seedSlot { try moveAside(KeysFile.name, in: data) }
     }
-    return kept
+    return kept?.names.count
+  }
+
+  /// They may be from an earlier wallet with the same phrase, which their own slot opens.
+  private func secrets(for recovery: Recovery) throws -> SecretsFile? {
+    let slot = try data.read(SecretsFile.name, limit: SecretsFile.sizeLimit).flatMap(SeedSlot.init)
+    let walletKey =
+      slot == recovery.seedSlot ? recovery.walletKey : try slot?.open(with: recovery.phrase)
+    do {
+      return try walletKey.map(loadSecrets)
+    } catch WalletError.damaged {
+      return nil
+    }
   }
 
   func lock(after recovery: Recovery) throws -> FileLock {
@@ -68,12 +81,12 @@ extension Wallet {
     return lock
   }
 
-  /// A whole wallet answers to its own slot alone. In a damaged one `secrets` comes first: should
-  /// the files be of two wallets with one phrase, the key that opens the secrets matters most.
+  /// A whole wallet answers to its own slot alone. In a damaged one the data folder comes first:
+  /// a backup that was restored over a new wallet with the same phrase is the one that is wanted.
   private func seedSlots() throws -> [SeedSlot] {
     if let whole = try? open(lock: nil) { return [whole.keys.seedSlot] }
     let files =
-      [(data, SecretsFile.name), (data, KeysFile.name)]
+      [(data, KeysFile.name), (data, SecretsFile.name)]
       + ((try? enrolmentNames()) ?? []).map { (state, $0) }
     var slots: [SeedSlot] = []
     var failure: (any Error)?
@@ -102,8 +115,8 @@ extension Wallet {
     try? data.read(KeysFile.name).map(KeysFile.init(stored:))
   }
 
-  private func moveAside(_ name: String) throws {
-    if let path = try data.moveAside(name) { warn(.movedAside(path: path)) }
+  private func moveAside(_ name: String, in folder: Folder) throws {
+    if let path = try folder.moveAside(name) { warn(.movedAside(path: path)) }
   }
 
   private func refuseNewerFiles() throws {

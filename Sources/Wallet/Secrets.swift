@@ -12,7 +12,7 @@ package struct SecretsFile {
   /// Frame, seed slot and an empty list of names. A file of this size holds nothing to lose.
   static let emptySize: Int = 208
 
-  private let seedSlot: SeedSlot
+  let seedSlot: SeedSlot
   private let namesKey: Key
   private let valuesKey: Key
   package private(set) var names: [String] = []
@@ -65,6 +65,10 @@ package struct SecretsFile {
       SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))[...], at: index)
   }
 
+  mutating func add(contentsOf other: SecretsFile) throws {
+    for name in other.names { try set(name, to: try other.value(named: name), replacing: false) }
+  }
+
   package mutating func remove(_ name: String) throws {
     guard let index = names.firstIndex(of: name) else { throw WalletError.unknownSecret }
     names.remove(at: index)
@@ -104,6 +108,6 @@ extension Wallet {
   /// Covers the draft of an unfinished write, and copies that were moved aside.
   func eraseSecrets() throws {
     let asides = try data.names().filter { $0.hasPrefix(SecretsFile.name + ".damaged-") }
-    for name in [SecretsFile.name] + asides { try data.remove(name) }
+    for name in asides + [SecretsFile.name] { try data.remove(name) }
   }
 }
