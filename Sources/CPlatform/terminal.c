@@ -32,19 +32,26 @@ static sigset_t hold_signals(void) {
   return previous;
 }
 
-static void restore(int when) {
-  // A background job does not own the screen, and touching it would stop the job again.
-  if (tcgetpgrp(terminal) != getpgrp()) return;
-  (void)!write(terminal, farewell, strlen(farewell));
+// A background job does not own the screen, and touching it would stop the job again.
+static bool in_foreground(void) { return tcgetpgrp(terminal) == getpgrp(); }
+
+void terminal_say_farewell(void) {
+  const sigset_t previous = hold_signals();
+  if (in_foreground()) (void)!write(terminal, farewell, strlen(farewell));
   farewell[0] = 0;
-  tcsetattr(terminal, when, &original);
+  sigprocmask(SIG_SETMASK, &previous, NULL);
+}
+
+// Flushing keeps half a PIN, or the rest of a paste, from reaching the shell.
+static void restore(bool flush) {
+  terminal_say_farewell();
+  if (in_foreground()) tcsetattr(terminal, flush ? TCSAFLUSH : TCSADRAIN, &original);
 }
 
 static void handle(int number) {
   const int saved_errno = errno;
   if (number != SIGWINCH && number != SIGCONT) {
-    // Flushing keeps half a PIN from reaching the shell.
-    restore(TCSAFLUSH);
+    restore(true);
     struct sigaction ours, standard = {.sa_handler = SIG_DFL};
     sigset_t only;
     sigemptyset(&only);
@@ -55,7 +62,7 @@ static void handle(int number) {
     sigaction(number, &ours, NULL);
   }
   if (number != SIGWINCH) {
-    if (tcgetpgrp(terminal) == getpgrp()) tcsetattr(terminal, TCSANOW, &silent);
+    if (in_foreground()) tcsetattr(terminal, TCSANOW, &silent);
     resumed = 1;
   }
   disturbed = 1;
@@ -80,10 +87,10 @@ int terminal_capture(int descriptor) {
   return tcsetattr(terminal, TCSADRAIN, &silent);
 }
 
-void terminal_release(void) {
+void terminal_release(bool flush) {
   if (terminal < 0) return;
   const sigset_t previous = hold_signals();
-  restore(TCSADRAIN);
+  restore(flush);
   for (int i = 0; i < handled_count; i++) sigaction(handled[i], &before[i], NULL);
   terminal = -1;
   sigprocmask(SIG_SETMASK, &previous, NULL);
@@ -96,9 +103,11 @@ void terminal_set_farewell(const char *text) {
 }
 
 bool terminal_was_resumed(void) {
-  const bool result = resumed;
-  resumed = 0;
-  return result;
+  if (!resumed) return false;
+  // After `bg` this stops us again, until `fg`.
+  while (tcdrain(terminal) != 0 && errno == EINTR) continue;
+  resumed = disturbed = 0;
+  return true;
 }
 
 int terminal_wait(int milliseconds) {

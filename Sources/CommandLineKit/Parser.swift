@@ -75,8 +75,7 @@ extension Invocation {
     throws(UsageError)
   {
     guard case .choices(let choices) = completion, !choices.contains(value) else { return }
-    let advice = suggestion(for: value, among: choices) ?? ""
-    throw UsageError("\(name) is one of: \(choices.joined(separator: ", ")).\(advice)")
+    throw UsageError("\(name) is one of: \(choices.joined(separator: ", ")).")
   }
 }
 

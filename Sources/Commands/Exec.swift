@@ -19,7 +19,7 @@ extension Command {
       command cannot run, and with 127 if it is not found.
       """,
     arguments: [.secretName], options: [.standardInput, .environment] + .unlocking,
-    tail: Argument("COMMAND...", "The program and its arguments."),
+    tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
     run: perform { try Exec(context: $0, invocation: $0.invocation).run() })
 }
@@ -43,6 +43,8 @@ private struct Exec {
     }
 
     let secret = try context.unlockSecret()
+    context.input.releaseTerminal(keepingTypeAhead: true)
+    context.settle()
     let file = variable == nil ? try secret.withBytes(Descriptor.sealedMemoryFile) : nil
     if usesFile, let file {
       for index in arguments.indices.dropFirst() {

@@ -8,28 +8,37 @@ extension Command {
       Argument("COMMAND", "The command.", .commandNames, optional: true),
       Argument("SUBCOMMAND", "One of its subcommands.", optional: true),
     ],
-    example: "pinctl help secret set",
+    options: [.json], example: "pinctl help secret set",
     run: perform { context in
       Report(
-        output: try context.invocation.arguments.reduce(context.program) {
+        document: try context.invocation.arguments.reduce(context.program) {
           try $0.descending(into: $1)
         }.help())
     })
 
   static let completions: Command = Command(
     "completions", "Print the completion script for a shell.",
+    details: "In zsh, source it after compinit. In fish: pinctl completions fish | source",
     arguments: [Argument("SHELL", "The shell.", .choices(Shell.allCases.map(\.rawValue)))],
-    example: "source <(pinctl completions bash)",
+    options: [.json], example: "source <(pinctl completions bash)",
     run: perform { context in
       Report(
-        output: Shell(rawValue: context.invocation.arguments[0]).map(
+        document: Shell(rawValue: context.invocation.arguments[0]).map(
           context.program.completionScript) ?? "")
     })
 
   static let manual: Command = Command(
-    "manual", "Print the manual page, in roff.", example: "pinctl manual | man -l -",
+    "manual", "Print the manual page, in roff.", options: [.json],
+    example: "pinctl manual | man -l -",
     run: perform { context in
-      let statuses = Outcome.allCases.map { ("\($0.exitStatus) \($0.rawValue)", $0.meaning) }
+      let statuses =
+        Outcome.allCases.map { ("\($0.exitStatus) \($0.rawValue)", $0.meaning) }
+        + [
+          (
+            "125, 126, 127",
+            "From exec: pinctl refused, the command cannot run, or it was not found."
+          )
+        ]
       let variables = [
         ("PINCTL_WALLET", "The wallet, when --wallet is not given."),
         ("PINCTL_HOME", "A folder that holds both the data and the state."),
@@ -46,10 +55,14 @@ extension Command {
         ),
       ]
       let sections = [("EXIT STATUS", statuses), ("ENVIRONMENT", variables), ("FILES", files)]
-      return Report(output: context.program.manual(version: productVersion, sections: sections))
+      return Report(document: context.program.manual(version: productVersion, sections: sections))
     })
 }
 
 extension Context {
   fileprivate var program: CommandPath { CommandPath(invocation.path.root) }
+}
+
+extension Report {
+  init(document: String) { self.init(output: document, fields: ["text": .text(document)]) }
 }

@@ -82,7 +82,10 @@ final class Input {
     return captured
   }
 
-  func releaseTerminal() { captured = nil }
+  func releaseTerminal(keepingTypeAhead: Bool = false) {
+    captured?.keepsTypeAhead = keepingTypeAhead
+    captured = nil
+  }
 
   /// Runs something slow, saying so if the user was asked on the terminal.
   func working<Result>(_ line: String, _ work: () throws -> Result) rethrows -> Result {
@@ -124,9 +127,14 @@ final class Input {
     }
     do {
       return try Phrase.readings(of: text, language: invocation.language)
-    } catch .unknownWords(let positions, let language) {
-      suggestWords(for: text, at: positions, in: language)
-      throw PhraseError.unknownWords(positions: positions, language: language)
+    } catch {
+      if case .unknownWords(let positions, let language) = error {
+        suggestWords(for: text, at: positions, in: language)
+      }
+      guard case .wordCount(..<12) = error, !invocation.has(.seedFile) else { throw error }
+      throw Report(
+        .badInput, error.message,
+        hint: "Only one line was read. For a phrase on several, use --seed-file.")
     }
   }
 
@@ -184,19 +192,12 @@ final class Input {
     return lines.first.map { SecretBytes($0) }
   }
 
-  /// Only to a terminal: in a log, near matches would give the words away.
   private func suggestWords(for text: SecretBytes, at positions: [Int], in language: Language) {
     guard Descriptor.standardError.isTerminal, positions.count <= 3, let words = TypedWords(text)
     else { return }
     for position in positions {
-      let matches = Vocabulary(language).nearMatches(to: words[position - 1])
-      let line = SecretBytes("Word \(position) could be:".utf8)
-      for match in matches {
-        line.append(" ")
-        line.append(contentsOf: match)
-      }
-      line.append("\n")
-      if !matches.isEmpty { try? Descriptor.standardError.write(line) }
+      let advice = Vocabulary(language).advice(for: words[position - 1], position: position)
+      try? advice.map(Descriptor.standardError.write)
     }
   }
 }

@@ -6,8 +6,6 @@ import Wallet
 
 /// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
 struct NewPin {
-  private static let triesAtTerminal: Int = 3
-
   private let context: Context
   private let line: SecretBytes?
 
@@ -24,23 +22,18 @@ struct NewPin {
   func obtain(kind: PinKind) throws -> Pin {
     if let pin = try given(kind: kind) { return pin }
     let terminal = try context.input.terminal(instead: .newPinFile)
-    var notes = [kind == .digits ? "6 to 16 digits." : "8 characters or more."]
-    var failure = Report()
-    for _ in 0..<NewPin.triesAtTerminal {
+    var notes = [kind == .digits ? "6 to 16 digits." : "8 to 256 bytes."]
+    while true {
       do {
         let pin = try accept(
           try terminal.askPin("Choose a new \(kind.noun)", kind: kind, notes: notes), kind: kind)
         let again = try terminal.askPin("Enter it again", kind: kind, notes: [])
         if (try? Pin(again, kind: kind)) == pin { return pin }
-        failure = Report(
-          .badInput, "The two entries did not match.", hint: "Run the command again.")
-      } catch let error as PinError {
-        if case .empty = error { throw error }
-        failure = context.describe(error)
+        notes = ["The two entries did not match."]
+      } catch let error as PinError where error != .empty(kind) {
+        notes = error.message.wrapped(to: 41)
       }
-      notes = failure.message.wrapped(to: 41)
     }
-    throw failure
   }
 
   private func accept(_ typed: SecretBytes, kind: PinKind) throws -> Pin {

@@ -27,7 +27,7 @@ package enum Pinctl {
       context.finish { _ in throw error }
     }
     if let text = invocation.helpOrVersion {
-      Context(invocation, wantsJSON: false).finish { _ in Report(output: text) }
+      Context(invocation, wantsJSON: false).finish { _ in Report(document: text) }
     }
     invocation.run()
   }

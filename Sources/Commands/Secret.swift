@@ -38,7 +38,10 @@ extension Command {
     "get", "Print a secret's exact bytes.", arguments: [.secretName], options: .unlocking,
     example: "pinctl secret get electrum | wc -c",
     run: perform { context in
-      try Descriptor.standardOutput.write(try context.unlockSecret())
+      let value = try context.unlockSecret()
+      // A pager at the other end of the pipe will want the terminal.
+      context.settle()
+      try Descriptor.standardOutput.write(value)
       return Report()
     })
 
@@ -70,9 +73,8 @@ extension Context {
     return name
   }
 
-  /// The secret that the command line names, with the terminal given back.
+  /// The secret that the command line names.
   func unlockSecret() throws -> SecretBytes {
-    defer { settle() }
     let name = try secretName()
     return try wallet().secrets(try unlock()).value(named: name)
   }
@@ -93,14 +95,18 @@ extension Context {
       }
       let value = try terminal.askHidden("Secret: ", limit: limit)
       guard try terminal.askHidden("Secret again: ", limit: limit) == value else {
-        throw Report(.badInput, "The two entries did not match.", hint: "Run the command again.")
+        throw Report(
+          .badInput, "The two entries did not match.",
+          hint: "Try again. A secret of several lines must be piped in.")
       }
       return value
     }
     // Far more often a command that failed upstream than a secret.
     guard !value.isEmpty || invocation.has(.raw) else {
       throw Report(
-        .badInput, "The secret is empty.",
+        .badInput,
+        "The secret is empty"
+          + (input.takesStandardInput(.pinFile) ? ": --pin-file took the only line." : "."),
         hint: "Pipe it to standard input, or add --raw to store an empty one.")
     }
     return value

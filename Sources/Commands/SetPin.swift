@@ -23,7 +23,7 @@ extension Command {
       A change needs the current PIN, and that check counts like any other. Without a terminal, \
       standard input holds the current PIN, if there is one, and then the new, a line each. A new \
       wallet enrols the phrase in --seed-file, or else generates one and prints it once. Its hash \
-      takes 256 MiB and 3 passes.
+      takes 256 MiB and 3 passes. To change only a setting, give the same PIN as the new one.
       """,
     options: .newPin + [.ifMissing, .seedFile, .words, .language, .seedOutput] + .settings
       + .unlocking + [.json],
@@ -32,8 +32,8 @@ extension Command {
 }
 
 /// Said wherever a phrase is enrolled.
-func backupAdvice(_ wallet: Wallet) -> String {
-  "The seed phrase opens a backup of \(wallet.location.data.path); it does not replace one."
+private func backupAdvice(_ wallet: Wallet) -> String {
+  "Back up \(wallet.location.data.path): the seed phrase opens a backup, and does not replace one."
 }
 
 private struct SetPin {
@@ -53,10 +53,11 @@ private struct SetPin {
     }
     let settings = try wallet.settings()
     if invocation.has(.ifMissing) { return Report(.ok, "The wallet exists already.") }
-    return try change(wallet, settings: try invocation.settings(over: settings))
+    return try change(wallet, from: settings)
   }
 
-  private func change(_ wallet: Wallet, settings: Settings) throws -> Report {
+  private func change(_ wallet: Wallet, from old: Settings) throws -> Report {
+    let settings = try invocation.settings(over: old)
     if let option = [Option.seedFile, .seedOutput, .words].first(where: invocation.has) {
       throw UsageError(
         "The wallet exists and its phrase is fixed, so \(option.name) does not apply. "
@@ -69,6 +70,7 @@ private struct SetPin {
     let given = try new.given(kind: settings.pinKind)
     let unlocked = try context.check(current, title: "Current")
     context.mentionFailures(before: unlocked)
+    guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
     let pin = try given ?? new.obtain(kind: settings.pinKind)
     let message = "PIN changed."
     try context.input.working("Saving…") {
@@ -90,6 +92,8 @@ private struct SetPin {
         .badInput, "The --seed-output file exists.",
         hint: "Name a new file: that one may hold another phrase.")
     }
+    // Finding out later would spend an invite.
+    if let output { _ = try Destination(output, name: "the --seed-output file") }
     try context.input.readCredentials()
     let enrolled = invocation.has(.seedFile) ? try Phrase.only(in: try context.input.phrase()) : nil
     let pin = try NewPin(context).obtain(kind: settings.pinKind)
@@ -124,13 +128,7 @@ private struct SetPin {
       let terminal = context.input.terminalIfAny()
     else { return (generated, false) }
 
-    var answer = invocation.has(.words) ? "g" : nil
-    if answer == nil { terminal.say("A seed phrase lets you back in if you forget the PIN.") }
-    while !["", "g", "e"].contains(answer) {
-      answer = try terminal.ask("Generate a new phrase, or enter your own? [G/e] ").prefix(1)
-        .lowercased()
-    }
-    if answer == "e" {
+    if !invocation.has(.words), try terminal.wantsOwnPhrase() {
       return (try Phrase.only(in: try terminal.askPhrase(language: invocation.language)), true)
     }
     guard Descriptor.standardOutput.isTerminal, !context.wantsJSON else {

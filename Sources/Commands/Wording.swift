@@ -95,7 +95,9 @@ extension Context {
     case .notSetUp:
       return Report(
         .notSetUp, "There is no wallet named '\(walletName ?? "")'.",
-        hint: "Create it with \(command("set-pin")).", standing: .notSetUp)
+        hint:
+          "Create it with \(command("set-pin")), or restore a backup to \(location?.data.path ?? "").",
+        standing: .notSetUp)
     case .damaged(let damage): return describe(damage)
     case .changedMeanwhile:
       return Report(

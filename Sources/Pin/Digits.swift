@@ -57,7 +57,7 @@ struct Digits: RandomAccessCollection {
   /// Day, month and year in the usual orders, a month with a year, or two years.
   var isDate: Bool {
     let layouts = [
-      "ddmmyy", "mmddyy", "yymmdd", "mmyyyy", "yyyymm", "dmyyyy", "yyyymd", "dmmyyyy", "ddmyyyy",
+      "ddmmyy", "mmddyy", "yymmdd", "mmyyyy", "yyyymm", "dmyyyy", "dmmyyyy", "ddmyyyy",
       "mddyyyy", "ddmmyyyy", "mmddyyyy", "yyyymmdd", "yyyyYYYY",
     ]
     return layouts.contains { $0.utf8.count == count && fits(layout: $0) }

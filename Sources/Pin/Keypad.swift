@@ -28,7 +28,7 @@ struct Keypad {
       || (digits.count == 6 && (0...2).contains { isStraight($0) && isStraight($0 + 1) })
   }
 
-  /// 142536, 134679: the same two moves in turn.
+  /// 134679: the same two moves in turn.
   private func isZigzag(_ digits: Digits) -> Bool {
     digits.indices.dropFirst(3).allSatisfy { move(digits, to: $0) == move(digits, to: $0 - 2) }
   }

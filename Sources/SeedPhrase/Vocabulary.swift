@@ -26,6 +26,17 @@ package struct Vocabulary {
     return near.isEmpty ? completions(of: word.prefix(3)) : near
   }
 
+  /// The near matches as a line. It is for a terminal only: in a log it would give the word away.
+  package func advice(for word: Slice<SecretBytes>, position: Int) -> SecretBytes? {
+    let (matches, line) = (nearMatches(to: word), SecretBytes("Word \(position) could be:".utf8))
+    for match in matches {
+      line.append(" ")
+      line.append(contentsOf: match)
+    }
+    line.append("\n")
+    return matches.isEmpty ? nil : line
+  }
+
   private func suggestions(_ find: (Wordlist) -> some Sequence<Int>) -> [SecretBytes] {
     var found: [SecretBytes] = []
     for wordlist in languages.map(\.wordlist) {

@@ -111,24 +111,3 @@ final class Lab {
       descriptors: [input, output, output])
   }
 }
-
-private struct BackendWithoutWaits: Backend {
-  let base: any Backend
-
-  func enrol(
-    proof: Key, policy: Policy, predecessor: SecretBytes?, remember: (SecretBytes) throws -> Void
-  ) throws -> (handle: SecretBytes, share: Key) {
-    var policy = policy
-    policy.delay = 0
-    return try base.enrol(
-      proof: proof, policy: policy, predecessor: predecessor, remember: remember)
-  }
-
-  func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
-    try base.attempt(handle, proof: proof, failures: failures)
-  }
-
-  func count(_ handle: SecretBytes) throws -> Tally { try base.count(handle) }
-  func block(_ handle: SecretBytes) throws { try base.block(handle) }
-  func retire(_ handle: SecretBytes) throws { try base.retire(handle) }
-}

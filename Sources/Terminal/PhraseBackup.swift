@@ -6,6 +6,19 @@ import Sodium
 extension Terminal {
   private static let wordsAskedBack: Int = 3
 
+  /// The answer is hidden, since someone may paste their phrase at once.
+  package func wantsOwnPhrase() throws -> Bool {
+    say("A seed phrase lets you back in if you forget the PIN.")
+    while true {
+      let answer = try askHidden(
+        "Generate a new phrase, or enter your own? [G/e] ", limit: Phrase.textLimit)
+      let letter = answer.count <= 8 ? (answer.first ?? UInt8(ascii: "g")) | 0x20 : 0
+      if "ge".utf8.contains(letter) { return letter == UInt8(ascii: "e") }
+      try discardInput()
+      say("Type g or e, and press Enter.")
+    }
+  }
+
   /// Shows a new phrase, and returns once the user has typed a few of its words from their copy.
   package func backUp(_ phrase: Phrase) throws {
     var intro = "Write down your seed phrase"

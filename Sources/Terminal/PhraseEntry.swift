@@ -13,18 +13,26 @@ extension Terminal {
 
   /// A whole phrase on one line, or a few words on each and then an empty one.
   private func askPhrasePlainly(language: Language?) throws -> [Phrase] {
-    let text = try askHidden(
-      "Seed phrase (all of it, or the first word): ", limit: Phrase.textLimit)
-    var count = TypedWords(text)?.count ?? 0
-    if count >= 12, !hasInput { return try Phrase.readings(of: text, language: language) }
-    while (1..<24).contains(count) || (hasInput && count > 0) {
-      let line = try askHidden(
-        "Word \(count + 1) (Enter alone finishes): ", limit: Phrase.textLimit)
+    let text = SecretBytes()
+    var (count, vocabulary) = (0, Vocabulary(language))
+    var prompt = "Seed phrase (all of it, or the first word): "
+    while count < 24 || hasInput {
+      let line = try askHidden(prompt, limit: Phrase.textLimit - text.count)
+      guard let words = TypedWords(line) else { throw PhraseError.notText }
       if line.isEmpty { break }
-      guard text.count + line.count < Phrase.textLimit else { throw InputTooLong() }
-      text.append(" ")
+      if words.count == 1, !hasInput {
+        guard let narrowed = vocabulary.narrowed(by: words[0]) else {
+          say("Word \(count + 1) is not on the list.")
+          if let advice = vocabulary.advice(for: words[0], position: count + 1) { write(advice) }
+          continue
+        }
+        vocabulary = narrowed
+      }
       text.append(contentsOf: line)
-      count = TypedWords(text)?.count ?? 0
+      text.append(" ")
+      count += words.count
+      if words.count >= 12, !hasInput { break }
+      prompt = "Word \(count + 1) (Enter alone finishes): "
     }
     return try Phrase.readings(of: text, language: language)
   }
@@ -34,8 +42,11 @@ extension Terminal {
 private struct PhraseEntry {
   private let terminal: Terminal
   private let language: Language?
+  /// Each with the number that was typed before it, if any, since that may say where it belongs.
   private var words: [SecretBytes] = []
   private var current: SecretBytes = SecretBytes()
+  /// The words behind the one that is being mended.
+  private var later: [SecretBytes] = []
   private var complaint: String = ""
   private var nearMatches: [SecretBytes] = []
   /// Someone who separates words with spaces means Enter as the end of the phrase.
@@ -53,9 +64,7 @@ private struct PhraseEntry {
       // Not drawing while input is queued keeps a pasted phrase off the screen.
       if !terminal.hasInput { terminal.draw(frame) }
       guard case .key(let key) = try terminal.nextEvent() else { continue }
-      if let readings = try handle(key) {
-        return readings
-      }
+      if let readings = try handle(key) { return readings }
     }
   }
 
@@ -66,9 +75,12 @@ private struct PhraseEntry {
     case .text(let byte): if current.count < 1024 { current.append(byte) }
     case .tab:
       if completions.count == 1 { current = completions[0] }
-      if completions.count <= 1 { _ = try accept(current) }
+      let isWord = TypedWords(current)?.first.flatMap(vocabulary.narrowed) != nil
+      if isWord || completions.isEmpty { _ = try accept(current) }
     case .enter:
-      let isEnd = current.isEmpty || usesSpaces || words.count >= 23
+      let isEnd =
+        later.isEmpty
+        && (current.isEmpty || words.count >= 23 || (usesSpaces && !terminal.hasInput))
       usesSpaces = false
       if try accept(current), isEnd, !words.isEmpty { return finish() }
     case .pasteStart:
@@ -76,7 +88,10 @@ private struct PhraseEntry {
       let (before, isOneWord) = (words.count, TypedWords(current)?.count == 1)
       if try accept(current), !isOneWord, before == 0, words.count >= 12 { return finish() }
     case .backspace where !current.isEmpty: current.removeLastScalar()
-    case .backspace, .left: current = words.popLast() ?? SecretBytes()
+    case .backspace, .left:
+      guard let previous = words.popLast() else { break }
+      if !current.isEmpty { later.insert(current, at: 0) }
+      current = previous
     case .clear: current = SecretBytes()
     case .endOfInput: throw Cancelled()
     default: break
@@ -91,19 +106,27 @@ private struct PhraseEntry {
       return false
     }
     terminal.ring()
-    for word in typed {
-      guard words.count < 24 else {
-        (current, complaint) = (SecretBytes(), "24 words at most. A passphrase is not one.")
-        try terminal.discardInput()
-        return false
-      }
-      guard vocabulary.narrowed(by: word) != nil else {
-        (current, complaint) = (SecretBytes(word), "Word \(words.count + 1) is not on the list.")
+    if typed.isEmpty, later.isEmpty, !text.isEmpty {
+      current.append(" ")
+      return true
+    }
+    later.insert(contentsOf: typed.count == 1 ? [text] : typed.map { SecretBytes($0) }, at: 0)
+    while !later.isEmpty {
+      current = later.removeFirst()
+      guard let word = TypedWords(current)?.first else { continue }
+      if words.count == 24 {
+        (current, later, complaint) = (
+          SecretBytes(), [], "24 words at most. A passphrase is not one."
+        )
+      } else if vocabulary.narrowed(by: word) == nil {
+        complaint = "Word \(words.count + 1) is not on the list."
         nearMatches = vocabulary.nearMatches(to: word)
-        try terminal.discardInput()
-        return false
+      } else {
+        words.append(current)
+        continue
       }
-      words.append(SecretBytes(word))
+      try terminal.discardInput()
+      return false
     }
     current = SecretBytes()
     return true
@@ -124,7 +147,7 @@ private struct PhraseEntry {
   }
 
   private var vocabulary: Vocabulary {
-    words.reduce(Vocabulary(language)) { $0.narrowed(by: $1[...]) ?? $0 }
+    words.reduce(Vocabulary(language)) { TypedWords($1)?.first.flatMap($0.narrowed) ?? $0 }
   }
 
   private var completions: [SecretBytes] {
@@ -136,9 +159,11 @@ private struct PhraseEntry {
     let frame = Frame()
     frame.line("  " + Escape.bold("Enter your seed phrase"))
     frame.line()
+    let end = words.count + (later.isEmpty ? 0 : 1 + later.count)
     for row in 0..<4 {
-      let cells = (row * 6..<row * 6 + 6).filter { $0 < max(12, words.count) }.map { position in
-        (position < 9 ? " " : "") + "\(position + 1) \(position < words.count ? "●" : "○")"
+      let cells = (row * 6..<row * 6 + 6).filter { $0 < max(12, end) }.map { position in
+        (position < 9 ? " " : "")
+          + "\(position + 1) \(position < end && position != words.count ? "●" : "○")"
       }
       if !cells.isEmpty { frame.line("  " + cells.joined(separator: "  ")) }
     }

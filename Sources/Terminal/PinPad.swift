@@ -20,6 +20,8 @@ struct PinPad {
   /// The bytes so far of a character that takes several.
   private let character: SecretBytes = SecretBytes()
   private var complaint: String?
+  /// After a refused key the digits may not be what was meant, so it takes a second Enter.
+  private var hasSkipped: Bool = false
   /// Clicks wait here until the terminal has said which row the pad starts on.
   private var clicks: [(column: Int, row: Int)] = []
 
@@ -54,7 +56,7 @@ struct PinPad {
     case .enter: return press(.submit)
     case .backspace: return press(.backspace)
     case .clear:
-      complaint = nil
+      (complaint, hasSkipped) = (nil, false)
       digits.truncate(to: 0)
     case .endOfInput: throw Cancelled()
     case .click(let column, let row):
@@ -71,13 +73,14 @@ struct PinPad {
   /// All or nothing, so that pasting the wrong thing cannot turn into a guess.
   private mutating func add(_ text: SecretBytes) -> Bool {
     terminal.ring()
+    if digits.isEmpty, complaint != nil, !terminal.hasInput { hasSkipped = false }
     guard let added = try? Pin.digits(in: text) else {
-      complaint = "Digits only."
+      (complaint, hasSkipped) = ("Digits only.", true)
       return false
     }
     let fits = digits.count + added.count <= Pin.digitCounts.upperBound
     complaint = fits ? nil : PinError.length(.digits).message
-    if fits { digits.append(contentsOf: added) }
+    if fits { digits.append(contentsOf: added) } else { hasSkipped = true }
     return fits
   }
 
@@ -89,9 +92,13 @@ struct PinPad {
       complaint = nil
       digits.removeLastScalar()
     case .submit:
-      if complaint == nil, Pin.digitCounts.contains(digits.count) { return true }
-      // After a refused key the digits may not be what was meant, so it takes a second Enter.
-      complaint = Pin.digitCounts.contains(digits.count) ? nil : PinError.length(.digits).message
+      guard Pin.digitCounts.contains(digits.count) else {
+        complaint = "Too few digits."
+        break
+      }
+      guard hasSkipped else { return true }
+      (complaint, hasSkipped) = ("Some keys were skipped. Enter submits.", false)
+      try? terminal.discardInput()
     }
     return false
   }
@@ -99,7 +106,7 @@ struct PinPad {
   /// Counted from the pad's top left.
   private func button(column: Int, row: Int) -> Button? {
     let (across, down) = (column - PinPad.margin, row - heading.count - 3)
-    guard (0..<3 * PinPad.buttonWidth).contains(across), (0..<4).contains(down),
+    guard terminal.canDraw, (0..<3 * PinPad.buttonWidth).contains(across), (0..<4).contains(down),
       across % PinPad.buttonWidth < PinPad.buttonWidth - 1
     else { return nil }
     return buttons[down * 3 + across / PinPad.buttonWidth]
@@ -107,9 +114,14 @@ struct PinPad {
 
   private var frame: Frame {
     let (frame, margin) = (Frame(), String(repeating: " ", count: PinPad.margin))
+    let circles = (0..<max(6, digits.count)).map { $0 < digits.count ? "●" : "○" }
+    guard terminal.canDraw else {
+      // The window has shrunk, and a taller drawing would scroll.
+      frame.line("PIN " + circles.joined())
+      return frame
+    }
     for line in heading { frame.line(margin + line) }
     frame.line()
-    let circles = (0..<max(6, digits.count)).map { $0 < digits.count ? "●" : "○" }
     frame.line(margin + "   " + circles.joined(separator: " "))
     frame.line()
     for row in 0..<4 {

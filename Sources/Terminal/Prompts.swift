@@ -15,13 +15,13 @@ extension Terminal {
     return String(decoding: answer, as: UTF8.self).split(separator: " ").joined(separator: " ")
   }
 
-  /// `notes` stand under the title: attempts remaining, and any warning.
+  /// `notes` stand under the title: attempts remaining, and any warning. The last ends in a full stop.
   package func askPin(_ title: String, kind: PinKind, notes: [String]) throws -> SecretBytes {
     if kind == .digits, canDraw {
       var pad = PinPad(terminal: self, title: title, notes: notes)
       return try pad.run()
     }
-    let remark = notes.isEmpty ? "" : " (\(notes.joined(separator: " ")))"
+    let remark = notes.isEmpty ? "" : " (\(notes.joined(separator: " ").dropLast()))"
     return try askHidden("\(title)\(remark): ", limit: Pin.lineLimit)
   }
 
@@ -55,7 +55,10 @@ extension Terminal {
     defer { leave() }
     let line = SecretBytes()
     while true {
-      guard case .key(let key) = try nextEvent() else { continue }
+      let event = try nextEvent()
+      // The prompt is new, and shows nothing of what came before.
+      if case .resumed = event { line.truncate(to: 0) }
+      guard case .key(let key) = event else { continue }
       switch key {
       case .text(let byte):
         line.append(byte)

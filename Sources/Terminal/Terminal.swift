@@ -19,14 +19,14 @@ package final class Terminal {
 
   enum Event {
     case key(KeyPress)
-    /// After a resume or a resize.
-    case redraw
-    case timeout
+    case resumed, resized, timeout
   }
 
   /// What a full-screen flow needs; anything smaller gets one-line prompts.
   static let leastSize: (columns: Int, rows: Int) = (44, 14)
 
+  /// Otherwise unread input is dropped at the end, lest part of a secret reach the shell.
+  package var keepsTypeAhead: Bool = false
   let style: Style
   private let device: Descriptor
   private var decoder: KeyDecoder = KeyDecoder()
@@ -41,7 +41,7 @@ package final class Terminal {
     self.style = style
   }
 
-  deinit { terminal_release() }
+  deinit { terminal_release(!keepsTypeAhead) }
 
   package static func device() -> Descriptor? { try? Descriptor(open: "/dev/tty", flags: O_RDWR) }
 
@@ -79,7 +79,7 @@ package final class Terminal {
   }
 
   func leave() {
-    write(farewell)
+    terminal_say_farewell()
     enter("", farewell: "")
   }
 
@@ -98,8 +98,9 @@ package final class Terminal {
       case 0 where decoder.isAfterEscape: decoder.notePause()
       case 0: return .timeout
       case ..<0:
-        if terminal_was_resumed() { enter(greeting, farewell: farewell) }
-        return .redraw
+        guard terminal_was_resumed() else { return .resized }
+        enter(greeting, farewell: farewell)
+        return .resumed
       default:
         defer { byte.truncate(to: 0) }
         guard (try? byte.append(upTo: 1, device.read)) == 1 else { throw Cancelled() }

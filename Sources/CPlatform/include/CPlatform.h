@@ -18,9 +18,10 @@ int platform_interrupt(void);
 
 /// Turns echo and line editing off until `terminal_release`, or a signal that stops or ends us.
 int terminal_capture(int descriptor);
-void terminal_release(void);
+void terminal_release(bool flush);
 /// Sets the text that undoes whatever is on the screen, written whenever the terminal is released.
 void terminal_set_farewell(const char *text);
+void terminal_say_farewell(void);
 /// Whether a suspension has wiped the screen since the last call.
 bool terminal_was_resumed(void);
 /// Waits for input: 1 if there is some, 0 on time-out, -1 after a resume or a resize.
