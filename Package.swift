@@ -45,4 +45,22 @@ var targets: [Target] = [
     name: "pinctl-server", dependencies: ["CMicrohttpd", "CommandLineKit", "PinServer"]),
 ]
 
+let tested: [String: [Target.Dependency]] = [
+  "Backend": [], "CommandLineKit": [], "Lockout": [], "Pin": [], "PinHasher": [],
+  "PinServer": ["Simulation"], "SeedPhrase": [], "Simulation": [], "Terminal": [],
+  "Wallet": ["Simulation"],
+]
+targets.append(.target(name: "TestSupport", dependencies: ["Backend"], path: "Tests/TestSupport"))
+for (name, more) in tested.sorted(by: { $0.key < $1.key }) {
+  targets.append(
+    .testTarget(name: name + "Tests", dependencies: [.target(name: name), "TestSupport"] + more))
+}
+targets.append(.testTarget(name: "EndToEndTests", dependencies: ["Commands", "TestSupport"]))
+
+// Scripts/fuzz.sh sets this, since the target links only together with libFuzzer.
+if Context.environment["PINCTL_FUZZ"] != nil {
+  targets.append(
+    .executableTarget(name: "Fuzz", dependencies: ["Commands", "PinServer"], path: "Tests/Fuzz"))
+}
+
 let package: Package = Package(name: "pinctl", targets: targets)

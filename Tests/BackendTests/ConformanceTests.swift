@@ -1,0 +1,144 @@
+import Backend
+import Lockout
+import Platform
+import Sodium
+import TestSupport
+import Testing
+
+/// One suite for all four backends, through the protocol alone.
+private struct Subject {
+  let box: Sandbox
+  let backend: any Backend
+  let proof = Key.random()
+
+  init(_ kind: BackendKind) throws {
+    box = try Sandbox()
+    _ = try box.startBackend(kind)
+    guard kind != .file else {
+      let folder = Folder(box.path + "/.local")
+      try folder.create()
+      backend = FileBackend(folder: folder, lock: try FileLock(in: folder), clock: SystemClock())
+      return
+    }
+    // Helpers inherit this process's environment, so a wrapper gives them the sandbox's bus.
+    let name = "pinctl-backend-" + kind.name
+    let bus = box.environment["DBUS_SESSION_BUS_ADDRESS"] ?? ""
+    try box.must(
+      "cat > \(name); chmod +x \(name)", "#!/bin/sh",
+      "DBUS_SESSION_BUS_ADDRESS=\(bus) exec \(Path.absolute(binaries))/\(name)")
+    backend = try HelperBackend(
+      BackendSettings(
+        kind: kind, address: kind == .tpm ? box.tcti : "unix:\(box.path)/server.sock"),
+      credential: SecretBytes(box.read("invite").utf8), lock: nil, beside: box.path + "/pinctl")
+  }
+
+  func enrol(delay: Int = 0, after predecessor: SecretBytes? = nil) throws -> (
+    handle: SecretBytes, share: Key
+  ) {
+    let policy = Policy(delayAfter: 1, delay: delay, maxDelay: delay, limit: 3)
+    return try backend.enrol(proof: proof, policy: policy, predecessor: predecessor) { _ in }
+  }
+
+  func attempt(_ handle: SecretBytes, right: Bool) throws -> String {
+    switch try backend.attempt(handle, proof: right ? proof : .random(), failures: 0) {
+    case .right(let share): Array(share.bytes).hex
+    case .wrong: "wrong"
+    case .refused(let tally): tally.stage == .open ? "waiting" : "blocked"
+    }
+  }
+}
+
+@Test(arguments: BackendKind.allCases)
+func countsWrongProofsAndClearsOnTheLastAllowed(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  let (handle, share) = try subject.enrol()
+  for failures in 1...2 {
+    #expect(try subject.attempt(handle, right: false) == "wrong")
+    #expect(try subject.backend.count(handle) == Tally(failures: failures, stage: .open, wait: 0))
+  }
+  #expect(try subject.attempt(handle, right: true) == Array(share.bytes).hex)
+  #expect(try subject.backend.count(handle).failures == 0)
+}
+
+@Test(arguments: BackendKind.allCases)
+func refusesForGoodAtTheLimit(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  let handle = try subject.enrol().handle
+  #expect(
+    try (0..<4).map { _ in try subject.attempt(handle, right: false) } == [
+      "wrong", "wrong", "wrong", "blocked",
+    ])
+  #expect(try subject.backend.count(handle) == Tally(failures: 3, stage: .exhausted, wait: 0))
+  try subject.backend.block(handle)
+  let successor = try subject.enrol(after: handle)
+  #expect(try subject.attempt(handle, right: true) == "blocked")
+  #expect(try subject.attempt(successor.handle, right: true) == Array(successor.share.bytes).hex)
+}
+
+@Test(arguments: BackendKind.allCases)
+func blockingEndsTheShare(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  let handle = try subject.enrol().handle
+  try subject.backend.block(handle)
+  do {
+    #expect(try subject.attempt(handle, right: true) == "blocked")
+  } catch let error as BackendError {
+    #expect(kind == .tpm && error.kind == .lost)
+  }
+}
+
+@Test(arguments: BackendKind.allCases)
+func aPredecessorLivesUntilItIsRetired(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  let old = try subject.enrol()
+  _ = try subject.attempt(old.handle, right: false)
+  let new = try subject.enrol(after: old.handle)
+  #expect(new.share.bytes != old.share.bytes)
+  #expect(try [old, new].map { try subject.backend.count($0.handle).failures } == [1, 0])
+  for _ in 0..<2 { try subject.backend.retire(old.handle) }
+  #expect(
+    #expect(throws: BackendError.self) { try subject.backend.count(old.handle) }?.kind == .lost)
+  #expect(try subject.box.enrolments(in: kind) == 1)
+  #expect(try subject.attempt(new.handle, right: true) == Array(new.share.bytes).hex)
+}
+
+@Test(arguments: BackendKind.allCases)
+func createsNothingThatWasNotRemembered(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  #expect(throws: TestFailure.self) {
+    try subject.backend.enrol(proof: subject.proof, policy: .wallet, predecessor: nil) { _ in
+      throw TestFailure("disk full")
+    }
+  }
+  #expect(try subject.box.enrolments(in: kind) == 0)
+
+  var remembered = SecretBytes()
+  _ = try subject.backend.enrol(proof: subject.proof, policy: .wallet, predecessor: nil) {
+    remembered = $0
+  }
+  #expect(try subject.box.enrolments(in: kind) == 1)
+  try subject.backend.retire(remembered)
+  #expect(try subject.box.enrolments(in: kind) == 0)
+}
+
+@Test(arguments: BackendKind.allCases)
+func allButTheTPMKeepTheWaits(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  let handle = try subject.enrol(delay: 3600).handle
+  #expect(
+    try (0..<2).map { _ in try subject.attempt(handle, right: false) } == [
+      "wrong", kind == .tpm ? "wrong" : "waiting",
+    ])
+}
+
+@Test(arguments: [true, false])
+func aCounterSavesBeforeItCompares(isRight: Bool) throws {
+  let (proof, now) = (Key.random(), Instant(bootID: "a", nanoseconds: 1))
+  var counter = Counter(proof: proof, share: .random(), policy: .wallet)
+  var saved: [Int] = []
+  _ = try counter.attempt(proof: isRight ? proof : .random(), failures: 0, at: now) {
+    var copy = try Counter(stored: $0.stored)
+    saved.append(try copy.count(at: now) { _ in }.failures)
+  }
+  #expect(saved == (isRight ? [1, 0] : [1]))
+}

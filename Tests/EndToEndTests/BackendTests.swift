@@ -1,0 +1,105 @@
+import Backend
+import Foundation
+import TestSupport
+import Testing
+
+private let helpers: [BackendKind] = [.keyring, .tpm, .server]
+
+extension Sandbox {
+  convenience init(backend kind: BackendKind, _ options: String = "") throws {
+    try self.init()
+    try enrol(try startBackend(kind) + " " + options)
+  }
+}
+
+@Suite struct Backends {
+  @Test(arguments: helpers)
+  func restoringBothFoldersGivesExactlyTheLimit(kind: BackendKind) throws {
+    let box = try Sandbox(backend: kind, "--delay 0 --limit 5")
+    try box.save()
+    let statuses = try (0..<8).map { _ in
+      try box.restore()
+      return try box.verify(wrongPin).status
+    }
+    #expect(statuses == [1, 1, 1, 1, 1, 3, 3, 3])
+    #expect(try box.verify(rightPin).status == 3)
+    try box.must("pinctl reset-via-seed", phrase, newPin)
+    #expect(try box.verify(newPin).text("backend") == kind.name && box.enrolments(in: kind) == 1)
+  }
+
+  @Test(arguments: helpers)
+  func sixtyFourAtOnceGetExactlyTheLimit(kind: BackendKind) throws {
+    #expect(try Sandbox(backend: kind, "--delay 0").guessAtOnce() == ["1": 10, "3": 54])
+  }
+
+  /// Each copy has its own lock, so only the backend stands between them.
+  @Test(arguments: helpers)
+  func copiesOfBothFoldersShareOneCount(kind: BackendKind) throws {
+    let box = try Sandbox(backend: kind, "--delay 0 --limit 5")
+    let run = try box.must(
+      "for i in {1..12}; do mkdir $i; cp -a .local $i; done; for i in {1..12}; do echo \(wrongPin) | HOME=$PWD/$i pinctl verify 2>&1 & done; wait"
+    )
+    let checked = run.out.ranges(of: "Wrong PIN").count
+    #expect(try (1...5).contains(checked) && box.failures() == checked, "\(run)")
+  }
+
+  @Test(arguments: BackendKind.allCases, BackendKind.allCases)
+  func aWalletMovesWithItsSecretsAndKey(from: BackendKind, to: BackendKind) throws {
+    let box = try Sandbox(backend: from)
+    let key = try box.must("pinctl secret set a --pin-file pin; pinctl public-key", "value").out
+    try box.must("pinctl set-pin \(from == to ? "" : try box.startBackend(to))", rightPin, newPin)
+    #expect(
+      try box.must("pinctl secret get a --pin-file -; pinctl public-key", newPin).out == "value"
+        + key)
+    #expect(
+      try box.status().text("protection") == to.protection
+        && box.enrolments(in: from) == (from == to ? 1 : 0))
+    try box.must("pinctl destroy --yes --pin-file -", newPin)
+    #expect(try box.enrolments(in: to) == 0)
+  }
+
+  @Test(arguments: [(BackendKind.keyring, "session-bus"), (.tpm, "tpm"), (.server, "server.sock")])
+  func aBackendThatIsGoneCostsNothingAndThePhraseRescues(kind: BackendKind, socket: String) throws {
+    let box = try Sandbox(backend: kind)
+    try box.must("pinctl secret set a --pin-file pin; mv \(socket) away", "value")
+    let before = try box.files()
+    for command in ["verify < pin", "status", "reset-via-seed --seed-file phrase < pin"] {
+      #expect(
+        try box.sh("pinctl " + command).ended(69, "reset-via-seed --backend file"), "\(command)")
+    }
+    #expect(try box.files() == before)
+    #expect(
+      try box.sh("pinctl reset-via-seed --backend file", phrase, rightPin).ended(0, "retired later")
+    )
+    #expect(try box.must("mv away \(socket); pinctl secret get a --pin-file pin").out == "value")
+    #expect(try box.enrolments(in: kind) == 0)
+  }
+
+  @Test func withoutItsHelperPinctlNamesThePackageAndIgnoresPath() throws {
+    let run = try Sandbox().sh(
+      "mkdir bin; cp $(which pinctl) bin; bin/pinctl set-pin --backend keyring \(cheap)", rightPin)
+    #expect(run.ended(69, "Install the pinctl-backend-keyring package") && run.out.isEmpty)
+  }
+
+  @Test(arguments: ["lock", "freeze", "kill"])
+  func aKeyringThatDoesNotAnswerReplacesNothing(fault: String) throws {
+    let box = try Sandbox()
+    let daemon = try box.startKeyring()
+    try box.enrol("--backend keyring")
+    try box.fail(times: 2)
+    let before = try box.files()
+    if fault == "lock" {
+      try box.must(
+        "dbus-send --session --print-reply --dest=org.freedesktop.secrets /org/freedesktop/secrets org.freedesktop.Secret.Service.Lock array:objpath:/org/freedesktop/secrets/collection/login"
+      )
+    } else {
+      daemon.send(fault == "freeze" ? SIGSTOP : SIGKILL)
+    }
+    #expect(try box.sh("pinctl verify", rightPin).ended(69, fault == "lock" ? "locked" : "keyring"))
+    #expect(try box.files() == before)
+    daemon.send(SIGKILL)
+    daemon.wait()
+    try box.startKeyring()
+    #expect(try box.failures() == 2 && box.verify(rightPin).status == 0)
+  }
+}

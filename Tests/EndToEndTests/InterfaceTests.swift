@@ -1,0 +1,80 @@
+import CommandLineKit
+import Commands
+import Foundation
+import TestSupport
+import Testing
+
+private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
+
+/// The files in Tests/Fixtures/interface are promises. They may grow, and nothing in them may go.
+@Suite struct Interface {
+  private func expectPinned(_ name: String, _ text: String) throws {
+    let box = try Sandbox()
+    try box.write("now", text)
+    let difference = try box.sh("diff \(projectRoot)/Tests/Fixtures/interface/\(name) now")
+    #expect(difference.status == 0, "\(difference.out)\(difference.err)")
+  }
+
+  @Test func helpIsPinned() throws {
+    let server = ["", " serve", " invite", " list", " revoke"].map { "pinctl-server" + $0 }
+    let text = try Sandbox().must(
+      (paths + server).map { "echo '$ \($0) --help'; \($0) --help" }.joined(separator: "; ")
+    ).out
+    try expectPinned("help.txt", text)
+    #expect(text.ranges(of: "EXAMPLE:\n  ").count == paths.count + server.count)
+  }
+
+  @Test func exitStatusesAndJSONFieldsArePinned() throws {
+    try expectPinned(
+      "results.txt",
+      try Sandbox().must("bash \(projectRoot)/Tests/Fixtures/interface/results.sh").out)
+  }
+
+  @Test func theManualRendersWithoutWarnings() throws {
+    let run = try Sandbox().must(
+      "pinctl manual | MANWIDTH=100 man --warnings -l -; pinctl-server manual | man --warnings -l -"
+    )
+    #expect(
+      run.err.isEmpty && paths.allSatisfy(run.out.contains) && run.out.contains("--pin-file PATH"))
+  }
+
+  @Test(arguments: [
+    ("bash", "env PS1='ready> ' bash --norc", "source <(pinctl completions bash)"),
+    (
+      "zsh", "env PS1='ready> ' zsh -f",
+      "autoload compinit; compinit -u; source <(pinctl completions zsh)"
+    ),
+    (
+      "fish",
+      "fish --no-config -C 'function fish_prompt; echo \"ready> \"; end; set fish_autosuggestion_enabled 0'",
+      "pinctl completions fish | source"
+    ),
+  ])
+  func completionsWorkInTheRealShell(name: String, shell: String, loading: String) throws {
+    let box = try Sandbox()
+    let screen = try Screen(in: box, shell: shell)
+    try screen.type(loading + "; echo load''ed\r")
+    try screen.wait(for: "loaded")
+    let lines = [
+      ("res", "reset-via-seed"), ("secret rem", "secret remove"),
+      ("verify --scr", "verify --scramble"),
+      ("set-pin --json --backend ke", "set-pin --json --backend keyring"),
+      ("secret get a --pin-file phr", "secret get a --pin-file phrase"),
+      ("confirm phr", "confirm phrase"), ("completions fi", "completions fish"),
+      ("help sim", "help simulate"),
+    ]
+    for (typed, completed) in lines {
+      try screen.type("\u{15}pinctl \(typed)\t")
+      try screen.wait(for: "pinctl " + completed)
+    }
+  }
+
+  @Test func colourFollowsTheTerminalAndNoColor() throws {
+    let outputs = try ["", "NO_COLOR=1"].map { variable in
+      let terminal = try PseudoTerminal("env \(variable) pinctl verify", in: try Sandbox())
+      #expect(try terminal.finish() == 4)
+      return terminal.output
+    }
+    #expect(outputs.map { $0.contains("\u{1b}[") } == [true, false])
+  }
+}

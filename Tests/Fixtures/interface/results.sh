@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Prints the exit status, the result and the JSON fields of each command, in a HOME that holds
+# the files `pin` and `phrase`. results.txt is its output.
+set -u
+
+show() {
+  pinctl "$@" --json >object 2>/dev/null
+  echo "$*: $? $(jq -rs '.[] | "\(.result) \(.state)\n  " + (to_entries | map("\(.key):\(.value | type)") | sort | join(" "))' object)"
+}
+
+echo 650183 >wrong
+cheap=(--kdf-memory 19 --kdf-passes 2)
+show status
+show verify --pin-file pin
+show verify --nonsense
+show set-pin --wallet generated --generate-pin "${cheap[@]}"
+show set-pin --seed-file phrase --new-pin-file pin --delay-after 1 --delay 3600 "${cheap[@]}"
+show set-pin --pin-file pin --new-pin-file pin
+show status
+show status --all
+show verify --pin-file pin
+show verify --pin-file phrase
+show secret set a --pin-file pin <phrase
+show secret list --pin-file pin
+show secret remove a --pin-file pin
+show confirm phrase --pin-file pin
+show confirm phrase --pin-file pin --output missing/signature
+show public-key
+show fingerprint enable --pin-file pin
+show set-pin --pin-file pin --new-pin-file pin --backend keyring
+(ulimit -v 1000000 && show set-pin --pin-file pin --new-pin-file pin --kdf-memory 4096)
+show verify --pin-file wrong
+show verify --pin-file pin
+show reset-via-seed --check --seed-file - <<<"zoo zoo zoo zoo zoo zoo zoo zoo zoo zoo zoo wrong"
+show reset-via-seed --seed-file phrase --new-pin-file pin --limit 1
+show verify --pin-file wrong
+show verify --pin-file pin
+rm -r .local/state
+show status --check
+show destroy --yes --seed-file phrase
+show completions bash
+show simulate --scenario clock --max-guesses 2
+jq -c '.scenarios' object

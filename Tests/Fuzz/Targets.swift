@@ -1,0 +1,154 @@
+import Backend
+import Coding
+import CommandLineKit
+import Foundation
+import Lockout
+import Pin
+import PinServer
+import Platform
+import SeedPhrase
+import ServerAPI
+import Simulation
+import Sodium
+
+@testable import Commands
+@testable import Wallet
+
+/// Any trap, memory error or failed precondition is a finding.
+struct Target {
+  nonisolated(unsafe) static let chosen: Target =
+    switch Platform.Process.environment("FUZZ_TARGET") {
+    case "stored": try! stored()
+    case "phrase": phrase
+    case "command-line": commandLine
+    case "request": try! request()
+    case "pin-list": pinList
+    case "helper": helper
+    default: fatalError("FUZZ_TARGET names no target")
+    }
+
+  let seeds: [[UInt8]]
+  let run: ([UInt8]) -> Void
+
+  /// The checksum is put right, or no input would get past the frame.
+  private static func stored() throws -> Target {
+    let key = Key { $0.update(repeating: 7, count: Key.size) }
+    let slot = try SeedSlot(walletKey: key, phrase: .random(wordCount: 12, language: .english))
+    let enrolment = Enrolment(
+      seedSlot: slot, settings: TaggedSettings(Settings(), walletKey: key), place: "w",
+      fingerprint: .off)
+    var secrets = SecretsFile(seedSlot: slot, walletKey: key)
+    try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
+    let files = [
+      KeysFile(
+        for: enrolment, walletKey: key, pin: try HashedPin(.random(), cost: .cheapest), share: key
+      ).stored,
+      enrolment.stored, secrets.stored, Counter(proof: key, share: key, policy: .wallet).stored,
+    ]
+    return Target(seeds: files.map { $0.dropLast(Digest.size) }.map(Array.init)) { bytes in
+      let file = SecretBytes(bytes + Digest.blake2b(bytes))
+      _ = SeedSlot(salvagedFrom: file)
+      if let keys = try? KeysFile(stored: file) {
+        precondition(keys.stored == file && keys.settings.value.policy.schedule.count < 100)
+      }
+      if let enrolment = try? Enrolment(stored: file) { precondition(enrolment.stored == file) }
+      _ = try? SecretsFile.format.decode(file) { try SecretsFile(from: &$0, walletKey: key) }.value(
+        named: "name")
+      if var counter = try? Counter(stored: file) {
+        precondition(counter.stored == file)
+        _ = try? counter.attempt(proof: key, failures: 0, at: Instant(bootID: "", nanoseconds: 5)) {
+          _ in
+        }
+      }
+    }
+  }
+
+  private static var phrase: Target {
+    let seeds = Language.allCases.map {
+      Array(Phrase(entropy: SecretBytes(1...16), language: $0).canonical)
+    }
+    return Target(seeds: seeds + [Array("1. lega 2) WINN\r\n４８２９１５".utf8)]) { bytes in
+      let text = SecretBytes(bytes)
+      for phrase in (try? Phrase.readings(of: text)) ?? [] {
+        precondition(
+          (try? Phrase.readings(of: phrase.canonical, language: phrase.language))?.first?.canonical
+            == phrase.canonical)
+      }
+      if let word = TypedWords(text)?.first { _ = Vocabulary(.korean).nearMatches(to: word) }
+      for kind in [PinKind.digits, .passcode] { _ = try? Pin(text, kind: kind).weakness }
+      precondition(!Preview(text).text.utf8.contains(0x1b))
+    }
+  }
+
+  private static var commandLine: Target {
+    let lines = [
+      "set-pin --policy=backoff --limit 5 --backend server --server https://a/",
+      "secret get a --wallet b", "exec a --env A -- b {}", "help -h",
+      "simulate --backend tpm --tpm x --delay 0",
+    ]
+    return Target(seeds: lines.map { Array($0.replacing(" ", with: "\0").utf8) }) { bytes in
+      var invocation = Invocation(program: Pinctl.program)
+      let words = bytes.split(separator: 0, omittingEmptySubsequences: false).map {
+        String(decoding: $0, as: UTF8.self)
+      }
+      guard (try? invocation.parse(words)) != nil,
+        let settings = try? invocation.settings(over: Settings())
+      else { return }
+      precondition(
+        (try? Reader.whole(Writer(settings.write).bytes[...], Settings.init)) == settings)
+    }
+  }
+
+  /// A line each for method, path and authorization, and then the body.
+  private static func request() throws -> Target {
+    let (folder, clock) = (try Folder.temporary(prefix: "pinctl-fuzz-"), SimulatedClock())
+    let store = try Store(path: folder.path(of: "db"), creating: true)
+    try folder.removeAll()
+    let service = Service(store: store, maxLimit: 50, clock: clock) {
+      precondition(!$0.utf8.contains { $0 < 0x20 })
+    }
+    let token = String(repeating: "a", count: 64)
+    let enrol =
+      #"{"token":"\#(token)","proof":"\#(token)","delay_after":3,"delay":1,"max_delay":9,"limit":9}"#
+    func send(_ bytes: [UInt8]) -> Int {
+      let parts =
+        bytes.split(separator: 10, maxSplits: 3, omittingEmptySubsequences: false) + [[], [], []]
+      let text = parts.map { String(decoding: $0, as: UTF8.self) }
+      var request = Request(client: "c", method: text[0], path: text[1], authorization: text[2])
+      request.body = Array(parts[3])
+      clock.advance(nanoseconds: Instant.second)
+      return service.respond(to: request).status
+    }
+    let seeds = Route.allCases.map {
+      "\($0.method)\n\($0.path)\nBearer \(token)\n"
+        + ($0 == .enrol ? enrol : #"{"proof":"\#(token)","failures":1}"#)
+    }
+    return Target(seeds: seeds.map { Array($0.utf8) }) { bytes in
+      if send(Array("GET\n/v1/count\nBearer \(token)".utf8)) == 401 {
+        let invite = HexKey(try! store.invite(label: "x", expires: .max)).text
+        precondition(send(Array("POST\n/v1/enrol\nBearer \(invite)\n\(enrol)".utf8)) == 200)
+      }
+      precondition(send(bytes) < 500)
+    }
+  }
+
+  private static var pinList: Target {
+    Target(seeds: [Array("\u{feff}pin,count\r\n\"004271\",3\r\n\r\n１２３４\n".utf8)]) { bytes in
+      _ = try? PinList(try bytes.withUnsafeBytes(Descriptor.sealedMemoryFile)).read {
+        precondition((try? Pin($0, kind: .digits)) != nil)
+        return true
+      }
+    }
+  }
+
+  private static var helper: Target {
+    Target(seeds: [
+      [5, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 9], [1, 2] + Array(repeating: 0, count: 20) + [3],
+    ]) { bytes in
+      let message = SecretBytes(bytes)[...]
+      _ = try? Reader.whole(message, HelperRequest.init)
+      _ = try? Reader.whole(message, HelperReply.init)
+      _ = try? Reader.whole(message, ScanMessage.init)
+    }
+  }
+}

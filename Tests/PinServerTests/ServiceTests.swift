@@ -1,0 +1,115 @@
+import Foundation
+import Platform
+import ServerAPI
+import Simulation
+import Sodium
+import TestSupport
+import Testing
+
+@testable import PinServer
+
+private final class Rig {
+  let box: Sandbox
+  let clock = SimulatedClock()
+  let store: Store
+  let service: Service
+  let (token, proof) = (HexKey(.random()).text, HexKey(.random()).text)
+
+  init() throws {
+    box = try Sandbox()
+    store = try Store(path: box.path + "/pins.db", creating: true)
+    service = Service(store: store, maxLimit: 10, clock: clock) { _ in }
+  }
+
+  func invite() throws -> String {
+    HexKey(try store.invite(label: "x", expires: clock.date + 60)).text
+  }
+
+  @discardableResult
+  func send(_ route: Route, _ bearer: String, _ body: String = "", from client: String = "a")
+    -> Response
+  {
+    var request = Request(
+      client: client, method: route.method, path: route.path, authorization: "Bearer " + bearer)
+    request.body = Array(body.utf8)
+    return service.respond(to: request)
+  }
+
+  @discardableResult
+  func enrol(
+    _ voucher: String, as token: String = HexKey(.random()).text, delay: Int = 30, limit: Int = 10
+  ) -> Int {
+    send(
+      .enrol, voucher,
+      #"{"token":"\#(token)","proof":"\#(proof)","delay_after":1,"delay":\#(delay),"max_delay":99,"limit":\#(limit)}"#
+    ).status
+  }
+
+  func guess(_ more: String = "") throws -> Reply.Result {
+    try JSONDecoder().decode(
+      Reply.self,
+      from: send(.attempt, token, #"{"proof":"\#(HexKey(.random()).text)"\#(more)}"#).body
+    ).result
+  }
+}
+
+@Test func invitesAreSingleUseAndExpire() throws {
+  let rig = try Rig()
+  let (first, second) = (try rig.invite(), try rig.invite())
+  let statuses = [
+    rig.enrol(first, limit: 11), rig.enrol(first, limit: 0), rig.enrol(first), rig.enrol(first),
+  ]
+  #expect(statuses == [403, 400, 200, 401])
+  rig.clock.advance(nanoseconds: 60 * Instant.second)
+  #expect(rig.enrol(second) == 401)
+}
+
+@Test func aClientCannotLoosenAnEnrolment() throws {
+  let rig = try Rig()
+  rig.enrol(try rig.invite(), as: rig.token)
+  #expect(try rig.guess() == .wrong)
+  #expect(rig.enrol(rig.token, as: rig.token, delay: 0) == 400)
+  #expect(rig.enrol(rig.token, delay: 0) == 200)
+  #expect(try rig.guess(#","failures":0,"delay":0"#) == .waiting)
+  #expect(try rig.guess(#","failures":-1"#) == .error)
+  rig.clock.since1970 += 86_400 * Instant.second
+  #expect(try rig.guess() == .waiting)
+  rig.clock.advance(nanoseconds: 30 * Instant.second)
+  #expect(try rig.guess() == .wrong)
+}
+
+@Test func oneTokenCannotFillTheDatabase() throws {
+  let rig = try Rig()
+  rig.enrol(try rig.invite(), as: rig.token)
+  #expect((0..<20).count { _ in rig.enrol(rig.token) == 200 } == 15)
+}
+
+@Test func aNoisyClientIsLimitedAndCostsNobodyElse() throws {
+  let rig = try Rig()
+  rig.enrol(try rig.invite(), as: rig.token)
+  let replies = (0..<40).map { _ in rig.send(.attempt, HexKey(.random()).text) }
+  #expect(
+    replies.map(\.status) == Array(repeating: 401, count: 30) + Array(repeating: 429, count: 10))
+  #expect(replies.last?.retryAfter == 1)
+  #expect(rig.send(.health, "", from: "b").status == 200)
+  #expect(
+    String(decoding: rig.send(.count, rig.token).body, as: UTF8.self).contains(#""failures":0"#))
+  rig.clock.advance(nanoseconds: Instant.second)
+  #expect(rig.send(.health, "").status == 200)
+}
+
+@Test func anEnrolmentHasARateOfItsOwn() throws {
+  let (rig, other) = (try Rig(), HexKey(.random()).text)
+  for token in [rig.token, other] { rig.enrol(try rig.invite(), as: token) }
+  #expect((0..<320).count { rig.send(.count, rig.token, from: "c\($0)").status == 200 } == 300)
+  #expect(rig.send(.count, other).status == 200)
+}
+
+@Test func theLimiterStaysBoundedAndRemembersWhoIsNoisy() {
+  var limiter = RateLimiter<Int>(perSecond: 1, burst: 1, capacity: 100)
+  let allowed = (1...5000).count { key in
+    _ = limiter.wait(for: key, at: 0)
+    return limiter.wait(for: 0, at: 0) == 0
+  }
+  #expect(allowed == 1 && limiter.count <= 100)
+}

@@ -1,0 +1,83 @@
+import Backend
+import Lockout
+import Pin
+import Platform
+import SeedPhrase
+import Simulation
+import Sodium
+import TestSupport
+import Wallet
+
+/// A wallet in this process, on a simulated clock.
+struct Bench {
+  let box: Sandbox
+  let clock = SimulatedClock()
+  let wallet: Wallet
+  var settings = Settings()
+
+  init(
+    policy: Policy = .wallet, wipes: Bool = false,
+    adapt: @escaping (any Backend) -> any Backend = { $0 }
+  ) throws {
+    box = try Sandbox()
+    wallet = Wallet(
+      at: try Location(name: "w", in: Location.Roots(home: Folder(box.path))), clock: clock,
+      adapt: adapt)
+    (settings.policy, settings.wipesAtLimit, settings.cost) = (policy, wipes, .cheapest)
+    try create()
+  }
+
+  var data: Folder { wallet.location.data }
+  var state: Folder { wallet.location.state }
+
+  func create() throws {
+    try wallet.create(pin: try pin(rightPin), phrase: try phrases(phrase)[0], settings: settings)
+  }
+  func pin(_ text: String) throws -> Pin { try Pin(SecretBytes(text.utf8), kind: .digits) }
+  func phrases(_ text: String) throws -> [Phrase] {
+    try Phrase.readings(of: SecretBytes(text.utf8))
+  }
+
+  @discardableResult
+  func check(_ text: String) throws -> Unlocked { try wallet.check(SecretBytes(text.utf8)) }
+
+  @discardableResult
+  func reset(to text: String, with words: String = phrase) throws -> Int? {
+    try wallet.reset(
+      try wallet.recover(with: try phrases(words)), to: try pin(text), settings: settings)
+  }
+
+  func store(_ name: String, _ value: String, pin: String = rightPin) throws {
+    try wallet.changeSecrets(try check(pin)) {
+      try $0.set(name, to: SecretBytes(value.utf8), replacing: true)
+    }
+  }
+
+  /// The result as the JSON output would name it.
+  func outcome(_ body: () throws -> String) -> String {
+    do {
+      return try body()
+    } catch let error as WalletError {
+      switch error {
+      case .wrongPin: return "wrong-pin"
+      case .wrongPhrase: return "wrong-seed"
+      case .refused(let status): return status.state == .blocked ? "blocked" : "waiting"
+      case .damaged: return "damaged"
+      case .notSetUp: return "not-set-up"
+      case .unknownSecret: return "bad-input"
+      default: return "\(error)"
+      }
+    } catch let error as BackendError where error.kind == .lost {
+      return "damaged"
+    } catch {
+      return error is PinError ? "bad-input" : "\(error)"
+    }
+  }
+
+  func verify(_ text: String) -> String {
+    outcome {
+      try check(text)
+      return "ok"
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import Foundation
+import Lockout
+import Platform
+import Simulation
+import Sodium
+import TestSupport
+import Testing
+import Wallet
+
+@Test(arguments: ["keys", "lockout", "secrets", ".enrolment", ".counter"])
+func survivesEveryFlippedByteAndEveryCut(file: String) throws {
+  let bench = try Bench(policy: Policy(delayAfter: 1, delay: 0, maxDelay: 0, limit: 3), wipes: true)
+  try bench.store("name", "value")
+  for _ in 0..<2 { #expect(bench.verify(wrongPin) == "wrong-pin") }
+  let snapshots = try [bench.data, bench.state].map(Snapshot.init)
+  let folder = file.hasPrefix(".") ? bench.state : bench.data
+  let path = folder.path(of: try #require(try folder.names().first { $0.hasSuffix(file) }))
+  let whole = try bench.box.bytes(path)
+  let flips = whole.indices.map { whole[..<$0] + [whole[$0] ^ 1 << ($0 % 8)] + whole[($0 + 1)...] }
+
+  for (number, damaged) in (flips + whole.indices.map { whole.prefix($0) }).enumerated() {
+    for snapshot in snapshots { try snapshot.restore() }
+    try bench.box.write(path, damaged)
+    let count = bench.outcome { "\(try bench.wallet.status().failures)" }
+    let secrets = bench.outcome {
+      try bench.wallet.secrets(try bench.check(rightPin)).names.joined()
+    }
+    try #require(
+      count == (file == "lockout" || file == "secrets" ? "2" : "damaged"), "variant \(number)")
+    try #require(secrets == (file == "lockout" ? "name" : "damaged"), "variant \(number)")
+    guard number % 23 == 0 else { continue }
+    #expect(try bench.reset(to: newPin) == (file == "secrets" ? nil : 1))
+    #expect(bench.verify(newPin) == "ok")
+  }
+}
+
+@Test(arguments: ["keys", "secrets", ".enrolment"])
+func anyOneSeedSlotIsEnoughEvenInARuinedFile(survivor: String) throws {
+  let bench = try Bench()
+  let key = try bench.wallet.publicKey()
+  try bench.box.must(
+    "find data state -type f ! -name '*\(survivor)' -delete; find data state -type f -exec truncate -s 128 {} +"
+  )
+  #expect(bench.verify(rightPin) == "damaged")
+  try bench.reset(to: newPin)
+  #expect(try bench.verify(newPin) == "ok" && bench.wallet.publicKey() == key)
+}
+
+/// Gives a file a right checksum again, as someone who knows the format would.
+private func forge(_ path: String, in box: Sandbox, _ change: (inout [UInt8]) -> Void) throws {
+  var body = Array(try box.bytes(path).dropLast(32))
+  change(&body)
+  try box.write(path, Data(body + Digest.blake2b(body)))
+}
+
+@Test func plantedSettingsAreNeverTrusted() throws {
+  let bench = try Bench()
+  try forge(bench.data.path(of: "keys"), in: bench.box) { $0[8 + 120 + 16 + 15] = 100 }
+  #expect(bench.verify(rightPin) == "damaged")
+  #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings?.policy.limit == 10)
+  try bench.state.removeAll()
+  #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings == nil)
+}
+
+@Test func aStoredCostPastTheLimitIsNeverHashed() throws {
+  let bench = try Bench()
+  try forge(bench.data.path(of: "keys"), in: bench.box) { $0[8 + 120 + 16 + 17] = 0x7f }
+  #expect(bench.verify(rightPin) == "damaged")
+}
+
+@Test(arguments: ["keys lockout secrets", "secrets"])
+func aBackupOverANewWalletWithTheSamePhraseKeepsItsSecrets(files: String) throws {
+  let bench = try Bench()
+  try bench.store("name", "value")
+  try bench.box.must("cp -a data/w backup")
+  try bench.wallet.destroy(try bench.check(rightPin))
+  try bench.create()
+  try bench.box.must("cd backup; cp \(files) ../data/w/")
+  #expect(try bench.reset(to: newPin) == 1)
+  #expect(
+    Array(try bench.wallet.secrets(try bench.check(newPin)).value(named: "name"))
+      == Array("value".utf8))
+}
+
+@Test(
+  arguments: [
+    "data/w/keys", "data/w/lockout", "data/w/secrets", "state/*/*.enrolment", "state/*/*.counter",
+  ], ["mkdir $f", "mkfifo $f", "ln -s $(basename $f) $f"])
+func thePhraseRecoversWhateverStandsInAFilesPlace(file: String, replacement: String) throws {
+  let bench = try Bench()
+  try bench.box.must("f=$(echo \(file)); rm $f; \(replacement)")
+  try bench.reset(to: newPin)
+  #expect(bench.verify(newPin) == "ok")
+}

@@ -1,0 +1,64 @@
+/// The rules as the manual states them, sharing no code with pinctl. Times are in seconds.
+struct Model {
+  struct Count {
+    var failures = 0
+    var boot = 0
+    var since = 0
+    /// The backend's count when this was written.
+    var beside = 0
+  }
+
+  struct DataFolder {
+    var generation: Int
+    var lockout: Count? = Count()
+    var secrets: [String: String]? = [:]
+  }
+
+  /// The wait after 0, 1, 2… failures. Its length is the limit.
+  let waits: [Int]
+  let wipes: Bool
+  var pin: String
+  var data: DataFolder? = DataFolder(generation: 0)
+  var generation = 0
+  var backend = Count()
+  var boot = 0
+  var uptime = 30 * 86_400
+
+  /// "ready 0 0", "waiting 3 30", "blocked 5 0" or "damaged".
+  mutating func status() -> String {
+    guard let folder = data, folder.generation == generation else { return "damaged" }
+    if max(backend.failures, folder.lockout?.failures ?? 0) == waits.count {
+      return "blocked \(waits.count) 0"
+    }
+    var own = folder.lockout ?? Count(beside: -1)
+    if own.beside != backend.failures {
+      own = Count(
+        failures: max(own.failures, backend.failures), boot: boot, since: uptime,
+        beside: backend.failures)
+    }
+    data?.lockout = own
+    let wait = [own, backend].map {
+      waits[$0.failures] - (uptime - ($0.boot == boot ? $0.since : 0))
+    }.reduce(0, max)
+    return "\(wait > 0 ? "waiting" : "ready") \(own.failures) \(wait)"
+  }
+
+  /// Runs `action` behind a PIN check.
+  mutating func check(_ guess: String, _ action: (inout Model) -> String = { _ in "ok" }) -> String
+  {
+    let state = String(status().prefix { $0 != " " })
+    guard state == "ready" else { return state }
+    let next = (data?.lockout?.failures ?? 0) + 1
+    backend =
+      guess == pin ? Count() : Count(failures: next, boot: boot, since: uptime, beside: next)
+    data?.lockout = backend
+    if wipes, backend.failures == waits.count { data?.secrets = nil }
+    return guess == pin ? action(&self) : "wrong-pin"
+  }
+
+  mutating func enrol(_ new: String, secrets: [String: String]?) -> String {
+    generation += 1
+    (pin, backend, data) = (new, Count(), DataFolder(generation: generation, secrets: secrets))
+    return "ok"
+  }
+}

@@ -1,0 +1,132 @@
+import Lockout
+import Platform
+import Simulation
+import Sodium
+import TestSupport
+import Testing
+import Wallet
+
+private struct Walk {
+  let real: Bench
+  var model: Model
+  var random: SeededGenerator
+  var backup: (real: Snapshot, model: Model.DataFolder?)?
+  var publicKey: [UInt8]
+
+  init(seed: Int) throws {
+    real = try Bench(
+      policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0)
+    model = Model(waits: [0, 0, 30, 50, 50], wipes: seed % 2 == 0, pin: rightPin)
+    random = SeededGenerator(seed: seed)
+    publicKey = try real.wallet.publicKey()
+  }
+
+  mutating func pick<Value>(_ values: Value...) -> Value {
+    values[Int(random.next() % UInt64(values.count))]
+  }
+
+  /// What the real code and the model each say to one random command.
+  mutating func command() -> (String, String) {
+    let (real, wallet) = (real, real.wallet)
+    let (guess, new) = (pick(model.pin, model.pin, wrongPin), pick(rightPin, newPin))
+    let (name, value) = (pick("a", "b"), pick("x", "y", "z"))
+    let ok = { (body: () throws -> Void) in real.outcome { try { _ in "ok" }(body()) } }
+    switch Int(random.next() % 24) {
+    case 0:
+      return (
+        ok {
+          try wallet.change(try real.check(guess), to: try real.pin(new), settings: real.settings)
+        }, model.check(guess) { $0.enrol(new, secrets: $0.data?.secrets) }
+      )
+    case 1, 2:
+      let kept = model.data?.secrets
+      _ = model.enrol(new, secrets: kept ?? [:])
+      return (real.outcome { "\(try real.reset(to: new) ?? -1)" }, "\(kept?.count ?? -1)")
+    case 3: return (ok { try real.reset(to: new, with: otherPhrase) }, "wrong-seed")
+    case 4, 5:
+      let expected = model.check(guess) {
+        $0.data?.secrets?[name] = value
+        return "ok"
+      }
+      return (ok { try real.store(name, value, pin: guess) }, expected)
+    case 6:
+      let got = real.outcome {
+        String(
+          decoding: try wallet.secrets(try real.check(guess)).value(named: name), as: UTF8.self)
+      }
+      return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
+    case 7:
+      let expected = model.check(guess) {
+        $0.data?.secrets?.removeValue(forKey: name) == nil ? "bad-input" : "ok"
+      }
+      return (
+        ok { try wallet.changeSecrets(try real.check(guess)) { try $0.remove(name) } }, expected
+      )
+    case 8:
+      let id = publicKey[2..<10]
+      let got = real.outcome {
+        let file = Minisign(try real.check(guess)).signatureFile(
+          for: SecretBytes([1]), trustedComment: "")
+        return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
+      }
+      return (got, model.check(guess))
+    case 9:
+      let got = ok {
+        try wallet.destroy(try real.check(guess))
+        try real.create()
+        (backup, publicKey) = (nil, try wallet.publicKey())
+      }
+      return (got, model.check(guess) { $0.enrol(rightPin, secrets: [:]) })
+    case 10: return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
+    default: return (real.verify(wrongPin), model.check(wrongPin))
+    }
+  }
+
+  mutating func disturb() throws {
+    switch Int(random.next() % 30) {
+    case 0:
+      real.clock.reboot()
+      (model.boot, model.uptime) = (model.boot + 1, 0)
+    case 1, 2: real.clock.since1970 = pick(0, 2_000_000_000) * Instant.second
+    case 3, 4:
+      try real.data.remove("lockout")
+      model.data?.lockout = nil
+    case 5, 6: if model.data != nil { backup = (try Snapshot(of: real.data), model.data) }
+    case 7:
+      try backup?.real.restore()
+      model.data = backup?.model ?? model.data
+    case 8 where pick(true, false, false):
+      try real.data.removeAll()
+      model.data = nil
+    default:
+      let seconds = pick(1, 29, 30, 49, 50, 50, 4000)
+      real.clock.advance(nanoseconds: seconds * Instant.second)
+      model.uptime += seconds
+    }
+  }
+
+  var realStatus: String {
+    real.outcome {
+      let status = try real.wallet.status()
+      guard case .waiting(let wait) = status.state else {
+        return "\(status.state) \(status.failures) 0"
+      }
+      return "waiting \(status.failures) \(wait / Instant.second)"
+    }
+  }
+}
+
+@Test(arguments: 1...6)
+func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
+  var walk = try Walk(seed: seed)
+  var seen: Set<String> = []
+  for step in 0..<200 {
+    let (got, expected) = walk.command()
+    try #require(got == expected, "step \(step)")
+    try walk.disturb()
+    let status = walk.model.status()
+    try #require(walk.realStatus == status, "step \(step)")
+    seen.insert(got)
+  }
+  #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked"]))
+}

@@ -1,0 +1,134 @@
+import Backend
+import Lockout
+import Platform
+import Simulation
+import Sodium
+import TestSupport
+import Testing
+import Wallet
+
+/// What to do on either side of the backend's attempt.
+private final class Hooks {
+  var before: () throws -> Void = {}
+  var after: () throws -> Void = {}
+}
+
+private struct MeddledBackend: BackendWrapper {
+  let base: any Backend
+  let hooks: Hooks
+
+  func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
+    try hooks.before()
+    let verdict = try base.attempt(handle, proof: proof, failures: failures)
+    try hooks.after()
+    return verdict
+  }
+}
+
+private func meddled(limit: Int = 10, wipes: Bool = false) throws -> (Bench, Hooks) {
+  let hooks = Hooks()
+  let bench = try Bench(
+    policy: Policy(delayAfter: 1, delay: 0, maxDelay: 0, limit: limit), wipes: wipes
+  ) {
+    MeddledBackend(base: $0, hooks: hooks)
+  }
+  return (bench, hooks)
+}
+
+@Test(arguments: [rightPin, wrongPin])
+func theAttemptIsSavedBeforeTheBackendIsAsked(guess: String) throws {
+  let (bench, hooks) = try meddled()
+  var seen: Int?
+  hooks.before = { seen = try bench.wallet.status(healing: false).failures }
+  _ = bench.verify(guess)
+  hooks.before = {}
+  #expect(seen == 1)
+}
+
+@Test func aBackendThatDoesNotAnswerCostsNothingUnlessItCounted() throws {
+  let (bench, hooks) = try meddled()
+  let silence = { throw BackendError(.unavailable, "silence") }
+  hooks.before = silence
+  #expect(bench.verify(wrongPin).contains("silence"))
+  #expect(try bench.wallet.status().failures == 0)
+  (hooks.before, hooks.after) = ({}, silence)
+  #expect(bench.verify(wrongPin).contains("silence"))
+  #expect(try bench.wallet.status().failures == 1)
+}
+
+/// As a crash just after the backend's answer to the last attempt leaves things.
+@Test(
+  arguments: [(rightPin, false, 1), (wrongPin, false, nil), (wrongPin, true, 1)]
+    as [(String, Bool, Int?)])
+func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
+  guess: String, restores: Bool, kept: Int?
+) throws {
+  let (bench, hooks) = try meddled(limit: 1, wipes: true)
+  try bench.store("name", "value")
+  hooks.after = {
+    try bench.box.must("cp data/w/lockout lockout")
+    throw TestFailure("crash")
+  }
+  _ = bench.verify(guess)
+  try bench.box.must("cp lockout data/w/")
+  if restores {
+    try bench.box.must(
+      "cp -a data/w/secrets backup; rm data/w/secrets; cp -a backup data/w/secrets")
+  }
+  #expect(try bench.wallet.status().state == .blocked && bench.box.has("data/w/secrets"))
+  #expect(bench.verify(rightPin) == "blocked")
+  #expect(try bench.reset(to: newPin) == kept)
+}
+
+@Test func aWipeCoversStrayCopiesAndSparesALaterRestore() throws {
+  let (bench, _) = try meddled(limit: 1, wipes: true)
+  try bench.store("name", "value")
+  let backup = try Snapshot(of: bench.data)
+  try bench.box.must("cd data/w; cp secrets .secrets.tmp; cp secrets secrets.damaged-1")
+  #expect(bench.verify(wrongPin) == "wrong-pin")
+  #expect(try bench.data.names() == ["keys", "lockout"])
+  try backup.restore()
+  #expect(bench.verify(rightPin) == "blocked")
+  #expect(try bench.reset(to: newPin) == 1)
+}
+
+@Test func aRestoredStateFolderGivesNoGuesses() throws {
+  let (bench, _) = try meddled(limit: 3)
+  let state = try Snapshot(of: bench.state)
+  let outcomes = try (0..<4).map { _ in
+    try state.restore()
+    return bench.verify(wrongPin)
+  }
+  #expect(outcomes == ["wrong-pin", "wrong-pin", "wrong-pin", "blocked"])
+}
+
+@Test func aClockThatWentBackGivesOneFullWait() throws {
+  let bench = try Bench()
+  for _ in 0..<3 { _ = bench.verify(wrongPin) }
+  bench.clock.sinceBoot = Instant.second
+  #expect(try bench.wallet.status().state == .waiting(nanoseconds: 30 * Instant.second))
+  bench.clock.advance(nanoseconds: 30 * Instant.second)
+  #expect(bench.verify(rightPin) == "ok")
+}
+
+@Test func aChangeIsRefusedIfThePinChangedSinceItsCheck() throws {
+  let bench = try Bench()
+  let stale = try bench.check(rightPin)
+  try bench.reset(to: newPin)
+  #expect(throws: WalletError.self) {
+    try bench.wallet.change(stale, to: try bench.pin(wrongPin), settings: bench.settings)
+  }
+  #expect(bench.verify(newPin) == "ok")
+}
+
+@Test func theThousandAndFirstSecretIsRefused() throws {
+  let bench = try Bench()
+  let unlocked = try bench.check(rightPin)
+  try bench.wallet.changeSecrets(unlocked) { secrets in
+    for number in 0..<1000 { try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false) }
+  }
+  var secrets = try bench.wallet.secrets(unlocked)
+  #expect(throws: WalletError.self) { try secrets.set("more", to: SecretBytes(), replacing: true) }
+  try secrets.set("s7", to: SecretBytes([2]), replacing: true)
+  #expect(try secrets.names.count == 1000 && Array(secrets.value(named: "s7")) == [2])
+}
