@@ -35,10 +35,11 @@ package struct StoredFormat: Sendable {
   package func isNewer(_ file: SecretBytes) -> Bool { intactVersion(of: file) ?? 0 > version }
 
   private func intactVersion(of file: SecretBytes) -> UInt8? {
-    let covered = file.dropLast(Digest.size)
-    let isIntact =
-      covered.count >= StoredFormat.headerSize && file.starts(with: magic)
-      && Digest.blake2b(covered).elementsEqual(file.suffix(Digest.size))
+    let end = file.count - Digest.size
+    let isIntact = end >= StoredFormat.headerSize && file.withBytes { bytes in
+      Array(bytes[..<magic.count]) == magic
+        && Digest.blake2b(UnsafeRawBufferPointer(rebasing: bytes[..<end])) == Array(bytes[end...])
+    }
     return isIntact ? file[magic.count] : nil
   }
 }

@@ -1,18 +1,24 @@
 import CSodium
 import Glibc
+import Synchronization
 
 /// Picks the fastest code for this processor and seeds the guard pages' canaries.
 package let sodiumIsReady: Bool = sodium_init() >= 0
 
 /// Bytes in guarded memory that is kept out of swap where possible, and wiped when they end.
 package final class SecretBytes {
+  /// An allocation takes a page in any case; this fills one, beside libsodium's canary.
+  private static let pageCapacity: Int = 4080
+  /// Addresses of wiped pages. Making and freeing one takes ten system calls, which would be a
+  /// third of the time of `status`.
+  private static let sparePages: Mutex<[UInt]> = Mutex([])
+
   private(set) var pointer: UnsafeMutablePointer<UInt8>
   private var capacity: Int
   package private(set) var count: Int = 0
 
   package init(capacity: Int = 0) {
-    // An allocation takes a page in any case; this fills one, beside libsodium's canary.
-    self.capacity = Swift.max(capacity, 4080)
+    self.capacity = Swift.max(capacity, SecretBytes.pageCapacity)
     pointer = SecretBytes.allocate(self.capacity)
   }
 
@@ -30,7 +36,7 @@ package final class SecretBytes {
     append(contentsOf: bytes)
   }
 
-  deinit { sodium_free(pointer) }
+  deinit { release() }
 
   package static func random(count: Int) -> SecretBytes {
     SecretBytes(count: count) { randombytes_buf($0, count) }
@@ -48,23 +54,32 @@ package final class SecretBytes {
     rethrows -> Int
   {
     if count + limit > capacity {
-      capacity = Swift.max(count + limit, capacity * 2)
-      let larger = SecretBytes.allocate(capacity)
+      let size = Swift.max(count + limit, capacity * 2)
+      let larger = SecretBytes.allocate(size)
       larger.update(from: pointer, count: count)
-      sodium_free(pointer)
-      pointer = larger
+      release()
+      (pointer, capacity) = (larger, size)
     }
     let added = try fill(UnsafeMutableRawBufferPointer(start: pointer + count, count: limit))
     count += added
     return added
   }
 
-  package func append(_ byte: UInt8) { append(contentsOf: CollectionOfOne(byte)) }
+  package func append(_ byte: UInt8) {
+    append(upTo: 1) { room in
+      room[0] = byte
+      return 1
+    }
+  }
+
   package func append(_ text: String) { append(contentsOf: text.utf8) }
 
   package func append(contentsOf bytes: some Collection<UInt8>) {
+    // `copyBytes` would do, but the metadata that it needs costs a tenth of a start-up.
     append(upTo: bytes.count) { room in
-      room.initializeMemory(as: UInt8.self, fromContentsOf: bytes).count
+      let copied: Void? = bytes.withContiguousStorageIfAvailable { room.copyMemory(from: UnsafeRawBufferPointer($0)) }
+      if copied == nil { room.copyBytes(from: bytes) }
+      return room.count
     }
   }
 
@@ -74,7 +89,19 @@ package final class SecretBytes {
     count = newCount
   }
 
+  private func release() {
+    guard capacity == SecretBytes.pageCapacity else { return sodium_free(pointer) }
+    sodium_memzero(pointer, capacity)
+    let address = UInt(bitPattern: pointer)
+    SecretBytes.sparePages.withLock { $0.append(address) }
+  }
+
   private static func allocate(_ size: Int) -> UnsafeMutablePointer<UInt8> {
+    if size == pageCapacity, let address = sparePages.withLock({ $0.popLast() }),
+      let page = UnsafeMutablePointer<UInt8>(bitPattern: address)
+    {
+      return page
+    }
     // Rounding keeps the start aligned, since libsodium puts the end against a guard page.
     guard sodiumIsReady, let memory = sodium_malloc((size + 15) & ~15) else {
       let message = "Error: Out of memory.\n"

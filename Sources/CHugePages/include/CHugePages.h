@@ -1,1 +1,1 @@
-// Nothing to call: the linker routes mmap here when it is given --wrap=mmap.
+// Nothing to call: the linker routes mmap and munmap here when it is given --wrap.

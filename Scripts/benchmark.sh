@@ -1,0 +1,141 @@
+#!/usr/bin/env bash
+# Measures speed and memory as ratios within one run, and prints the table in docs/performance.md.
+# Usage: Scripts/benchmark.sh [core] [secrets] [sweep] [backends] [server]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+parts=("$@")
+(($# > 0)) || parts=(core secrets sweep backends server)
+Scripts/dependencies.sh bench
+Scripts/build.sh
+
+# Not in /tmp, which may be memory and would make each fsync free.
+work=$(mktemp -d "$PWD/.build/bench.XXXXXX")
+services=()
+trap '((${#services[@]} == 0)) || kill "${services[@]}"; wait; rm -rf "$work"' EXIT
+for program in pwhash load invites; do
+  cc -O2 -o "$work/$program" "Scripts/benchmark/$program.c" -l:libsodium.a -lsqlite3
+done
+export PATH=$work:$PWD/.build/release:$PATH:/usr/sbin PINCTL_HOME=$work/home
+cd "$work"
+echo 482915 >pin
+cheap=(--kdf-memory 19 --kdf-passes 2)
+
+wallet() { pinctl set-pin --wallet "$@" <pin >/dev/null 2>&1; }
+verify() { echo "pinctl verify --pin-file pin --wallet $1"; }
+row() { printf '| %s | %s | %s |\n' "$@"; }
+calculate() { awk "BEGIN { printf \"%.${2:-2}f\", $1 }"; }
+peak() { /usr/bin/time -qf %M -o peak "$@" >/dev/null 2>&1 && calculate "$(cat peak) / 1024" 1; }
+wait_for() { for _ in {1..100}; do "$@" >/dev/null 2>&1 && return || sleep 0.1; done && return 1; }
+
+# Sets ms[] to each command's median. They take turns five times, so that drift hits all alike.
+measure() {
+  local runs=$1 round
+  shift
+  for round in 1 2 3 4 5; do
+    hyperfine -N -i --output=pipe --warmup $((runs / 5)) --runs "$runs" --export-json "round$round.json" "$@" >/dev/null 2>&1
+  done
+  # Status 2 is the refused verify; any other failure would time an error path.
+  jq -se 'all(.[].results[].exit_codes[]; . == 0 or . == 2)' round?.json >/dev/null
+  mapfile -t ms < <(jq -s 'map(.results) | transpose[] | map(.times[]) | sort | .[length / 2 | floor] * 1000' round?.json)
+}
+
+# ratio LABEL TIME BASELINE TARGET
+ratio() { row "$1" "$(calculate "$2 / ($3)")× ($(calculate "$2" 1) ms against $(calculate "$3" 1))" "$4"; }
+
+bench_core() {
+  wallet plain --if-missing
+  wallet waiting --delay-after 1 --delay 3600
+  pinctl verify --wallet waiting <<<000000 2>/dev/null || true
+  measure 3 'pwhash 256 3 1' "$(verify plain)" "sh -c 'argon2 saltsaltsaltsalt -id -t 3 -m 18 -p 1 -r <pin'"
+  ratio 'verify, to a bare crypto_pwhash' "${ms[1]}" "${ms[0]}" '0.75× on madvise, else 1.05×'
+  ratio 'the argon2 command, to the same' "${ms[2]}" "${ms[0]}" ''
+  measure 200 "faillock --user $(id -un)" 'pinctl status --wallet plain' "$(verify waiting)" 'pinctl status --wallet plain --json'
+  ratio 'status, to faillock --user' "${ms[1]}" "${ms[0]}" '2×, aiming at 1.2×'
+  ratio 'a refused verify, to the same' "${ms[2]}" "${ms[0]}" '2×, aiming at 1.2×'
+  ratio 'status --json, to the same' "${ms[3]}" "${ms[0]}" ''
+  row 'peak memory of verify' "$(peak pinctl verify --wallet plain --pin-file pin) MiB" '272 MiB'
+  row 'peak memory of status' "$(peak pinctl status --wallet plain) MiB" '10 MiB'
+}
+
+bench_secrets() {
+  wallet plain --if-missing
+  wallet full "${cheap[@]}"
+  head -c 1024 /dev/urandom >value
+  for number in {1..1000}; do pinctl secret set "s$number" --raw --wallet full --pin-file pin <value 2>/dev/null; done
+  wallet full --pin-file pin --kdf-memory 256 --kdf-passes 3
+  measure 3 "$(verify plain)" "$(verify full)" 'pinctl exec s500 --wallet full --pin-file pin --stdin -- true'
+  ratio 'verify with 1,000 secrets, to none' "${ms[1]}" "${ms[0]}" 'no slower'
+  ratio 'exec with 1,000 secrets, to verify' "${ms[2]}" "${ms[1]}" '1.1×'
+  measure 200 'pinctl status --wallet plain' 'pinctl status --wallet full'
+  ratio 'status with 1,000 secrets, to none' "${ms[1]}" "${ms[0]}" 'no slower'
+}
+
+bench_sweep() {
+  seq -w 0 999999 >million
+  for _ in {1..10}; do cat million; done >ten-million
+  local list sweep=(pinctl simulate --scenario sweep --pins)
+  for list in million ten-million; do
+    measure 2 'pwhash 19 2 10' "env LC_ALL=C grep -cE ^[0-9]{4,16}$ $list" "${sweep[*]} $list"
+    ratio "sweep of $list, to twice its 10 hashes plus grep" "${ms[2]}" "2 * ${ms[0]} + ${ms[1]}" '1×'
+    row "peak memory of that sweep" "$(peak "${sweep[@]}" "$list") MiB" '35 MiB'
+  done
+}
+
+bench_backends() {
+  mkdir -m 700 tpm keyring
+  swtpm socket --tpm2 --tpmstate dir=tpm --server type=unixio,path=tpm/s --ctrl type=unixio,path=tpm/s.ctrl \
+    --flags not-need-init,startup-clear 2>/dev/null &
+  services+=($!)
+  export DBUS_SESSION_BUS_ADDRESS=unix:abstract=$work/bus
+  dbus-daemon --session --nofork --address "$DBUS_SESSION_BUS_ADDRESS" 2>/dev/null &
+  services+=($!)
+  local ask=(dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner)
+  wait_for "${ask[@]}" string:org.freedesktop.DBus
+  HOME=$work/keyring XDG_RUNTIME_DIR=$work/keyring gnome-keyring-daemon --foreground --unlock --components=secrets \
+    < <(printf password) >/dev/null 2>&1 &
+  services+=($!)
+  wait_for "${ask[@]}" string:org.freedesktop.secrets
+  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench \
+    -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem 2>/dev/null
+  pinctl-server serve --database tls.db --listen 127.0.0.1:0 --cert cert.pem --key key.pem 2>tls.log &
+  services+=($!)
+  wait_for grep -q event=start tls.log
+
+  wallet plain --if-missing
+  wallet tpm --backend tpm --tpm swtpm:path=tpm/s
+  wallet keyring --backend keyring
+  wallet server --backend server --server "$(sed -n 's/.*address=//p' tls.log)" --server-ca cert.pem \
+    --invite-file <(pinctl-server invite --database tls.db)
+  measure 3 "$(verify plain)" "$(verify keyring)" "$(verify tpm)" "$(verify server)"
+  ratio 'verify with the keyring, to the file backend' "${ms[1]}" "${ms[0]}" '1.2×'
+  ratio 'verify with swtpm, to the same' "${ms[2]}" "${ms[0]}" '1.2×'
+  ratio 'verify over loopback HTTPS, to the same' "${ms[3]}" "${ms[0]}" '1.2×'
+}
+
+bench_server() {
+  pinctl-server serve --database load.db --socket load.sock 2>load.log &
+  local server=$! enrolled=0 total kind bare attempts
+  services+=("$server")
+  wait_for grep -q event=start load.log
+  for total in 10000 100000; do
+    invites load.db $((total - enrolled)) >invites.txt
+    load enrol load.sock "$enrolled" $((total - enrolled)) <invites.txt >/dev/null
+    enrolled=$total
+    for kind in wrong right; do
+      bare=0 attempts=0
+      for _ in 1 2 3; do
+        bare=$((bare + $(load commits bare.db) / 3)) attempts=$((attempts + $(load "$kind" load.sock "$total") / 3))
+      done
+      row "$kind attempts with $total enrolments, to bare commits" \
+        "$(calculate "$attempts / $bare")× ($attempts a second against $bare)" 'at least 0.5×'
+    done
+  done
+  row 'peak memory of the server' "$(awk '/VmHWM/ { printf "%.1f", $2 / 1024 }' "/proc/$server/status") MiB" '64 MiB'
+}
+
+echo "$(nproc) cores of $(sed -n '/^model name/ { s/.*: //p; q }' /proc/cpuinfo);" \
+  "huge pages: $(grep -o '\[.*\]' /sys/kernel/mm/transparent_hugepage/enabled)"
+row Measure Result Target
+row --- --- ---
+for part in "${parts[@]}"; do "bench_$part"; done
