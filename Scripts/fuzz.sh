@@ -11,7 +11,7 @@ targets=("${@:2}")
 
 Scripts/dependencies.sh core helpers
 PINCTL_FUZZ=1 swift build --scratch-path .build/fuzz --product Fuzz -Xswiftc -O -Xswiftc -warnings-as-errors \
-  -Xswiftc -sanitize=fuzzer,address
+  -Xswiftc -sanitize=fuzzer,address 2>&1 | sed "/Cannot export local symbol/d"
 
 for target in "${targets[@]}"; do
   corpus=.build/fuzz/corpus/$target

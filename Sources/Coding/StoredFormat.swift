@@ -36,10 +36,12 @@ package struct StoredFormat: Sendable {
 
   private func intactVersion(of file: SecretBytes) -> UInt8? {
     let end = file.count - Digest.size
-    let isIntact = end >= StoredFormat.headerSize && file.withBytes { bytes in
-      Array(bytes[..<magic.count]) == magic
-        && Digest.blake2b(UnsafeRawBufferPointer(rebasing: bytes[..<end])) == Array(bytes[end...])
-    }
+    let isIntact =
+      end >= StoredFormat.headerSize
+      && file.withBytes { bytes in
+        Array(bytes[..<magic.count]) == magic
+          && Digest.blake2b(UnsafeRawBufferPointer(rebasing: bytes[..<end])) == Array(bytes[end...])
+      }
     return isIntact ? file[magic.count] : nil
   }
 }

@@ -104,6 +104,8 @@ extension PinList.Failure {
   fileprivate var message: String {
     switch self {
     case .notAPin(let line): "In the PIN list, line \(line) is not a PIN."
+    case .laterColumn(let line):
+      "In the PIN list, line \(line) says that the PINs are not the first column."
     case .notText(let line):
       "In the PIN list, line \(line) is not UTF-8 text. Save it as UTF-8, not as UTF-16."
     case .lineTooLong(let line): "In the PIN list, line \(line) is longer than the limit of 4 KiB."

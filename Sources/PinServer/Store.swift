@@ -35,7 +35,10 @@ package final class Store {
           "A newer pinctl-server wrote that database. It was left untouched.", exitStatus: 69)
       }
     }
-    for setting in ["journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"] {
+    // An attempt changes one small row, and a commit writes a whole page.
+    for setting in [
+      "page_size = 1024", "journal_mode = WAL", "synchronous = FULL", "secure_delete = ON",
+    ] {
       try database.run("PRAGMA " + setting)
     }
     try database.transaction {

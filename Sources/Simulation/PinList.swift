@@ -11,6 +11,8 @@ package struct PinList {
 
   package enum Failure: Error, Equatable {
     case notAPin(line: Int)
+    /// A heading puts the PINs in a later column, so the first may be counts that look like PINs.
+    case laterColumn(line: Int)
     case notText(line: Int)
     case lineTooLong(line: Int)
     case tooLarge, empty
@@ -55,7 +57,13 @@ package struct PinList {
     // Digits of other scripts, and spaces other than ASCII's.
     let digits = try? Pin.digits(in: SecretBytes(field))
     if let digits, Pin.digitCounts.contains(digits.count) { return field }
-    if digits?.isEmpty == true || (allowsHeading && digits == nil && end == start) { return nil }
+    if digits?.isEmpty == true { return nil }
+    if allowsHeading, digits == nil, end == start {
+      let columns = line.split { ",;\t".utf8.contains($0) }.dropFirst()
+      let names = columns.map { $0.filter { !isSeparator($0) }.map { $0 | 0x20 } }
+      if names.contains(Array("pin".utf8)) { throw Failure.laterColumn(line: number) }
+      return nil
+    }
     throw Failure.notAPin(line: number)
   }
 

@@ -15,6 +15,8 @@ package final class SecretBytes {
 
   private(set) var pointer: UnsafeMutablePointer<UInt8>
   private var capacity: Int
+  /// How far anything was ever written, and so must be wiped.
+  private var extent: Int = 0
   package private(set) var count: Int = 0
 
   package init(capacity: Int = 0) {
@@ -27,6 +29,7 @@ package final class SecretBytes {
     rethrows
   {
     self.init(capacity: count)
+    extent = count
     try fill(pointer)
     self.count = count
   }
@@ -60,6 +63,7 @@ package final class SecretBytes {
       release()
       (pointer, capacity) = (larger, size)
     }
+    extent = Swift.max(extent, count + limit)
     let added = try fill(UnsafeMutableRawBufferPointer(start: pointer + count, count: limit))
     count += added
     return added
@@ -77,7 +81,9 @@ package final class SecretBytes {
   package func append(contentsOf bytes: some Collection<UInt8>) {
     // `copyBytes` would do, but the metadata that it needs costs a tenth of a start-up.
     append(upTo: bytes.count) { room in
-      let copied: Void? = bytes.withContiguousStorageIfAvailable { room.copyMemory(from: UnsafeRawBufferPointer($0)) }
+      let copied: Void? = bytes.withContiguousStorageIfAvailable {
+        room.copyMemory(from: UnsafeRawBufferPointer($0))
+      }
       if copied == nil { room.copyBytes(from: bytes) }
       return room.count
     }
@@ -91,7 +97,7 @@ package final class SecretBytes {
 
   private func release() {
     guard capacity == SecretBytes.pageCapacity else { return sodium_free(pointer) }
-    sodium_memzero(pointer, capacity)
+    sodium_memzero(pointer, extent)
     let address = UInt(bitPattern: pointer)
     SecretBytes.sparePages.withLock { $0.append(address) }
   }

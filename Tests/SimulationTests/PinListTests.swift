@@ -36,7 +36,7 @@ func readsAListAsPeopleSaveIt(text: String) throws {
     ("1234\r\n\r\nabcd\r\n", .notAPin(line: 3)), ("12a456\n", .notAPin(line: 1)),
     ("pin\n123\n", .notAPin(line: 2)),
     ("1234\n1.23457E+11\n", .notAPin(line: 2)), ("1\02\03\04\0", .notText(line: 1)),
-    ("pin\n", .empty),
+    ("pin\n", .empty), ("count,PIN\n5000,1234\n", .laterColumn(line: 1)),
     ("1234\n" + String(repeating: "1", count: 70_000), .lineTooLong(line: 2)),
   ]
   for (text, failure) in cases { #expect(throws: failure) { try read(text) } }
