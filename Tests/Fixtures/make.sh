@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Makes a set of fixtures with the pinctl on PATH, for a new format version. Released sets are never
+# made again: they stand for what users have stored. Usage: Tests/Fixtures/make.sh NEW_FOLDER
+set -euo pipefail
+
+mkdir "$1" && cd "$1"
+scratch=$(mktemp -d)
+services=()
+trap 'kill "${services[@]}"; wait; rm -rf "$scratch" keyring/.cache keyring/keyring tpm-state/.lock tpm tpm.ctrl home/state/*/lock' EXIT
+export PINCTL_HOME=$PWD/home DBUS_SESSION_BUS_ADDRESS=unix:path=$scratch/bus
+
+mkdir -m 700 tpm-state keyring
+swtpm socket --tpm2 --tpmstate dir=tpm-state --server type=unixio,path=tpm --ctrl type=unixio,path=tpm.ctrl \
+  --flags not-need-init,startup-clear &
+services+=($!)
+pinctl-server serve --database pins.db --socket server.sock 2>/dev/null &
+services+=($!)
+dbus-daemon --session --nofork --address "$DBUS_SESSION_BUS_ADDRESS" &
+services+=($!)
+sleep 1
+HOME=$PWD/keyring XDG_RUNTIME_DIR=$scratch gnome-keyring-daemon --foreground --unlock --components=secrets \
+  < <(printf password) >/dev/null &
+services+=($!)
+sleep 1
+
+# wallet NAME PIN FAILURES OPTIONS...
+wallet() {
+  export PINCTL_WALLET=$1
+  pinctl set-pin --kdf-memory 19 --kdf-passes 2 --delay 0 --limit 4 "${@:4}" <<<"$2" \
+    --seed-file <(echo legal winner thank year wave sausage worth useful legal winner thank yellow)
+  printf '%s\nhunter2\n' "$2" | pinctl secret set password --pin-file -
+  printf '%s\n\0\377\n' "$2" | pinctl secret set binary --raw --pin-file -
+  pinctl fingerprint enable --pin-file - <<<"$2"
+  pinctl public-key >"$1.pub"
+  for _ in $(seq "$3"); do pinctl verify <<<00000000 || true; done
+}
+
+# Addresses are stored, so these are relative to wherever the fixture is unpacked.
+wallet file 482915 2 --policy backoff --on-limit wipe
+wallet passcode 'café au lait' 2 --passcode
+wallet blocked 482915 4
+wallet keyring 482915 2 --backend keyring
+wallet tpm 482915 2 --backend tpm --tpm swtpm:path=tpm
+wallet server 482915 2 --backend server --server unix:/proc/self/cwd/server.sock \
+  --invite-file <(pinctl-server invite --database pins.db --label fixture)
