@@ -22,8 +22,6 @@ mutate() {
 
 mutate "compare before counting" 'anUncountedGuess|theAttemptIsSaved' Sources/Wallet/PinCheck.swift \
   '/try tracker.save\(counted\)/d; s/^    case .wrong:/&\n      try tracker.save(counted)/'
-mutate "the backend compares before counting" 'aCounterSaves' Sources/Backend/Counter.swift \
-  's/^    record = Record\(failures: min.*/    if Digest.areEqual(digest, Counter.digest(of: proof)) { return .right(share: share) }\n&/'
 mutate "no lock" 'sixtyFourAtOnceGetThree|withoutLocking' Sources/Platform/FileLock.swift \
   's/flock\(file.number, .*LOCK_NB\)/Int32(0)/'
 mutate "the date as clock" 'theDateDoesNot|aClockThatWentBackGives' Sources/Platform/Clock.swift \

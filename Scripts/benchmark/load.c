@@ -1,4 +1,4 @@
-// Prints how many operations a second went through, from four clients or one bare SQLite writer.
+// Prints how many operations a second went through, from sixteen clients or one bare SQLite writer.
 //   load commits DATABASE             commits of one changed row, with the server's settings
 //   load enrol SOCKET FIRST COUNT     enrols tokens FIRST.., with invites read from standard input
 //   load wrong|right SOCKET COUNT     attempts, spread over tokens 0..COUNT-1
@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { clients = 4, rounds = 6000 };
+enum { clients = 16, rounds = 6000 };
 
 static double now(void) {
   struct timespec time;

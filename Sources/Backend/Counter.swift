@@ -27,27 +27,43 @@ package struct Counter {
     proof.tag(for: Array("pinctl proof digest".utf8))
   }
 
-  package mutating func attempt(proof: Key, failures known: Int, at now: Instant, save: Save) throws
-    -> Verdict
+  /// An attempt whose count has been handed to `save`. Only this can compare.
+  package struct Attempt {
+    fileprivate let counter: Counter
+    /// How things stood before, if it was not counted and so will not be compared.
+    fileprivate let refusal: Tally?
+
+    package func compare(proof: Key, save: Save) throws -> Verdict {
+      var counter = counter
+      guard refusal == nil, case .open(let digest, let share) = counter.contents else {
+        return .refused(
+          refusal ?? Tally(failures: counter.record.failures, stage: .blocked, wait: 0))
+      }
+      if Digest.areEqual(digest, Counter.digest(of: proof)) {
+        counter.record = .clear
+        try save(counter)
+        return .right(share: share)
+      }
+      if counter.record.failures == counter.policy.limit {
+        counter.contents = .closed(.exhausted)
+        // The saved count blocks already, and the caller's `block` tries again to erase the share.
+        try? save(counter)
+      }
+      return .wrong
+    }
+  }
+
+  /// The two halves are apart so that the server can commit many counts at once between them.
+  package mutating func countAttempt(failures known: Int, at now: Instant, save: Save) throws
+    -> Attempt
   {
     let before = try count(at: now, save: save)
-    guard case .open(let digest, let share) = contents, before.stage == .open, before.wait == 0
-    else { return .refused(before) }
-
+    guard before.stage == .open, before.wait == 0 else {
+      return Attempt(counter: self, refusal: before)
+    }
     record = Record(failures: min(max(record.failures, known) + 1, policy.limit), since: now)
     try save(self)
-
-    if Digest.areEqual(digest, Counter.digest(of: proof)) {
-      record = .clear
-      try save(self)
-      return .right(share: share)
-    }
-    if record.failures == policy.limit {
-      contents = .closed(.exhausted)
-      // The saved count blocks already, and the caller's `block` tries again to erase the share.
-      try? save(self)
-    }
-    return .wrong
+    return Attempt(counter: self, refusal: nil)
   }
 
   package mutating func count(at now: Instant, save: Save) throws -> Tally {

@@ -26,7 +26,8 @@ extension CountingBackend {
 
   package func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
     try withCounter(handle) {
-      try $0.attempt(proof: proof, failures: failures, at: try clock.now(), save: $1)
+      try $0.countAttempt(failures: failures, at: try clock.now(), save: $1).compare(
+        proof: proof, save: $1)
     }
   }
 

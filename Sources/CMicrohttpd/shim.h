@@ -5,7 +5,7 @@ static inline struct MHD_Daemon *mhd_start(
     int socket, const char *certificate, const char *key, unsigned connections, unsigned idle_seconds,
     MHD_AccessHandlerCallback on_request, MHD_NotifyConnectionCallback on_connection, void *context) {
   return MHD_start_daemon(
-      MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC | (key ? MHD_USE_TLS : 0), 0, NULL, NULL, on_request,
+      MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (key ? MHD_USE_TLS : 0), 0, NULL, NULL, on_request,
       context, MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_LIMIT, connections,
       MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)16384,
       MHD_OPTION_NOTIFY_CONNECTION, on_connection, context,

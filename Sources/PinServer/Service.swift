@@ -5,45 +5,10 @@ import Platform
 import ServerAPI
 import Sodium
 
-package struct Request {
-  /// A user id on a Unix socket, or an address.
-  package var client: String
-  package var method: String
-  package var path: String
-  package var authorization: String?
-  package var body: [UInt8] = []
-  package var isTooLarge: Bool = false
-
-  package init(client: String, method: String, path: String, authorization: String?) {
-    (self.client, self.method, self.path, self.authorization) = (
-      client, method, path, authorization
-    )
-  }
-}
-
-package struct Response {
-  package let status: Int
-  package let body: Data
-  package let retryAfter: Int?
-}
-
 /// The API, apart from its transport. One thread calls it, so attempts cannot overlap.
 package final class Service {
   /// A PIN change needs two for a moment, and each crash may leave one more.
   private static let enrolmentsPerOwner: Int = 16
-
-  private struct Refusal: Error {
-    let status: Int
-    let message: String
-    var wait: Int = 0
-
-    static let unknown: Refusal = Refusal(status: 401, message: "Unknown token.")
-    static let malformed: Refusal = Refusal(status: 400, message: "Malformed request.")
-
-    static func tooMany(wait: Int) -> Refusal {
-      Refusal(status: 429, message: "Too many requests.", wait: wait)
-    }
-  }
 
   private let store: Store
   private let clock: any Clock
@@ -58,78 +23,128 @@ package final class Service {
     (self.store, self.maxLimit, self.clock, self.log) = (store, maxLimit, clock, log)
   }
 
-  package func respond(to request: Request) -> Response {
-    let route = Route.allCases.first { $0.path == request.path }
-    var (owner, detail) = (Store.Owner?.none, "")
-    var (status, reply, wait) = (200, Reply(.ok), 0)
-    do {
-      reply = try answer(request, route: route, owner: &owner)
-    } catch var refusal as Refusal {
-      // A good token is never charged here, so a noisy neighbour cannot lock its owner out.
-      if refusal.status != 429,
-        case let left = perClient.wait(for: request.client, at: clock.uptime), left > 0
-      {
-        refusal = .tooMany(wait: left)
+  /// Takes the requests that arrived together, so that their attempts can share a commit.
+  package func respond(to requests: [Request]) -> [Response] {
+    let exchanges = requests.map(Exchange.init)
+    var batch: [Exchange] = []
+    for exchange in exchanges {
+      let isAttempt = exchange.route == .attempt
+      // Each attempt must see how the one before it on that enrolment ended.
+      if !isAttempt || batch.contains(where: { $0.token?.bytes == exchange.token?.bytes }) {
+        attempt(batch)
+        batch = []
       }
-      (status, reply, wait) = (
-        refusal.status, Reply(.error, message: refusal.message), refusal.wait
-      )
-    } catch {
-      (status, reply) = (503, Reply(.error, message: "It could not use its database."))
-      detail = " error=\"\((error as? ServerError)?.message ?? "A stored counter is unreadable.")\""
+      if isAttempt {
+        batch.append(exchange)
+      } else {
+        exchange.result = Result { try answer(exchange) }
+      }
     }
-    // Nothing that the client wrote goes into the log.
-    log(
-      "event=\(route?.rawValue ?? "unknown") client=\(request.client) id=\(owner?.id ?? "-") "
-        + "status=\(status) result=\(reply.result.rawValue)\(detail)")
-    return Response(
-      status: status, body: (try? JSONEncoder().encode(reply)) ?? Data(),
-      retryAfter: wait > 0 ? wait.secondsRoundedUp : nil)
+    attempt(batch)
+    return exchanges.map(response)
   }
 
-  private func answer(_ request: Request, route: Route?, owner: inout Store.Owner?) throws -> Reply
-  {
-    guard !request.isTooLarge else {
-      throw Refusal(status: 413, message: "A body has at most 4 KiB.")
+  /// Every count is committed before any proof is compared.
+  private func attempt(_ batch: [Exchange]) {
+    guard !batch.isEmpty else { return }
+    do {
+      try store.transaction {
+        for exchange in batch {
+          do { exchange.comparison = try count(exchange) } catch {
+            exchange.result = .failure(error)
+          }
+          // SQLite may have rolled back the counts before this one.
+          if case .failure(let error as ServerError) = exchange.result { throw error }
+        }
+      }
+      try store.transaction {
+        for exchange in batch {
+          if let comparison = exchange.comparison { exchange.result = .success(try comparison()) }
+        }
+      }
+    } catch {
+      for exchange in batch { exchange.result = .failure(error) }
     }
-    guard let route else { throw Refusal(status: 404, message: "No such route.") }
-    guard request.method == route.method else {
-      throw Refusal(status: 405, message: "This route takes \(route.method).")
+  }
+
+  /// Counts an attempt, and returns its comparison.
+  private func count(_ exchange: Exchange) throws -> () throws -> Reply {
+    guard var enrolment = try admit(exchange) else { throw Refusal.unknown }
+    let attempt: AttemptRequest = try exchange.body()
+    let known = attempt.failures ?? 0
+    guard (0...Policy.countRange.upperBound).contains(known) else { throw Refusal.malformed }
+    var counter = try Counter(stored: enrolment.counter)
+    let save = { [store] (counter: Counter) in try store.save(counter, in: &enrolment) }
+    let counted = try counter.countAttempt(failures: known, at: try clock.now(), save: save)
+    return {
+      switch try counted.compare(proof: attempt.proof.key, save: save) {
+      case .right(let share): Reply(.right, share: share)
+      case .wrong: Reply(.wrong)
+      case .refused(let tally): Reply(tally)
+      }
     }
-    if route == .health {
-      try charge(&perClient, request.client)
+  }
+
+  /// Every route but `attempt`.
+  private func answer(_ exchange: Exchange) throws -> Reply {
+    let found = try admit(exchange)
+    if exchange.route == .health {
+      try charge(&perClient, exchange.request.client)
       return Reply(.ok)
     }
-    guard let header = request.authorization?.utf8,
-      header.prefix(7).map({ $0 | 0x20 }) == Array("bearer ".utf8),
-      let token = HexKey(text: header.dropFirst(7))?.key
-    else { throw Refusal.unknown }
-    let found = try store.enrolment(token: token)
-    owner = found?.owner
-    if let owner { try charge(&perOwner, owner.id) }
-    if route == .enrol { return try enrol(try decode(request.body), voucher: token, owner: &owner) }
-
+    if exchange.route == .enrol, let token = exchange.token {
+      return try enrol(try exchange.body(), voucher: token, owner: &exchange.owner)
+    }
     guard var enrolment = found else { throw Refusal.unknown }
     var counter = try Counter(stored: enrolment.counter)
     let save = { [store] (counter: Counter) in try store.save(counter, in: &enrolment) }
-    switch route {
-    case .attempt:
-      let attempt: AttemptRequest = try decode(request.body)
-      let known = attempt.failures ?? 0
-      guard (0...Policy.countRange.upperBound).contains(known) else { throw Refusal.malformed }
-      switch try counter.attempt(
-        proof: attempt.proof.key, failures: known, at: try clock.now(), save: save)
-      {
-      case .right(let share): return Reply(.right, share: share)
-      case .wrong: return Reply(.wrong)
-      case .refused(let tally): return Reply(tally)
-      }
+    switch exchange.route {
     case .block: try counter.block(save: save)
     case .retire: try store.retire(enrolment)
     default: return Reply(try counter.count(at: try clock.now(), save: save))
     }
     try store.purgeLog()
     return Reply(.ok)
+  }
+
+  /// Checks the request's form and its owner's rate, and returns the token's enrolment, if any.
+  private func admit(_ exchange: Exchange) throws -> Store.Enrolment? {
+    guard !exchange.request.isTooLarge else {
+      throw Refusal(status: 413, message: "A body has at most 4 KiB.")
+    }
+    guard let route = exchange.route else { throw Refusal(status: 404, message: "No such route.") }
+    guard exchange.request.method == route.method else {
+      throw Refusal(status: 405, message: "This route takes \(route.method).")
+    }
+    guard let enrolment = try exchange.token.flatMap(store.enrolment) else { return nil }
+    exchange.owner = enrolment.owner
+    try charge(&perOwner, enrolment.owner.id)
+    return enrolment
+  }
+
+  private func response(to exchange: Exchange) -> Response {
+    let client = exchange.request.client
+    var (status, reply, wait, detail) = (200, Reply(.ok), 0, "")
+    switch exchange.result {
+    case .success(let success): reply = success
+    case .failure(var refusal as Refusal):
+      // A good request is never charged here, so a noisy neighbour cannot lock its owner out.
+      let left = refusal.status == 429 ? 0 : perClient.wait(for: client, at: clock.uptime)
+      if left > 0 { refusal = .tooMany(wait: left) }
+      (status, reply, wait) = (
+        refusal.status, Reply(.error, message: refusal.message), refusal.wait
+      )
+    case .failure(let error):
+      (status, reply) = (503, Reply(.error, message: "It could not use its database."))
+      detail = " error=\"\((error as? ServerError)?.message ?? "A stored counter is unreadable.")\""
+    }
+    // Nothing that the client wrote goes into the log.
+    log(
+      "event=\(exchange.route?.rawValue ?? "unknown") client=\(client) id=\(exchange.owner?.id ?? "-") "
+        + "status=\(status) result=\(reply.result.rawValue)\(detail)")
+    return Response(
+      status: status, body: (try? JSONEncoder().encode(reply)) ?? Data(),
+      retryAfter: wait > 0 ? wait.secondsRoundedUp : nil)
   }
 
   /// Always makes a new share, so it gives no new guesses at an old one, whatever policy it asks for.
@@ -158,11 +173,5 @@ package final class Service {
   private func charge(_ limiter: inout RateLimiter<String>, _ key: String) throws {
     let wait = limiter.wait(for: key, at: clock.uptime)
     guard wait == 0 else { throw Refusal.tooMany(wait: wait) }
-  }
-
-  private func decode<Body: Decodable>(_ body: [UInt8]) throws -> Body {
-    do { return try JSONDecoder().decode(Body.self, from: Data(body)) } catch {
-      throw Refusal.malformed
-    }
   }
 }

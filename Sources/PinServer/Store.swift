@@ -83,7 +83,7 @@ package final class Store {
     return found
   }
 
-  /// Commits before it returns. It fails if another process has changed or revoked the enrolment.
+  /// Fails if another process has changed or revoked the enrolment.
   func save(_ counter: Counter, in enrolment: inout Enrolment) throws {
     let stored = counter.stored
     let changed = try database.run(
@@ -92,6 +92,8 @@ package final class Store {
     guard changed == 1 else { throw ServerError("The enrolment changed during the request.") }
     enrolment.counter = stored
   }
+
+  func transaction(_ body: () throws -> Void) throws { try database.transaction(body) }
 
   func retire(_ enrolment: Enrolment) throws {
     try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(enrolment.digest))

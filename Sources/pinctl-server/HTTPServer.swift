@@ -1,10 +1,11 @@
 import CMicrohttpd
 import Glibc
 import PinServer
+import Platform
 import ServerAPI
 import Sodium
 
-/// Serves the API on libmicrohttpd's one thread.
+/// Serves the API on one thread: gather the requests that are complete, then answer them together.
 final class HTTPServer {
   private static let connectionLimit: UInt32 = 512
   private static let connectionsPerClient: Int = 128
@@ -21,6 +22,8 @@ final class HTTPServer {
   /// NUL-terminated PEM, which libmicrohttpd borrows.
   private let tls: (certificate: SecretBytes, key: SecretBytes)?
   private var daemon: OpaquePointer?
+  /// Their connections are suspended.
+  private var gathered: [(request: Request, connection: OpaquePointer?)] = []
   private var openConnections: [String: Int] = [:]
 
   init(
@@ -59,8 +62,21 @@ final class HTTPServer {
     }
   }
 
-  /// Lets the request in hand finish.
-  func stop() { MHD_stop_daemon(daemon) }
+  /// Returns after SIGTERM or SIGINT, once the requests in hand are answered.
+  func run() {
+    var hasAnswered = false
+    while Process.interrupt == nil || hasAnswered {
+      MHD_run_wait(daemon, hasAnswered ? 0 : 500)
+      hasAnswered = !gathered.isEmpty && Process.interrupt == nil
+      for (response, waiting) in zip(service.respond(to: gathered.map(\.request)), gathered) {
+        _ = send(response, on: waiting.connection)
+        MHD_resume_connection(waiting.connection)
+      }
+      gathered = []
+    }
+    MHD_run(daemon)
+    MHD_stop_daemon(daemon)
+  }
 
   /// libmicrohttpd's own limit per address does not cover Unix sockets.
   private func admit(_ connection: OpaquePointer?) -> UnsafeMutableRawPointer? {
@@ -90,7 +106,7 @@ final class HTTPServer {
       client: state.client, method: method, path: path, authorization: header("Authorization"))
     request.isTooLarge = header("Content-Length").map { Int($0) ?? .max } ?? 0 > Route.bodyLimit
     state.request = request
-    return request.isTooLarge ? send(service.respond(to: request), on: connection) : mhd_yes
+    return request.isTooLarge ? send(service.respond(to: [request])[0], on: connection) : mhd_yes
   }
 
   private func proceed(_ connection: OpaquePointer?, upload: UnsafeRawBufferPointer) -> MHD_Result {
@@ -99,7 +115,9 @@ final class HTTPServer {
     else { return mhd_no }
     guard !upload.isEmpty else {
       state.request = nil
-      return send(service.respond(to: request), on: connection)
+      gathered.append((request, connection))
+      MHD_suspend_connection(connection)
+      return mhd_yes
     }
     // A chunked body cannot be answered before its end. One that goes on and on is cut off.
     request.body += upload

@@ -99,15 +99,11 @@ private func serve(_ invocation: Invocation) throws {
     if let path = invocation.value(.socket) { unlink(path) }
   }
 
-  // Blocked before the serving thread starts, so that only `sigwait` sees them.
-  var (stops, received) = (sigset_t(), Int32(0))
-  for number in [SIGTERM, SIGINT] { sigaddset(&stops, number) }
-  pthread_sigmask(SIG_BLOCK, &stops, nil)
+  Process.catchInterrupts()
   let server = try HTTPServer(
     Service(store: store, maxLimit: maxLimit, log: log), on: listener, tls: tls)
   log("event=start address=\(listener.address.visible)")
-  sigwait(&stops, &received)
-  server.stop()
+  server.run()
   log("event=stop")
 }
 

@@ -136,9 +136,12 @@ func aCounterSavesBeforeItCompares(isRight: Bool) throws {
   let (proof, now) = (Key.random(), Instant(bootID: "a", nanoseconds: 1))
   var counter = Counter(proof: proof, share: .random(), policy: .wallet)
   var saved: [Int] = []
-  _ = try counter.attempt(proof: isRight ? proof : .random(), failures: 0, at: now) {
-    var copy = try Counter(stored: $0.stored)
+  func save(_ counter: Counter) throws {
+    var copy = try Counter(stored: counter.stored)
     saved.append(try copy.count(at: now) { _ in }.failures)
   }
+  let attempt = try counter.countAttempt(failures: 0, at: now, save: save)
+  #expect(saved == [1])
+  _ = try attempt.compare(proof: isRight ? proof : .random(), save: save)
   #expect(saved == (isRight ? [1, 0] : [1]))
 }

@@ -56,9 +56,8 @@ struct Target {
         named: "name")
       if var counter = try? Counter(stored: file) {
         precondition(counter.stored == file)
-        _ = try? counter.attempt(proof: key, failures: 0, at: Instant(bootID: "", nanoseconds: 5)) {
-          _ in
-        }
+        let now = Instant(bootID: "", nanoseconds: 5)
+        _ = try? counter.countAttempt(failures: 0, at: now) { _ in }.compare(proof: key) { _ in }
       }
     }
   }
@@ -117,7 +116,7 @@ struct Target {
       var request = Request(client: "c", method: text[0], path: text[1], authorization: text[2])
       request.body = Array(parts[3])
       clock.advance(nanoseconds: Instant.second)
-      return service.respond(to: request).status
+      return service.respond(to: [request])[0].status
     }
     let seeds = Route.allCases.map {
       "\($0.method)\n\($0.path)\nBearer \(token)\n"

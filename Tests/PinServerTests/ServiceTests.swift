@@ -32,7 +32,7 @@ private final class Rig {
     var request = Request(
       client: client, method: route.method, path: route.path, authorization: "Bearer " + bearer)
     request.body = Array(body.utf8)
-    return service.respond(to: request)
+    return service.respond(to: [request])[0]
   }
 
   @discardableResult
@@ -112,4 +112,25 @@ private final class Rig {
     return limiter.wait(for: 0, at: 0) == 0
   }
   #expect(allowed == 1 && limiter.count <= 100)
+}
+
+@Test func aBatchCountsEachAttemptAndKeepsItsOrder() throws {
+  let (rig, other) = (try Rig(), HexKey(.random()).text)
+  rig.enrol(try rig.invite(), as: rig.token, delay: 0, limit: 3)
+  rig.enrol(try rig.invite(), as: other)
+  let wrong = HexKey(.random()).text
+  let guesses = [
+    (rig.token, wrong), (other, rig.proof), (rig.token.uppercased(), wrong), (wrong, wrong),
+    (rig.token, wrong), (rig.token, rig.proof),
+  ]
+  let requests = guesses.map { token, proof in
+    var request = Request(
+      client: "a", method: "POST", path: "/v1/attempt", authorization: "Bearer " + token)
+    request.body = Array(#"{"proof":"\#(proof)"}"#.utf8)
+    return request
+  }
+  let results = try rig.service.respond(to: requests).map {
+    try JSONDecoder().decode(Reply.self, from: $0.body).result
+  }
+  #expect(results == [.wrong, .right, .wrong, .error, .wrong, .exhausted])
 }
