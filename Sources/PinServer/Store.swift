@@ -46,11 +46,12 @@ package final class Store {
     }
   }
 
-  package func invite(label: String, expires: Int) throws -> Key {
+  package func invite(label: String, date: Int, lifetime: Int) throws -> Key {
+    try database.run("DELETE FROM invites WHERE expires <= ?", .number(date))
     let invite = Key.random()
     try database.run(
       "INSERT INTO invites VALUES (?, ?, ?)", .bytes(Store.digest(of: invite)), .text(label),
-      .number(expires))
+      .number(date + lifetime))
     return invite
   }
 
@@ -116,7 +117,6 @@ package final class Store {
       try database.run("SELECT count(*) FROM enrolments WHERE id = ?", .text(owner.id)) {
         try admit($0.number(0))
       }
-      try database.run("DELETE FROM invites WHERE expires <= ?", .number(date))
       try database.run(
         "INSERT INTO enrolments VALUES (?, ?, ?, ?, ?)", .bytes(Store.digest(of: token)),
         .text(owner.id),

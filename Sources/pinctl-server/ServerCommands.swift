@@ -112,7 +112,7 @@ private func invite(_ invocation: Invocation) throws {
   guard label.isPlainName else { throw UsageError("A label is \(String.plainNameRule).") }
   let lifetime = try invocation.number(.expires, in: 1...366 * 86_400) ?? 86_400
   let store = try Store(path: try invocation.required(.database), creating: true)
-  let invite = try store.invite(label: label, expires: SystemClock().date + lifetime)
+  let invite = try store.invite(label: label, date: SystemClock().date, lifetime: lifetime)
   try Descriptor.standardOutput.write(HexKey(invite).text + "\n")
 }
 

@@ -124,7 +124,7 @@ struct Target {
     }
     return Target(seeds: seeds.map { Array($0.utf8) }) { bytes in
       if send(Array("GET\n/v1/count\nBearer \(token)".utf8)) == 401 {
-        let invite = HexKey(try! store.invite(label: "x", expires: .max)).text
+        let invite = HexKey(try! store.invite(label: "x", date: clock.date, lifetime: 60)).text
         precondition(send(Array("POST\n/v1/enrol\nBearer \(invite)\n\(enrol)".utf8)) == 200)
       }
       precondition(send(bytes) < 500)

@@ -22,7 +22,7 @@ private final class Rig {
   }
 
   func invite() throws -> String {
-    HexKey(try store.invite(label: "x", expires: clock.date + 60)).text
+    HexKey(try store.invite(label: "x", date: clock.date, lifetime: 60)).text
   }
 
   @discardableResult
