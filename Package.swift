@@ -27,7 +27,9 @@ var targets: [Target] = [
   .executableTarget(
     name: "pinctl", dependencies: ["CHugePages", "Commands"],
     linkerSettings: isTuned
-      ? [.unsafeFlags(["-static-executable", "-Xlinker", "--wrap=mmap", "-Xlinker", "--wrap=munmap"])] : []),
+      ? [
+        .unsafeFlags(["-static-executable", "-Xlinker", "--wrap=mmap", "-Xlinker", "--wrap=munmap"])
+      ] : []),
 
   .systemLibrary(name: "CTss2"),
   .systemLibrary(name: "CSecret", pkgConfig: "libsecret-1"),

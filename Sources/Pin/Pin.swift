@@ -32,7 +32,7 @@ package enum PinError: Error, Equatable {
 /// A well-formed PIN or passcode, in the one spelling that gets hashed.
 package struct Pin: Equatable {
   package static let digitCounts: ClosedRange<Int> = 4...16
-  package static let passcodeSizes: ClosedRange<Int> = 8...256
+  private static let passcodeSizes: ClosedRange<Int> = 8...256
   /// The longest line that a PIN is read from.
   package static let lineLimit: Int = 4096
 

@@ -12,7 +12,7 @@ package struct SystemError: Error {
     self.code = code
   }
 
-  package var isMissing: Bool { code == ENOENT }
+  var isMissing: Bool { code == ENOENT }
   package var reason: String { String(cString: strerror(code)) }
   package var message: String { "Could not \(operation) \(path): \(reason)." }
 }

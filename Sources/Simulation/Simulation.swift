@@ -5,7 +5,7 @@ import Wallet
 
 /// Runs brute-force scenarios against the production code, on a throwaway wallet.
 package struct Simulation {
-  package static let sixDigitPins: Int = 1_000_000
+  static let sixDigitPins: Int = 1_000_000
 
   package struct Sweep {
     package let listed: Int
@@ -17,7 +17,7 @@ package struct Simulation {
   package private(set) var findings: [Finding] = []
   package private(set) var sweep: Sweep?
   /// One measured hash at the chosen cost.
-  package let hashNanoseconds: Int
+  let hashNanoseconds: Int
 
   /// Nil if a signal ended it. Nothing is left behind either way.
   package init?(

@@ -2,7 +2,7 @@ import Platform
 
 extension Simulation {
   /// What a guesser at pinctl itself gets: the sweep's count, or else the limit.
-  package var onlineGuesses: Int { sweep?.times.count ?? settings.policy.limit }
+  private var onlineGuesses: Int { sweep?.times.count ?? settings.policy.limit }
 
   package var offlineSeconds: Int { hashNanoseconds / (Instant.second / Simulation.sixDigitPins) }
 

@@ -3,7 +3,7 @@ import Glibc
 import Synchronization
 
 /// Picks the fastest code for this processor and seeds the guard pages' canaries.
-package let sodiumIsReady: Bool = sodium_init() >= 0
+let sodiumIsReady: Bool = sodium_init() >= 0
 
 /// Bytes in guarded memory that is kept out of swap where possible, and wiped when they end.
 package final class SecretBytes {

@@ -169,7 +169,10 @@ private struct PhraseEntry {
     }
     frame.line()
     // Half a character, or a control code from a paste, must not reach the terminal.
-    let shown = current.normalized().flatMap { $0.contains(0xc2) ? nil : $0 } ?? SecretBytes()
+    let shown =
+      SecretBytes(current.lazy.filter { $0 >= 0x20 }).normalized().flatMap {
+        $0.contains(0xc2) ? nil : $0
+      } ?? SecretBytes()
     let canFinish = Phrase.wordCounts.contains(words.count) && current.isEmpty
     frame.line(
       words.count < 24 ? "  Word \(words.count + 1): " : "  ", secrets: [shown],

@@ -48,7 +48,7 @@ package final class Terminal {
   package static var understandsEscapes: Bool { Process.environment("TERM") ?? "dumb" != "dumb" }
 
   /// Going by the variables, since a static program has no locale files.
-  package static var showsUnicode: Bool {
+  private static var showsUnicode: Bool {
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"].lazy.compactMap(Process.environment).first ?? ""
     let charset = locale.lowercased().prefix { $0 != "@" }
     return charset.hasSuffix("utf-8") || charset.hasSuffix("utf8")

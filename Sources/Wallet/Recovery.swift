@@ -65,7 +65,7 @@ extension Wallet {
 
   /// They may be from an earlier wallet with the same phrase, which their own slot opens.
   private func secrets(for recovery: Recovery) throws -> SecretsFile? {
-    let slot = try data.read(SecretsFile.name, limit: SecretsFile.sizeLimit).flatMap(SeedSlot.init)
+    let slot = try? data.read(SecretsFile.name, limit: SecretsFile.sizeLimit).flatMap(SeedSlot.init)
     let walletKey =
       slot == recovery.seedSlot ? recovery.walletKey : try slot?.open(with: recovery.phrase)
     do {

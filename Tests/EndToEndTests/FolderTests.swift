@@ -93,6 +93,15 @@ import Testing
     #expect(try box.sh("pinctl secret set a --pin-file pin", "value").ended(69, "newer"))
   }
 
+  @Test(arguments: ["keys", "lockout", "secrets", "*.enrolment", "*.counter"])
+  func aFileThatCannotBeReadDoesNotStopRecovery(name: String) throws {
+    let box = try Sandbox(wallet: "")
+    try box.must("find .local -name '\(name)' -exec chmod 0 {} +")
+    let run = try box.sh(
+      "\(withoutPrivileges) sh -c 'pinctl reset-via-seed && pinctl verify'", phrase, newPin, newPin)
+    #expect(run.status == 0, "\(run)")
+  }
+
   @Test func whatIsNotAWalletIsNeverRemoved() throws {
     let box = try Sandbox()
     try box.must("mkdir -p \(box.data)/default; echo backup > \(box.data)/default/keys")
