@@ -8,21 +8,27 @@ mkdir -p .build/mutant
 git ls-files -z | xargs -0 cp --parents --preserve=mode -t .build/mutant
 cd .build/mutant
 
-# mutate NAME TESTS FILE SED_SCRIPT
+# mutate NAME TESTS SED_SCRIPT FILE...
 mutate() {
-  cp "$3" original
-  sed -i -E "$4" "$3"
-  if cmp -s "$3" original; then echo "$1: the edit does not apply any more." >&2 && exit 1; fi
+  local file caught
+  sed -i.original -E "$3" "${@:4}"
+  for file in "${@:4}"; do
+    if cmp -s "$file" "$file.original"; then echo "$1: the edit does not apply to $file." >&2 && exit 1; fi
+  done
   swift build --build-tests >build.log 2>&1 || { cat build.log && exit 1; }
   swift test --skip-build --filter "$2" >test.log 2>&1 || true
-  cp original "$3"
+  for file in "${@:4}"; do cp "$file.original" "$file" && rm "$file.original"; done
   caught=$(sed -nE 's/^✘ Test (\w+)\(.* failed after.*/\1/p' test.log | sort -u | xargs)
   echo "$1: caught by ${caught:?nothing}"
 }
 
-mutate "compare before counting" 'anUncountedGuess|theAttemptIsSaved' Sources/Wallet/PinCheck.swift \
-  '/try tracker.save\(counted\)/d; s/^    case .wrong:/&\n      try tracker.save(counted)/'
-mutate "no lock" 'sixtyFourAtOnceGetThree|withoutLocking' Sources/Platform/FileLock.swift \
-  's/flock\(file.number, .*LOCK_NB\)/Int32(0)/'
-mutate "the date as clock" 'theDateDoesNot|aClockThatWentBackGives' Sources/Platform/Clock.swift \
-  's/CLOCK_BOOTTIME/CLOCK_REALTIME/'
+# Both pinctl and the backend count first, so it takes two edits to answer an uncounted guess.
+mutate "compare before counting" 'anUncountedGuess|theAttemptIsSaved' '
+  /try tracker.save\(counted\)/d
+  s/^    case .wrong:/& try tracker.save(counted)/
+  s/(countAttempt.*) save: save/\1 save: { _ in }/
+  s/return (try attempt.compare.*) save: save\)/let verdict = \1 save: { _ in }); if case .wrong = verdict { try save(counter) }; return verdict/
+' Sources/Wallet/PinCheck.swift Sources/Backend/CountingBackend.swift
+mutate "no lock" 'sixtyFourAtOnceGetThree|withoutLocking' \
+  's/flock\(file.number, .*LOCK_NB\)/Int32(0)/' Sources/Platform/FileLock.swift
+mutate "the date as clock" theDateDoesNot 's/CLOCK_BOOTTIME/CLOCK_REALTIME/' Sources/Platform/Clock.swift

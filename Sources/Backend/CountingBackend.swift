@@ -25,9 +25,9 @@ extension CountingBackend {
   }
 
   package func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
-    try withCounter(handle) {
-      try $0.countAttempt(failures: failures, at: try clock.now(), save: $1).compare(
-        proof: proof, save: $1)
+    try withCounter(handle) { counter, save in
+      let attempt = try counter.countAttempt(failures: failures, at: try clock.now(), save: save)
+      return try attempt.compare(proof: proof, save: save)
     }
   }
 

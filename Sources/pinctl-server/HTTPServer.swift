@@ -64,17 +64,17 @@ final class HTTPServer {
 
   /// Returns after SIGTERM or SIGINT, once the requests in hand are answered.
   func run() {
-    var hasAnswered = false
-    while Process.interrupt == nil || hasAnswered {
-      MHD_run_wait(daemon, hasAnswered ? 0 : 500)
-      hasAnswered = !gathered.isEmpty && Process.interrupt == nil
+    while Process.interrupt == nil {
+      MHD_run_wait(daemon, 500)
       for (response, waiting) in zip(service.respond(to: gathered.map(\.request)), gathered) {
         _ = send(response, on: waiting.connection)
         MHD_resume_connection(waiting.connection)
       }
       gathered = []
     }
+    // One more pass sends the last replies. It may also gather requests, which go unanswered.
     MHD_run(daemon)
+    for waiting in gathered { MHD_resume_connection(waiting.connection) }
     MHD_stop_daemon(daemon)
   }
 
