@@ -7,8 +7,9 @@ package enum Process {
   package static func harden() {
     platform_forbid_dumps()
     // A handler, unlike SIG_IGN, is not passed on to the programs that we run.
-    signal(SIGPIPE) { _ in }
-    signal(SIGXFSZ) { _ in }
+    for number in [SIGPIPE, SIGXFSZ] {
+      if let inherited = signal(number, { _ in }) { signal(number, inherited) }
+    }
     // Otherwise a wallet file could become "standard error". Read-only, so that writes still fail.
     for number: Int32 in 0...2 where fcntl(number, F_GETFD) == -1 {
       _ = open("/dev/null", O_RDONLY)

@@ -99,9 +99,11 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
   @Test func theChildHasItsSignalsItsStatusAndNoLock() throws {
     let box = try holding("hunter2")
     let exec = "pinctl exec key --pin-file pin --stdin -- "
-    #expect(
-      try box.must(exec + "grep -E 'SigIgn|SigBlk' /proc/self/status").out
-        == box.must("grep -E 'SigIgn|SigBlk' /proc/self/status").out)
+    // Signals 1 to 28. The C library keeps 32 and 33 for itself.
+    let signals = "grep -E 'SigIgn|SigBlk' /proc/self/status | grep -o '.......$'"
+    for parent in ["", "trap '' PIPE HUP; "] {
+      #expect(try box.must(parent + exec + signals).out == box.must(parent + signals).out)
+    }
     #expect(
       try ["sh -c 'exit 7'", "sh -c 'kill $$'", "pinctl verify --pin-file pin"].map {
         try box.sh(exec + $0).status

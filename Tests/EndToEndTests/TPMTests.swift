@@ -9,7 +9,7 @@ import Testing
     try box.fail(times: 3)
     let index = try #require(try box.tpmHandles().first)
     let describe = { (field: String) in
-      try box.must("tpm2_nvreadpublic \(index) | grep -m1 '\(field):' | sed 's/.*: //'").out
+      try box.must("tpm2_nvreadpublic \(index) | sed -n 's/^ *\(field): //p'").out
     }
     let (name, policy) = (try describe("name"), try describe("authorization policy").dropLast())
     let write = "printf '\\0\\0\\0\\0\\0\\0\\0\\x64' | tpm2_nvwrite -i - \(index) -C"
