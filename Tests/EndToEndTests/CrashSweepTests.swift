@@ -66,6 +66,17 @@ extension Sandbox {
     try sh("exec strace -o trace -e inject=\(point):\(fault) pinctl \(command)")
   }
 
+  /// The names of the calls in the last trace, without the wait for the thread that clears the
+  /// hash's pages. Joining a thread makes a `futex` call only if it is still running, which is up to
+  /// the scheduler. That call is known by its address, so any other `futex` stays in the list.
+  fileprivate func tracedCalls() -> [Substring] {
+    let trace = read("trace")
+    let joins = trace.matches(of: /child_tid(?:ptr)?=(0x\w+)/).map { "futex(\($0.1), FUTEX_WAIT" }
+    return trace.split(separator: "\n")
+      .filter { line in !joins.contains(where: line.hasPrefix) }
+      .compactMap { $0.firstMatch(of: /^(\w+)\(/)?.1 }
+  }
+
   fileprivate func prepareSweep(_ options: String?) throws {
     try must("echo \(newPin) > new; echo \(wrongPin) > wrong")
     guard let options else { return }
@@ -128,8 +139,7 @@ private let faults = ["signal=KILL", "error=ENOSPC", "error=EIO"]
         ["pin", "wrong"].map { file in
           try box.restore()
           let run = try box.run("verify --pin-file \(file)", at: point, fault)
-          return run.description
-            + box.read("trace").matches(of: /(?m)^(\w+)\(/).map(\.1).joined(separator: " ")
+          return run.description + box.tracedCalls().joined(separator: " ")
         })
       guard try box.failures() == 0 else { continue }
       uncounted += 1
