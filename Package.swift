@@ -1,68 +1,154 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+// Each target lists every module that it imports, and Scripts/test.sh has the build check that.
+// Imports point only to targets that are listed earlier.
+
+func systemLibrary(_ name: String, pkgConfig: String? = nil) -> Target {
+  .systemLibrary(name: name, path: "Sources/C/\(name)", pkgConfig: pkgConfig)
+}
+
+func module(_ name: String, in folder: String, imports: [Target.Dependency] = []) -> Target {
+  .target(name: name, dependencies: imports, path: "Sources/\(folder)/\(name)")
+}
+
+func program(
+  _ name: String, in folder: String, imports: [Target.Dependency], linking: [LinkerSetting] = []
+) -> Target {
+  .executableTarget(
+    name: name, dependencies: imports, path: "Sources/\(folder)/\(name)", linkerSettings: linking)
+}
+
+func tests(_ name: String, imports: [Target.Dependency]) -> Target {
+  .testTarget(name: name, dependencies: imports)
+}
+
 // Scripts/build.sh sets this. A plain `swift build` links the ordinary way.
 let isTuned: Bool = Context.environment["PINCTL_TUNED"] != nil
+let tunedLinking: LinkerSetting = .unsafeFlags([
+  "-static-executable", "-Xlinker", "--wrap=mmap", "-Xlinker", "--wrap=munmap",
+])
 
-// Targets import only from those listed before them.
-var targets: [Target] = [
-  .systemLibrary(name: "CSodium"),
-  .systemLibrary(name: "CUtf8proc"),
-  .target(name: "CPlatform"),
-  .target(name: "CHugePages"),
-  .target(name: "Platform", dependencies: ["CPlatform"]),
-  .target(name: "Sodium", dependencies: ["CSodium", "Platform"]),
-  .target(name: "Coding", dependencies: ["Sodium"]),
-  .target(name: "SecretText", dependencies: ["CUtf8proc", "Sodium"]),
-  .target(name: "PinHasher", dependencies: ["Sodium"]),
-  .target(name: "SeedPhrase", dependencies: ["SecretText"]),
-  .target(name: "Pin", dependencies: ["SecretText"]),
-  .target(name: "Lockout", dependencies: ["Coding"]),
-  .target(name: "Backend", dependencies: ["Lockout"]),
-  .target(name: "Wallet", dependencies: ["Backend", "Pin", "PinHasher", "SeedPhrase"]),
-  .target(name: "CommandLineKit", dependencies: ["Platform"]),
-  .target(name: "Terminal", dependencies: ["Pin", "SeedPhrase"]),
-  .target(name: "Simulation", dependencies: ["Wallet"]),
-  .target(name: "Commands", dependencies: ["CommandLineKit", "Simulation", "Terminal"]),
-  .executableTarget(
-    name: "pinctl", dependencies: ["CHugePages", "Commands"],
-    linkerSettings: isTuned
-      ? [
-        .unsafeFlags(["-static-executable", "-Xlinker", "--wrap=mmap", "-Xlinker", "--wrap=munmap"])
-      ] : []),
-
-  .systemLibrary(name: "CTss2"),
-  .systemLibrary(name: "CSecret", pkgConfig: "libsecret-1"),
-  .systemLibrary(name: "CSystemd"),
-  .systemLibrary(name: "CCurl"),
-  .systemLibrary(name: "CSQLite"),
-  .systemLibrary(name: "CMicrohttpd"),
-  .target(name: "ServerAPI", dependencies: ["Backend"]),
-  .target(name: "PinServer", dependencies: ["CSQLite", "ServerAPI"]),
-  .executableTarget(name: "pinctl-backend-tpm", dependencies: ["Backend", "CTss2"]),
-  .executableTarget(name: "pinctl-backend-keyring", dependencies: ["Backend", "CSecret"]),
-  .executableTarget(name: "pinctl-backend-server", dependencies: ["CCurl", "ServerAPI"]),
-  .executableTarget(name: "pinctl-fingerprint", dependencies: ["Backend", "CSystemd"]),
-  .executableTarget(
-    name: "pinctl-server", dependencies: ["CMicrohttpd", "CommandLineKit", "PinServer"]),
+let c: [Target] = [
+  systemLibrary("CCurl"),
+  systemLibrary("CMicrohttpd"),
+  systemLibrary("CSQLite"),
+  systemLibrary("CSecret", pkgConfig: "libsecret-1"),
+  systemLibrary("CSodium"),
+  systemLibrary("CSystemd"),
+  systemLibrary("CTss2"),
+  systemLibrary("CUtf8proc"),
+  module("CHugePages", in: "C"),
+  module("CPlatform", in: "C"),
 ]
 
-let tested: [String: [Target.Dependency]] = [
-  "Backend": [], "CommandLineKit": [], "Lockout": [], "Pin": [], "PinHasher": [],
-  "PinServer": ["Simulation"], "SeedPhrase": [], "Simulation": [], "Terminal": [],
-  "Wallet": ["Simulation"],
+let core: [Target] = [
+  module("PlainText", in: "Core"),
+  module("Platform", in: "Core", imports: ["CPlatform"]),
+  module("Sodium", in: "Core", imports: ["CSodium", "Platform"]),
+  module("Coding", in: "Core", imports: ["Platform", "Sodium"]),
+  module("SecretText", in: "Core", imports: ["CUtf8proc", "Sodium"]),
+  module("PinHasher", in: "Core", imports: ["CSodium", "Sodium"]),
+  module("SeedPhrase", in: "Core", imports: ["SecretText", "Sodium"]),
+  module("Pin", in: "Core", imports: ["SecretText", "Sodium"]),
+  module("Lockout", in: "Core", imports: ["Coding", "Platform", "Sodium"]),
+  module("Backend", in: "Core", imports: ["Coding", "Lockout", "Platform", "Sodium"]),
+  module(
+    "HelperProtocol", in: "Core", imports: ["Backend", "Coding", "Lockout", "Platform", "Sodium"]),
+  module(
+    "Wallet", in: "Core",
+    imports: [
+      "Backend", "Coding", "HelperProtocol", "Lockout", "Pin", "PinHasher", "PlainText", "Platform",
+      "SeedPhrase", "Sodium",
+    ]),
 ]
-targets.append(.target(name: "TestSupport", dependencies: ["Backend"], path: "Tests/TestSupport"))
-for (name, more) in tested.sorted(by: { $0.key < $1.key }) {
-  targets.append(
-    .testTarget(name: name + "Tests", dependencies: [.target(name: name), "TestSupport"] + more))
-}
-targets.append(.testTarget(name: "EndToEndTests", dependencies: ["Commands", "TestSupport"]))
+
+let cli: [Target] = [
+  module("CommandLineKit", in: "CLI", imports: ["PlainText", "Platform"]),
+  module(
+    "Terminal", in: "CLI",
+    imports: ["CPlatform", "Pin", "PlainText", "Platform", "SecretText", "SeedPhrase", "Sodium"]),
+  module(
+    "Simulation", in: "CLI",
+    imports: [
+      "Backend", "Coding", "Lockout", "Pin", "PlainText", "Platform", "SeedPhrase", "Sodium",
+      "Wallet",
+    ]),
+  module(
+    "Commands", in: "CLI",
+    imports: [
+      "Backend", "Coding", "CommandLineKit", "HelperProtocol", "Lockout", "Pin", "PinHasher",
+      "PlainText", "Platform", "SecretText", "SeedPhrase", "Simulation", "Sodium", "Terminal",
+      "Wallet",
+    ]),
+  program(
+    "pinctl", in: "CLI", imports: ["CHugePages", "Commands"], linking: isTuned ? [tunedLinking] : []
+  ),
+]
+
+let server: [Target] = [
+  module("ServerAPI", in: "Server", imports: ["Backend", "Lockout", "Sodium"]),
+  module(
+    "PinServer", in: "Server",
+    imports: ["Backend", "CSQLite", "Lockout", "Platform", "ServerAPI", "Sodium"]),
+  program(
+    "pinctl-server", in: "Server",
+    imports: [
+      "Backend", "CMicrohttpd", "CPlatform", "CommandLineKit", "Lockout", "PinServer", "PlainText",
+      "Platform", "ServerAPI", "Sodium",
+    ]),
+]
+
+let helpers: [Target] = [
+  program(
+    "pinctl-backend-keyring", in: "Helpers",
+    imports: ["Backend", "CSecret", "HelperProtocol", "Platform", "Sodium"]),
+  program(
+    "pinctl-backend-server", in: "Helpers",
+    imports: ["Backend", "CCurl", "HelperProtocol", "Lockout", "Platform", "ServerAPI", "Sodium"]),
+  program(
+    "pinctl-backend-tpm", in: "Helpers",
+    imports: ["Backend", "CTss2", "Coding", "HelperProtocol", "Lockout", "Platform", "Sodium"]),
+  program(
+    "pinctl-fingerprint", in: "Helpers",
+    imports: ["CSystemd", "HelperProtocol", "PlainText", "Platform"]),
+]
+
+var testing: [Target] = [
+  .target(name: "TestSupport", dependencies: ["Backend", "Platform"], path: "Tests/TestSupport"),
+  tests(
+    "BackendTests",
+    imports: ["Backend", "HelperProtocol", "Lockout", "Platform", "Sodium", "TestSupport"]),
+  tests("CommandLineKitTests", imports: ["CommandLineKit"]),
+  tests(
+    "EndToEndTests",
+    imports: ["Backend", "CommandLineKit", "Commands", "Platform", "Sodium", "TestSupport"]),
+  tests("LockoutTests", imports: ["Lockout", "Platform"]),
+  tests("PinHasherTests", imports: ["PinHasher", "Sodium", "TestSupport"]),
+  tests(
+    "PinServerTests",
+    imports: ["PinServer", "Platform", "ServerAPI", "Simulation", "Sodium", "TestSupport"]),
+  tests("PinTests", imports: ["Pin", "Sodium"]),
+  tests("SeedPhraseTests", imports: ["SeedPhrase", "Sodium", "TestSupport"]),
+  tests("SimulationTests", imports: ["Platform", "Simulation"]),
+  tests("TerminalTests", imports: ["Terminal"]),
+  tests(
+    "WalletTests",
+    imports: [
+      "Backend", "Lockout", "Pin", "Platform", "SeedPhrase", "Simulation", "Sodium", "TestSupport",
+      "Wallet",
+    ]),
+]
 
 // Scripts/fuzz.sh sets this, since the target links only together with libFuzzer.
 if Context.environment["PINCTL_FUZZ"] != nil {
-  targets.append(
-    .executableTarget(name: "Fuzz", dependencies: ["Commands", "PinServer"], path: "Tests/Fuzz"))
+  testing.append(
+    .executableTarget(
+      name: "Fuzz",
+      dependencies: [
+        "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Lockout", "Pin",
+        "PinServer", "Platform", "SeedPhrase", "ServerAPI", "Simulation", "Sodium", "Wallet",
+      ], path: "Tests/Fuzz"))
 }
 
-let package: Package = Package(name: "pinctl", targets: targets)
+let package: Package = Package(name: "pinctl", targets: c + core + cli + server + helpers + testing)

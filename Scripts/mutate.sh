@@ -28,7 +28,7 @@ mutate "compare before counting" 'anUncountedGuess|theAttemptIsSaved' '
   s/^    case .wrong:/& try tracker.save(counted)/
   s/(countAttempt.*) save: save/\1 save: { _ in }/
   s/return (try attempt.compare.*) save: save\)/let verdict = \1 save: { _ in }); if case .wrong = verdict { try save(counter) }; return verdict/
-' Sources/Wallet/PinCheck.swift Sources/Backend/CountingBackend.swift
+' Sources/Core/Wallet/PinCheck.swift Sources/Core/Backend/CountingBackend.swift
 mutate "no lock" 'sixtyFourAtOnceGetThree|withoutLocking' \
-  's/flock\(file.number, .*LOCK_NB\)/Int32(0)/' Sources/Platform/FileLock.swift
-mutate "the date as clock" theDateDoesNot 's/CLOCK_BOOTTIME/CLOCK_REALTIME/' Sources/Platform/Clock.swift
+  's/flock\(file.number, .*LOCK_NB\)/Int32(0)/' Sources/Core/Platform/FileLock.swift
+mutate "the date as clock" theDateDoesNot 's/CLOCK_BOOTTIME/CLOCK_REALTIME/' Sources/Core/Platform/Clock.swift

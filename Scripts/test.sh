@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 Scripts/dependencies.sh core helpers test package
-strict=(-Xswiftc -warnings-as-errors)
+strict=(-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
 
 if (($# == 0)); then
   swift format lint --strict --recursive Package.swift Sources Tests

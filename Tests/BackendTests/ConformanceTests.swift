@@ -1,4 +1,5 @@
 import Backend
+import HelperProtocol
 import Lockout
 import Platform
 import Sodium

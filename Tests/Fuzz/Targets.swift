@@ -2,6 +2,7 @@ import Backend
 import Coding
 import CommandLineKit
 import Foundation
+import HelperProtocol
 import Lockout
 import Pin
 import PinServer

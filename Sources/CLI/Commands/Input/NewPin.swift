@@ -1,0 +1,77 @@
+import CommandLineKit
+import Pin
+import PlainText
+import Platform
+import Sodium
+import Wallet
+
+/// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
+struct NewPin {
+  private let context: Context
+  private let line: SecretBytes?
+
+  init(_ context: Context) throws {
+    self.context = context
+    line = context.invocation.has(.generatePin) ? nil : try context.input.pinLine(.newPinFile)
+  }
+
+  /// Nil if it has yet to be asked for.
+  func given(kind: PinKind) throws -> Pin? {
+    context.invocation.has(.generatePin) ? .random() : try line.map { try accept($0, kind: kind) }
+  }
+
+  func obtain(kind: PinKind) throws -> Pin {
+    if let pin = try given(kind: kind) { return pin }
+    let terminal = try context.input.terminal(instead: .newPinFile)
+    var notes = [kind == .digits ? "6 to 16 digits." : "8 to 256 bytes."]
+    while true {
+      do {
+        let pin = try accept(
+          try terminal.askPin("Choose a new \(kind.noun)", kind: kind, notes: notes), kind: kind)
+        let again = try terminal.askPin("Enter it again", kind: kind, notes: [])
+        if (try? Pin(again, kind: kind)) == pin { return pin }
+        notes = ["The two entries did not match."]
+      } catch let error as PinError where error != .empty(kind) {
+        notes = error.message.wrapped(to: 41)
+      }
+    }
+  }
+
+  private func accept(_ typed: SecretBytes, kind: PinKind) throws -> Pin {
+    let pin = try Pin(typed, kind: kind)
+    if !context.invocation.has(.allowWeak), let weakness = pin.weakness {
+      throw PinError.weak(kind, weakness)
+    }
+    return pin
+  }
+}
+
+extension Context {
+  /// Prints what was generated, just before the commit. If this throws, nothing is saved.
+  func reveal(phrase: SecretBytes? = nil, pin: Pin, settings: Settings, message: String) throws {
+    let generated = invocation.has(.generatePin) ? pin.bytes : nil
+    let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
+      value.map { (name, $0) }
+    }
+    if wantsJSON, !secrets.isEmpty {
+      return try printJSON(
+        Report(.ok, message, standing: .known(Status(fresh: settings))), secrets: secrets)
+    }
+    for (name, value) in secrets {
+      if Descriptor.standardOutput.isTerminal {
+        say(name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:")
+      }
+      try Descriptor.standardOutput.writeDurably(line: value)
+    }
+  }
+}
+
+extension Descriptor {
+  /// A phrase that a full disk or a power cut swallowed could never be printed again.
+  func writeDurably(line: SecretBytes) throws {
+    let text = SecretBytes(line)
+    text.append("\n")
+    try write(text)
+    if fileSize != nil { try synchronize() }
+  }
+}

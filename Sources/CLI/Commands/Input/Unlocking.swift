@@ -1,0 +1,64 @@
+import CommandLineKit
+import Lockout
+import Pin
+import PlainText
+import Platform
+import Sodium
+import Wallet
+
+extension Context {
+  /// The wallet, if there is one. Saying that there is none beats asking for its PIN.
+  func existingWallet() throws -> Wallet {
+    let wallet = try wallet()
+    guard (try? wallet.exists()) != false else { throw WalletError.notSetUp }
+    return wallet
+  }
+
+  /// Gets the PIN from wherever it comes, and has it checked.
+  func unlock() throws -> Unlocked {
+    _ = try existingWallet()
+    return try unlock(try input.pinLine(.pinFile))
+  }
+
+  func unlock(_ given: SecretBytes?) throws -> Unlocked {
+    let unlocked = try check(given)
+    try wallet().tidy(after: unlocked)
+    mentionFailures(before: unlocked)
+    return unlocked
+  }
+
+  /// Asks on the terminal if no PIN was `given`.
+  func check(_ given: SecretBytes?, title: String = "Enter") throws -> Unlocked {
+    let typed = try given ?? askPin(title: title)
+    return try input.working("Checking…") { try wallet().check(typed) }
+  }
+
+  /// They may have been someone else's.
+  func mentionFailures(before unlocked: Unlocked) {
+    if unlocked.failuresBefore > 0 { say(unlocked.message) }
+  }
+
+  private func askPin(title: String) throws -> SecretBytes {
+    let status = try wallet().status()
+    if status.state == .blocked { try wallet().finishBlock() }
+    guard status.state == .ready else { throw WalletError.refused(status) }
+    let kind = status.settings.pinKind
+    var notes = ["\(counted(status.attemptsRemaining, "attempt")) remaining."]
+    if status.attemptsRemaining == 1 {
+      notes = [
+        "LAST ATTEMPT.",
+        "A wrong \(kind.noun) blocks the wallet" + (status.settings.wipesAtLimit ? "" : "."),
+      ]
+      if status.settings.wipesAtLimit { notes.append("and WIPES its secrets.") }
+    }
+    return try input.terminal(instead: .pinFile).askPin(
+      "\(title) \(kind.noun) for '\(walletName ?? "")'", kind: kind, notes: notes)
+  }
+}
+
+extension Unlocked {
+  var message: String {
+    "PIN accepted"
+      + (failuresBefore > 0 ? " after \(counted(failuresBefore, "wrong attempt"))." : ".")
+  }
+}

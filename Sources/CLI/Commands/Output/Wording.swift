@@ -1,0 +1,192 @@
+import Backend
+import Coding
+import CommandLineKit
+import Pin
+import PinHasher
+import PlainText
+import Platform
+import SeedPhrase
+import Terminal
+import Wallet
+
+/// Errors are data in the modules below. Here they become a fact and a next step.
+extension Context {
+  /// A command to suggest, for the wallet at hand.
+  func command(_ name: String) -> String {
+    let wallet = invocation.has(.wallet) ? walletName.map { " --wallet " + $0 } : nil
+    return "'pinctl \(name)\(wallet ?? "")'"
+  }
+
+  func describe(_ error: any Error) -> Report {
+    switch error {
+    case let error as WalletError: describe(wallet: error)
+    case let report as Report: report
+    case let error as UsageError: Report(.usage, error.message, standing: .unknown)
+    case let error as BackendError: describe(backend: error)
+    case let error as PinError: describe(pin: error)
+    case let error as PhraseError: describe(phrase: error)
+    case let error as SystemError:
+      Report(.ioError, error.message, hint: "Check the disk and the permissions, and try again.")
+    case let error as OutOfMemory:
+      Report(
+        .outOfMemory, "The hash needs \(error.cost.mebibytes) MiB of memory, and did not get it.",
+        hint:
+          "Free some memory, or lower the cost with \(command("reset-via-seed --kdf-memory 64")).")
+    case FormatError.newer:
+      Report(
+        .unavailable, "A newer pinctl wrote this wallet's files. They were left untouched.",
+        hint: "Upgrade pinctl.", standing: .unknown)
+    case is Cancelled:
+      Report(.badInput, "Cancelled.", hint: "Run the command again when you are ready.")
+    default:
+      Report(
+        .badInput, "The input is too long.",
+        hint: "A PIN line has at most 4 KiB, and a phrase or secret 64 KiB.")
+    }
+  }
+
+  func describe(_ warning: Warning) -> String {
+    switch warning {
+    case .unfinished(let step, let error): "Could not finish \(step). \(describe(error).message)"
+    case .movedAside(let path): "A file that could not be read was kept as \(path)."
+    case .notRetired(let path, let error):
+      "The old enrolment is still there, and will be retired later. \(describe(error).message) "
+        + "If that backend is gone for good, delete \(path)."
+    }
+  }
+
+  /// Why a guess is not being checked.
+  func refusal(_ status: Status) -> Report {
+    guard let seconds = status.retryAfter else {
+      return Report(
+        .blocked, "The wallet is blocked after too many wrong PINs.",
+        hint: "Set a new PIN with \(command("reset-via-seed")).", standing: .known(status))
+    }
+    return Report(
+      .waiting, "Too many attempts. Try again in \(duration(seconds: seconds)).",
+      hint:
+        "\(command("verify --wait")) sits out the wait, and \(command("reset-via-seed")) ends it.",
+      standing: .known(status))
+  }
+
+  private func describe(wallet error: WalletError) -> Report {
+    switch error {
+    case .refused(let status): return refusal(status)
+    case .wrongPin(let status):
+      var report = refusal(status)
+      report.outcome = .wrongPin
+      report.message = "Wrong PIN. \(counted(status.attemptsRemaining, "attempt")) remaining."
+      switch status.state {
+      case .ready: report.hint = "If you forgot it, run \(command("reset-via-seed"))."
+      case .waiting:
+        report.hint =
+          "Try again in \(duration(seconds: status.retryAfter ?? 0)). If you forgot it, run \(command("reset-via-seed"))."
+      case .blocked:
+        report.message +=
+          " The wallet is blocked"
+          + (status.settings.wipesAtLimit ? " and its secrets are erased." : ".")
+      }
+      return report
+    case .wrongPhrase:
+      return Report(
+        .wrongSeed, "That is a valid seed phrase, but not this wallet's.",
+        hint:
+          "Use the phrase from when the PIN was first set. 'pinctl status --all' lists the wallets."
+      )
+    case .notSetUp:
+      return Report(
+        .notSetUp, "There is no wallet named '\(walletName ?? "")'.",
+        hint:
+          "Create it with \(command("set-pin")), or restore a backup to \(location?.data.path ?? "").",
+        standing: .notSetUp)
+    case .damaged(let damage): return describe(damage)
+    case .changedMeanwhile:
+      return Report(
+        .unavailable, "Another pinctl changed the wallet meanwhile, so this one did nothing.",
+        hint: "Try again.")
+    case .commitUncertain(let error):
+      return Report(
+        .ioError, "The new PIN is set, but may not survive a power cut. \(describe(error).message)",
+        hint: "Check the disk, and keep both PINs until \(command("verify")) has worked.")
+    case .noHome:
+      return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", standing: .unknown)
+    case .someoneElsesFolder(let path):
+      return Report(
+        .ioError, "Refusing to run as root in another user's folder: \(path).",
+        hint: "Run pinctl without sudo, or set HOME or PINCTL_HOME to a folder that root owns.",
+        standing: .unknown)
+    case .unknownSecret:
+      return Report(
+        .badInput, "There is no secret of that name.", hint: "See \(command("secret list")).")
+    case .secretExists:
+      return Report(.badInput, "A secret of that name exists.", hint: "Add --force to replace it.")
+    case .tooManySecrets:
+      return Report(
+        .badInput, "A wallet holds at most \(SecretsFile.countLimit) secrets.",
+        hint: "Make room with \(command("secret remove NAME")).")
+    }
+  }
+
+  private func describe(_ damage: Damage) -> Report {
+    let (data, state) = (location?.data.path ?? "", location?.state.path ?? "")
+    let fact =
+      switch damage {
+      case .keysMissing: "\(data)/keys is missing."
+      case .keysAltered: "\(data)/keys was altered or cut off."
+      case .enrolmentMissing:
+        "this device has no enrolment for it. Its data folder is a copy, a backup or from another "
+          + "device, or \(state) was removed."
+      case .enrolmentAltered: "its enrolment in \(state) was altered or cut off."
+      case .secretsMissing: "\(data)/secrets is missing."
+      case .secretsAltered: "\(data)/secrets was altered or cut off, or is another wallet's."
+      case .noSeedSlot: "no file is left that the seed phrase could open."
+      }
+    let hint =
+      damage == .noSeedSlot
+      ? "Restore \(data) from a backup. To start anew instead, move it and \(state) away."
+      : "Restore the files, or run \(command("reset-via-seed"))."
+    // Without its secrets a wallet still checks PINs.
+    let isUsable = damage == .secretsMissing || damage == .secretsAltered
+    return Report(
+      .damaged, "The wallet is damaged: \(fact)", hint: hint, standing: isUsable ? nil : .damaged)
+  }
+
+  private func describe(backend error: BackendError) -> Report {
+    switch error.kind {
+    case .rejected: Report(.badInput, error.message, hint: error.hint)
+    case .lost:
+      Report(
+        .damaged, "The wallet is damaged. " + error.message,
+        hint: error.hint.isEmpty ? "Run \(command("reset-via-seed"))." : error.hint,
+        standing: .damaged)
+    case .unavailable:
+      Report(
+        .unavailable, error.message,
+        hint: (error.hint.isEmpty ? "Try again." : error.hint)
+          + (hasWallet
+            ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
+        standing: .unknown)
+    }
+  }
+
+  private func describe(pin error: PinError) -> Report {
+    let hint =
+      switch error {
+      case .weak: "Choose another, use --generate-pin, or insist with --allow-weak."
+      case .notDigits where invocation.accepts(.passcode):
+        "For a new PIN with letters, add --passcode."
+      case .length(.passcode) where invocation.accepts(.passcode):
+        "For a new PIN of digits, use --no-passcode."
+      default: "Nothing was counted. Give it on one line, at the prompt or with --pin-file."
+      }
+    return Report(.badInput, error.message, hint: hint)
+  }
+
+  private func describe(phrase error: PhraseError) -> Report {
+    let hint =
+      if case .ambiguous = error { "Say which with --language." } else {
+        "Compare it with your written copy, and try again."
+      }
+    return Report(.badInput, error.message, hint: hint)
+  }
+}

@@ -1,0 +1,115 @@
+import CommandLineKit
+import PlainText
+import Platform
+import Sodium
+import Wallet
+
+extension Option {
+  fileprivate static let raw: Option = Option(
+    "--raw", "Keep a final line end, and allow an empty value.")
+  fileprivate static let force: Option = Option("--force", "Replace a secret of that name.")
+}
+
+extension Argument {
+  static let secretName: Argument = Argument("NAME", "The secret's name.")
+}
+
+extension Command {
+  static let secret: Command = Command(
+    "secret", "Keep secrets behind the PIN.",
+    details: "Up to 1,000 secrets of up to 64 KiB each. Their names are encrypted too.",
+    example: "pinctl secret set electrum", subcommands: [set, get, list, remove])
+
+  private static let set: Command = Command(
+    "set", "Store standard input as a secret, less one final line end.",
+    details: "On a terminal it asks twice, without echo.",
+    arguments: [.secretName], options: [.raw, .force] + .unlocking + [.json],
+    example: "age-keygen | pinctl secret set age-identity",
+    run: perform { context in
+      let (name, wallet) = (try context.secretName(), try context.existingWallet())
+      let pin = try context.input.pinLine(.pinFile)
+      let value = try context.readSecretValue()
+      try wallet.changeSecrets(try context.unlock(pin)) {
+        try $0.set(name, to: value, replacing: context.invocation.has(.force))
+      }
+      return Report(.ok, "Secret saved.")
+    })
+
+  private static let get: Command = Command(
+    "get", "Print a secret's exact bytes.", arguments: [.secretName], options: .unlocking,
+    example: "pinctl secret get electrum | wc -c",
+    run: perform { context in
+      let value = try context.unlockSecret()
+      // A pager at the other end of the pipe will want the terminal.
+      context.settle()
+      try Descriptor.standardOutput.write(value)
+      return Report()
+    })
+
+  private static let list: Command = Command(
+    "list", "Print the secrets' names.", options: .unlocking + [.json],
+    example: "pinctl secret list",
+    run: perform { context in
+      let names = try context.wallet().secrets(try context.unlock()).names
+      return Report(
+        message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
+        fields: ["secrets": .list(names.map { .text($0) })])
+    })
+
+  private static let remove: Command = Command(
+    "remove", "Remove a secret.", arguments: [.secretName], options: .unlocking + [.json],
+    example: "pinctl secret remove electrum",
+    run: perform { context in
+      let name = try context.secretName()
+      try context.wallet().changeSecrets(try context.unlock()) { try $0.remove(name) }
+      return Report(.ok, "Secret removed.")
+    })
+}
+
+extension Context {
+  func secretName() throws -> String {
+    guard let name = invocation.arguments.first, name.isPlainName else {
+      throw UsageError("A secret's name is \(String.plainNameRule).")
+    }
+    return name
+  }
+
+  /// The secret that the command line names.
+  func unlockSecret() throws -> SecretBytes {
+    let name = try secretName()
+    return try wallet().secrets(try unlock()).value(named: name)
+  }
+
+  fileprivate func readSecretValue() throws -> SecretBytes {
+    let value = try Input.limited("The secret", to: SecretsFile.valueLimit) { limit in
+      guard Descriptor.standardInput.isTerminal else {
+        // Whatever writes to the pipe may itself be asking on the terminal.
+        input.releaseTerminal()
+        let value = try Descriptor.standardInput.readToEnd(limit: limit + 2)
+        if !invocation.has(.raw) { value.dropLineEnd() }
+        guard value.count <= limit else { throw InputTooLong() }
+        return value
+      }
+      guard let terminal = input.terminalIfAny() else {
+        throw Report(
+          .badInput, "The secret cannot be asked for.", hint: "Pipe it to standard input.")
+      }
+      let value = try terminal.askHidden("Secret: ", limit: limit)
+      guard try terminal.askHidden("Secret again: ", limit: limit) == value else {
+        throw Report(
+          .badInput, "The two entries did not match.",
+          hint: "Try again. A secret of several lines must be piped in.")
+      }
+      return value
+    }
+    // Far more often a command that failed upstream than a secret.
+    guard !value.isEmpty || invocation.has(.raw) else {
+      throw Report(
+        .badInput,
+        "The secret is empty"
+          + (input.takesStandardInput(.pinFile) ? ": --pin-file took the only line." : "."),
+        hint: "Pipe it to standard input, or add --raw to store an empty one.")
+    }
+    return value
+  }
+}

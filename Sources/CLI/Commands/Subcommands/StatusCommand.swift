@@ -1,0 +1,132 @@
+import CommandLineKit
+import PlainText
+import Platform
+import Wallet
+
+extension Option {
+  fileprivate static let check: Option = Option(
+    "--check", "Exit with the state's code: 0, 2, 3, 4 or 5.")
+  fileprivate static let all: Option = Option("--all", "List every wallet.")
+}
+
+extension Command {
+  static let status: Command = Command(
+    "status", "Show the state, the failures and the settings. Needs no PIN.",
+    options: [.check, .all] + .wallet + [.json], example: "pinctl status --check || echo not ready",
+    run: perform { context in
+      try context.invocation.allowOnlyOne(of: .all, .wallet)
+      var report =
+        context.invocation.has(.all)
+        ? try context.statusOfAll() : try context.status(of: try context.wallet())
+      if !context.invocation.has(.check) { report.outcome = .ok }
+      return report
+    })
+}
+
+extension Context {
+  /// The outcome is that of the state.
+  fileprivate func status(of wallet: Wallet) throws -> Report {
+    var report: Report
+    var rows: [(String, String)] = []
+    do {
+      let status = try wallet.status()
+      report =
+        status.state == .ready ? Report(.ok, "Ready.", standing: .known(status)) : refusal(status)
+      rows = status.rows
+      if wantsJSON { report.fields = status.settingsFields }
+    } catch {
+      report = describe(error)
+      guard report.outcome == .notSetUp || report.outcome == .damaged else { throw error }
+      rows = [("Cause", report.message)]
+    }
+    rows = [("Wallet", wallet.location.name), ("State", report.standing?.name ?? "")] + rows
+    if !report.hint.isEmpty { rows.append(("Hint", report.hint)) }
+    report.output = rows.map { ($0 + ":").padded(to: 14) + $1.visible + "\n" }.joined()
+    return report
+  }
+
+  /// The outcome is that of the first wallet that is not ready.
+  fileprivate func statusOfAll() throws -> Report {
+    var reports: [(name: String, report: Report)] = []
+    for name in try Location.Roots().names() {
+      var report: Report
+      do { report = try status(of: try wallet(named: name)) } catch { report = describe(error) }
+      if report.outcome != .notSetUp { reports.append((name, report)) }
+    }
+    let width = (reports.map(\.name.count).max() ?? 0) + 2
+    let lines = reports.map { name, report in
+      var detail = report.message
+      if case .known(let status) = report.standing { detail = status.summary }
+      return name.padded(to: width)
+        + (report.standing?.name ?? report.outcome.rawValue).padded(to: 13) + detail.visible + "\n"
+    }
+    let objects = reports.map { name, report in
+      JSON.object(
+        (report.standing ?? .unknown).fields.merging(report.fields) { $1 }
+          .merging(["wallet": .text(name), "message": .text(report.message)]) { $1 })
+    }
+    return Report(
+      outcome: reports.isEmpty
+        ? .notSetUp : reports.map(\.report.outcome).first { $0 != .ok } ?? .ok,
+      message: counted(reports.count, "wallet") + ".",
+      output: reports.isEmpty ? "No wallets. Create one with 'pinctl set-pin'.\n" : lines.joined(),
+      standing: .unknown, fields: ["wallet": .text(nil), "wallets": .list(objects)])
+  }
+}
+
+extension Status {
+  fileprivate var summary: String {
+    "\(counted(attemptsRemaining, "attempt")) remaining, \(settings.backend.kind.name) backend"
+  }
+
+  private var fingerprintState: String {
+    !fingerprint.isEnabled ? "off" : fingerprint.isSuspended ? "suspended" : "on"
+  }
+
+  fileprivate var rows: [(String, String)] {
+    let (backend, cost) = (settings.backend, settings.cost)
+    return [
+      ("Failures", "\(failures) (\(counted(attemptsRemaining, "attempt")) remaining)"),
+      (
+        "Wait",
+        retryAfter.map { $0 == 0 ? "none" : duration(seconds: $0) } ?? "waiting does not help"
+      ),
+      ("Schedule", schedule),
+      (
+        "Hash",
+        "Argon2id, \(cost.mebibytes) MiB, \(cost.passes) passes, of a \(settings.pinKind.noun)"
+      ),
+      ("Fingerprint", fingerprintState),
+      ("Backend", backend.kind.name + (backend.address.isEmpty ? "" : " (\(backend.address))")),
+      ("Protection", backend.kind.protection),
+    ]
+  }
+
+  private var schedule: String {
+    let policy = settings.policy
+    var waits = policy.schedule.filter { $0 > 0 }
+    let longest = waits.count { $0 == waits.last }
+    waits.removeLast(max(0, longest - 1))
+    let list =
+      waits.map { duration(seconds: $0) }.joined(separator: ", ")
+      + (longest > 1 ? " (\(longest) times)" : "")
+    let end =
+      "failure \(policy.limit) "
+      + (settings.wipesAtLimit ? "blocks and wipes the secrets" : "blocks")
+    return (waits.isEmpty ? "no waits" : "from failure \(policy.delayAfter), waits of \(list)")
+      + "; " + end
+  }
+
+  fileprivate var settingsFields: [String: JSON] {
+    let policy = settings.policy
+    return [
+      "delay_after": .number(policy.delayAfter), "delay": .number(policy.delay),
+      "max_delay": .number(policy.maxDelay), "limit": .number(policy.limit),
+      "schedule": .list(policy.schedule.map { .number($0) }),
+      "on_limit": .text(settings.wipesAtLimit ? "wipe" : "block"),
+      "kdf_memory": .number(settings.cost.mebibytes), "kdf_passes": .number(settings.cost.passes),
+      "passcode": .flag(settings.pinKind == .passcode), "fingerprint": .text(fingerprintState),
+      "protection": .text(settings.backend.kind.protection),
+    ]
+  }
+}

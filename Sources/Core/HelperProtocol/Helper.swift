@@ -1,0 +1,36 @@
+import Backend
+import Glibc
+import Platform
+
+/// A running helper program. It serves one request and ends.
+package struct Helper {
+  /// Seconds after which a backend helper ends itself, should pinctl be gone.
+  static let lifetime: Int = 30
+
+  package let channel: Channel
+  private let child: Child
+
+  /// The helper shares `lock`, so the wallet stays locked until it is done even if pinctl is killed.
+  package init(path: String, lock: FileLock?, patience: Int) throws {
+    let (requests, replies) = (try Descriptor.pipe(), try Descriptor.pipe())
+    // Libraries log to standard error, libtss2 even for a wrong PIN.
+    let silence = try Descriptor(open: "/dev/null", flags: O_WRONLY)
+    child = try Child(
+      path, descriptors: [requests.reader, replies.writer, silence, lock?.descriptor ?? silence])
+    channel = Channel(input: replies.reader, output: requests.writer, patience: patience)
+  }
+
+  /// Looks beside pinctl and in its `libexec`. Never on `PATH`, since a helper sees the proof.
+  package static func find(_ name: String, beside program: String? = nil) throws
+    -> String
+  {
+    let home = Folder(containing: try program ?? Process.executablePath())
+    let places = [home, home.parent.subfolder("libexec/pinctl")].map { $0.path(of: name) }
+    guard let path = places.first(where: Path.isExecutable) else {
+      throw BackendError(
+        .unavailable, "The helper \(name) is not installed.",
+        hint: "Install the \(name) package, or run Scripts/install.sh in a clone.")
+    }
+    return path
+  }
+}

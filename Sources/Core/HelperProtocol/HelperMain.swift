@@ -1,0 +1,56 @@
+import Backend
+import Coding
+import Glibc
+import Platform
+
+extension Helper {
+  /// The whole life of a backend helper: one request from standard input, and its reply.
+  package static func serve(_ makeBackend: (HelperRequest) throws -> any Backend) -> Never {
+    Process.harden()
+    alarm(UInt32(lifetime))
+    // A daemon that a library starts must not inherit the wallet's lock.
+    _ = fcntl(3, F_SETFD, FD_CLOEXEC)
+    let reply: HelperReply
+    do {
+      let request = try Channel.standard.receive(HelperRequest.init)
+      // The backend has let go of everything by the time that pinctl hears the reply.
+      reply = try answer(request, with: try makeBackend(request))
+    } catch let error as BackendError {
+      reply = .failed(error)
+    } catch let error as SystemError {
+      reply = .failed(BackendError(.unavailable, error.message))
+    } catch {
+      reply = .failed(
+        BackendError(
+          .unavailable, "The helper met data of another version.",
+          hint: "Upgrade pinctl and its helpers together."))
+    }
+    exit((try? Channel.standard.send(reply.write)) == nil ? 1 : 0)
+  }
+
+  private static func answer(_ request: HelperRequest, with backend: any Backend) throws
+    -> HelperReply
+  {
+    let handle = request.handle
+    switch request.operation {
+    case .enrol(let proof, let policy):
+      let made = try backend.enrol(
+        proof: proof, policy: policy, predecessor: handle.isEmpty ? nil : handle
+      ) {
+        try Channel.standard.send(HelperReply.remember(handle: $0).write)
+        try Channel.standard.receive { _ in }
+      }
+      return .enrolled(handle: made.handle, share: made.share)
+    case .attempt(let proof, let failures):
+      switch try backend.attempt(handle, proof: proof, failures: failures) {
+      case .right(let share): return .right(share: share)
+      case .wrong: return .wrong
+      case .refused(let tally): return .tally(tally)
+      }
+    case .count: return .tally(try backend.count(handle))
+    case .block: try backend.block(handle)
+    case .retire: try backend.retire(handle)
+    }
+    return .done
+  }
+}

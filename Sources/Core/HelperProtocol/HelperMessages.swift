@@ -1,0 +1,115 @@
+import Backend
+import Coding
+import Lockout
+import Sodium
+
+/// What pinctl asks of a helper. docs/backends.md has the layout.
+package struct HelperRequest {
+  static let version: Int = 1
+
+  enum Operation {
+    case enrol(proof: Key, policy: Policy)
+    case attempt(proof: Key, failures: Int)
+    case count, block, retire
+  }
+
+  package let settings: BackendSettings
+  /// The invite or the TPM's owner password; empty if there is none.
+  package let credential: SecretBytes
+  /// For `enrol` the predecessor's, or empty.
+  let handle: SecretBytes
+  let operation: Operation
+
+  func write(to writer: Writer) {
+    writer.number(HelperRequest.version, size: 1)
+    settings.write(to: writer)
+    writer.sized(credential)
+    writer.sized(handle)
+    switch operation {
+    case .enrol(let proof, let policy):
+      writer.number(1, size: 1)
+      writer.key(proof)
+      policy.write(to: writer)
+    case .attempt(let proof, let failures):
+      writer.number(2, size: 1)
+      writer.key(proof)
+      writer.number(failures)
+    case .count: writer.number(3, size: 1)
+    case .block: writer.number(4, size: 1)
+    case .retire: writer.number(5, size: 1)
+    }
+  }
+}
+
+extension HelperRequest {
+  package init(from reader: inout Reader) throws {
+    guard try reader.number(size: 1) == HelperRequest.version else { throw FormatError.newer }
+    settings = try BackendSettings(from: &reader)
+    credential = SecretBytes(try reader.sized())
+    handle = SecretBytes(try reader.sized())
+    switch try reader.number(size: 1) {
+    case 1: operation = .enrol(proof: try reader.key(), policy: try Policy(from: &reader))
+    case 2: operation = .attempt(proof: try reader.key(), failures: try reader.number())
+    case 3: operation = .count
+    case 4: operation = .block
+    case 5: operation = .retire
+    default: throw FormatError.malformed
+    }
+  }
+}
+
+package enum HelperReply {
+  case failed(BackendError)
+  /// The only reply that another follows, once pinctl has sent an empty message to say "saved".
+  case remember(handle: SecretBytes)
+  case enrolled(handle: SecretBytes, share: Key)
+  case right(share: Key)
+  case wrong
+  case tally(Tally)
+  case done
+
+  package init(from reader: inout Reader) throws {
+    switch try reader.number(size: 1) {
+    case 0:
+      self = .failed(BackendError(try reader.choice(), try reader.text(), hint: try reader.text()))
+    case 1: self = .remember(handle: SecretBytes(try reader.sized()))
+    case 2: self = .enrolled(handle: SecretBytes(try reader.sized()), share: try reader.key())
+    case 3: self = .right(share: try reader.key())
+    case 4: self = .wrong
+    case 5:
+      self = .tally(
+        Tally(
+          failures: try reader.number(), stage: try reader.choice(),
+          wait: try reader.number(size: 8)))
+    case 6: self = .done
+    default: throw FormatError.malformed
+    }
+  }
+
+  func write(to writer: Writer) {
+    switch self {
+    case .failed(let error):
+      writer.number(0, size: 1)
+      writer.choice(error.kind)
+      writer.text(error.message)
+      writer.text(error.hint)
+    case .remember(let handle):
+      writer.number(1, size: 1)
+      writer.sized(handle)
+    case .enrolled(let handle, let share):
+      writer.number(2, size: 1)
+      writer.sized(handle)
+      writer.key(share)
+    case .right(let share):
+      writer.number(3, size: 1)
+      writer.key(share)
+    case .wrong: writer.number(4, size: 1)
+    case .tally(let tally):
+      writer.number(5, size: 1)
+      writer.number(tally.failures)
+      writer.choice(tally.stage)
+      writer.number(tally.wait, size: 8)
+    case .done: writer.number(6, size: 1)
+    }
+  }
+}

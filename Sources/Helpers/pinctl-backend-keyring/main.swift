@@ -1,0 +1,3 @@
+import HelperProtocol
+
+Helper.serve { _ in try KeyringBackend() }

@@ -1,3 +1,0 @@
-import Backend
-
-Helper.serve { _ in try KeyringBackend() }

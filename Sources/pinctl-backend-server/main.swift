@@ -1,3 +1,0 @@
-import Backend
-
-Helper.serve { ServerBackend(client: try Client($0.settings), invite: $0.credential) }

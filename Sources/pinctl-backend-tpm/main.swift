@@ -1,3 +1,0 @@
-import Backend
-
-Helper.serve { TPMBackend(tcti: $0.settings.address, ownerPassword: $0.credential) }
