@@ -90,7 +90,7 @@ let server: [Target] = [
   module("ServerAPI", in: "Server", imports: ["Backend", "Lockout", "Sodium"]),
   module(
     "PinServer", in: "Server",
-    imports: ["Backend", "CSQLite", "Lockout", "Platform", "ServerAPI", "Sodium"]),
+    imports: ["Backend", "CSQLite", "Coding", "Lockout", "Platform", "ServerAPI", "Sodium"]),
   program(
     "pinctl-server", in: "Server",
     imports: [
@@ -102,7 +102,7 @@ let server: [Target] = [
 let helpers: [Target] = [
   program(
     "pinctl-backend-keyring", in: "Helpers",
-    imports: ["Backend", "CSecret", "HelperProtocol", "Platform", "Sodium"]),
+    imports: ["Backend", "CSecret", "Coding", "HelperProtocol", "Platform", "Sodium"]),
   program(
     "pinctl-backend-server", in: "Helpers",
     imports: ["Backend", "CCurl", "HelperProtocol", "Lockout", "Platform", "ServerAPI", "Sodium"]),
@@ -119,6 +119,12 @@ var testing: [Target] = [
   tests(
     "BackendTests",
     imports: ["Backend", "HelperProtocol", "Lockout", "Platform", "Sodium", "TestSupport"]),
+  tests("CodingTests", imports: ["Coding", "Platform", "Sodium", "TestSupport"]),
+  tests(
+    "CommandsTests",
+    imports: [
+      "CommandLineKit", "Commands", "Lockout", "Platform", "Sodium", "TestSupport", "Wallet",
+    ]),
   tests("CommandLineKitTests", imports: ["CommandLineKit"]),
   tests(
     "EndToEndTests",
@@ -129,8 +135,11 @@ var testing: [Target] = [
     "PinServerTests",
     imports: ["PinServer", "Platform", "ServerAPI", "Simulation", "Sodium", "TestSupport"]),
   tests("PinTests", imports: ["Pin", "Sodium"]),
+  tests("PlainTextTests", imports: ["PlainText"]),
+  tests("PlatformTests", imports: ["Platform", "TestSupport"]),
   tests("SeedPhraseTests", imports: ["SeedPhrase", "Sodium", "TestSupport"]),
   tests("SimulationTests", imports: ["Platform", "Simulation"]),
+  tests("SodiumTests", imports: ["Platform", "Sodium"]),
   tests("TerminalTests", imports: ["Terminal"]),
   tests(
     "WalletTests",

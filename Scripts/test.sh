@@ -1,17 +1,25 @@
 #!/usr/bin/env bash
 # Lints, builds, and runs every test against the release binaries, installing what is missing.
-# Arguments go to `swift test` and skip the other steps, as in: Scripts/test.sh --filter TPM
+#   Scripts/test.sh --quick         lint and the unit tests, with no release build
+#   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the other steps
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 Scripts/dependencies.sh core helpers test package
 strict=(-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
 
-if (($# == 0)); then
-  swift format lint --strict --recursive Package.swift Sources Tests
+lint() {
+  swift format lint --strict --parallel --recursive Package.swift Sources Tests
   find .ci/run Scripts Tests -type f \( -name run -o -name '*.sh' \) -exec shellcheck {} +
+}
+
+if [[ ${1-} == --quick ]]; then
+  lint
+  swift build --build-tests "${strict[@]}"
+  exec swift test --skip-build --skip EndToEndTests
 fi
 
+(($# > 0)) || lint
 Scripts/build.sh "${strict[@]}"
 swift build --build-tests "${strict[@]}"
 

@@ -6,6 +6,10 @@ import Sodium
 import TestSupport
 import Testing
 
+extension Key {
+  fileprivate var hex: String { withBytes { Array($0).hex } }
+}
+
 /// One suite for all four backends, through the protocol alone.
 private struct Subject {
   let box: Sandbox
@@ -15,10 +19,11 @@ private struct Subject {
   init(_ kind: BackendKind) throws {
     box = try Sandbox()
     _ = try box.startBackend(kind)
+    let folder = Folder(box.path + "/.local")
+    try folder.create()
+    let lock = try #require(try FileLock(in: folder))
     guard kind != .file else {
-      let folder = Folder(box.path + "/.local")
-      try folder.create()
-      backend = FileBackend(folder: folder, lock: try FileLock(in: folder), clock: SystemClock())
+      backend = FileBackend(folder: LockedFolder(folder, guardedBy: lock), clock: SystemClock())
       return
     }
     // Helpers inherit this process's environment, so a wrapper gives them the sandbox's bus.
@@ -30,7 +35,7 @@ private struct Subject {
     backend = try HelperBackend(
       BackendSettings(
         kind: kind, address: kind == .tpm ? box.tcti : "unix:\(box.path)/server.sock"),
-      credential: SecretBytes(box.read("invite").utf8), lock: nil, beside: box.path + "/pinctl")
+      credential: SecretBytes(box.read("invite").utf8), lock: lock, beside: box.path + "/pinctl")
   }
 
   func enrol(delay: Int = 0, after predecessor: SecretBytes? = nil) throws -> (
@@ -42,7 +47,7 @@ private struct Subject {
 
   func attempt(_ handle: SecretBytes, right: Bool) throws -> String {
     switch try backend.attempt(handle, proof: right ? proof : .random(), failures: 0) {
-    case .right(let share): Array(share.bytes).hex
+    case .right(let share): share.hex
     case .wrong: "wrong"
     case .refused(let tally): tally.stage == .open ? "waiting" : "blocked"
     }
@@ -57,7 +62,7 @@ func countsWrongProofsAndClearsOnTheLastAllowed(kind: BackendKind) throws {
     #expect(try subject.attempt(handle, right: false) == "wrong")
     #expect(try subject.backend.count(handle) == Tally(failures: failures, stage: .open, wait: 0))
   }
-  #expect(try subject.attempt(handle, right: true) == Array(share.bytes).hex)
+  #expect(try subject.attempt(handle, right: true) == share.hex)
   #expect(try subject.backend.count(handle).failures == 0)
 }
 
@@ -73,7 +78,7 @@ func refusesForGoodAtTheLimit(kind: BackendKind) throws {
   try subject.backend.block(handle)
   let successor = try subject.enrol(after: handle)
   #expect(try subject.attempt(handle, right: true) == "blocked")
-  #expect(try subject.attempt(successor.handle, right: true) == Array(successor.share.bytes).hex)
+  #expect(try subject.attempt(successor.handle, right: true) == successor.share.hex)
 }
 
 @Test(arguments: BackendKind.allCases)
@@ -94,13 +99,13 @@ func aPredecessorLivesUntilItIsRetired(kind: BackendKind) throws {
   let old = try subject.enrol()
   _ = try subject.attempt(old.handle, right: false)
   let new = try subject.enrol(after: old.handle)
-  #expect(new.share.bytes != old.share.bytes)
+  #expect(new.share != old.share)
   #expect(try [old, new].map { try subject.backend.count($0.handle).failures } == [1, 0])
   for _ in 0..<2 { try subject.backend.retire(old.handle) }
   #expect(
     #expect(throws: BackendError.self) { try subject.backend.count(old.handle) }?.kind == .lost)
   #expect(try subject.box.enrolments(in: kind) == 1)
-  #expect(try subject.attempt(new.handle, right: true) == Array(new.share.bytes).hex)
+  #expect(try subject.attempt(new.handle, right: true) == new.share.hex)
 }
 
 @Test(arguments: BackendKind.allCases)

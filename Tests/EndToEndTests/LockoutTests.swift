@@ -2,11 +2,6 @@ import Foundation
 import TestSupport
 import Testing
 
-/// Runs a command as it would run that many seconds from now.
-private func later(_ seconds: Int) -> String {
-  "unshare \(isRoot ? "" : "-Ur") --time --boottime \(seconds) --fork"
-}
-
 @Suite struct LockoutEndToEnd {
   @Test func theWholeScheduleAtTheDefaultCost() throws {
     let box = try Sandbox()
@@ -100,11 +95,13 @@ private func later(_ seconds: Int) -> String {
     #expect(try box.files() == before)
   }
 
+  /// A wait that began in the future starts when it is first seen, however slow the machine is.
   @Test func waitSitsOutAWait() throws {
     let box = try Sandbox(wallet: "--delay-after 1 --delay 2")
     #expect(
-      try box.sh("echo \(wrongPin) | pinctl verify; pinctl verify --wait", rightPin).ended(
-        0, "Waiting"))
+      try box.sh("echo \(wrongPin) | \(later(3600)) pinctl verify; pinctl verify --wait", rightPin)
+        .ended(
+          0, "Waiting 2s"))
   }
 
   @Test func statusDoesNotWaitForTheLock() throws {

@@ -90,11 +90,26 @@ private let pad = "Type or click"
     #expect(try terminal.finish() == 0 && terminal.output.contains("): \r\n"))
   }
 
-  @Test func waitCountsDownAndThenAsks() throws {
-    let box = try Sandbox(wallet: "--delay-after 1 --delay 3")
-    let terminal = try PseudoTerminal(
-      "sh -c 'echo \(wrongPin) | pinctl verify; pinctl verify --wait'", in: box)
-    for text in ["Waiting 2s", "Waiting 1s"] { try terminal.expect(text) }
+  @Test func waitCountsDown() throws {
+    let box = try Sandbox(wallet: "--delay-after 1 --delay 3000")
+    try box.fail(times: 1)
+    let terminal = try PseudoTerminal("pinctl verify --wait", in: box)
+    var shown: [Int] = []
+    try eventually("three different times in \(terminal.output.debugDescription)") {
+      shown = terminal.output.matches(of: /Waiting (\d+)m(?: (\d+)s)?\./).map {
+        (Int($0.1) ?? 0) * 60 + (Int($0.2 ?? "") ?? 0)
+      }
+      return Set(shown).count >= 3
+    }
+    #expect(shown == shown.sorted(by: >) && shown[0] <= 3000)
+  }
+
+  /// A wait that began in the future starts when it is first seen, however slow the machine is.
+  @Test func waitAsksOnceTheWaitIsOver() throws {
+    let box = try Sandbox(wallet: "--delay-after 1 --delay 1")
+    #expect(try box.sh("\(later(3600)) pinctl verify", wrongPin).status == 1)
+    let terminal = try PseudoTerminal("pinctl verify --wait", in: box)
+    try terminal.expect("Waiting 1s")
     try terminal.expect("9 attempts remaining", then: rightPin + "\r")
     #expect(try terminal.finish() == 0)
   }

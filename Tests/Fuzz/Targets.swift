@@ -35,25 +35,26 @@ struct Target {
   private static func stored() throws -> Target {
     let key = Key { $0.update(repeating: 7, count: Key.size) }
     let slot = try SeedSlot(walletKey: key, phrase: .random(wordCount: 12, language: .english))
+    let pin = try HashedPin(.random(), cost: .cheapest)
     let enrolment = Enrolment(
-      seedSlot: slot, settings: TaggedSettings(Settings(), walletKey: key), place: "w",
-      fingerprint: .off)
+      for: Commit(pin: pin, settings: Settings(), walletKey: key, seedSlot: slot), folderID: "w")
     var secrets = SecretsFile(seedSlot: slot, walletKey: key)
     try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
     let files = [
       KeysFile(
-        for: enrolment, walletKey: key, pin: try HashedPin(.random(), cost: .cheapest), share: key
+        for: enrolment, walletKey: key, pin: pin, share: key
       ).stored,
       enrolment.stored, secrets.stored, Counter(proof: key, share: key, policy: .wallet).stored,
     ]
     return Target(seeds: files.map { $0.dropLast(Digest.size) }.map(Array.init)) { bytes in
       let file = SecretBytes(bytes + Digest.blake2b(bytes))
-      _ = SeedSlot(salvagedFrom: file)
+      _ = try? SeedSlot(salvagedFrom: file)
       if let keys = try? KeysFile(stored: file) {
         precondition(keys.stored == file && keys.settings.value.policy.schedule.count < 100)
       }
       if let enrolment = try? Enrolment(stored: file) { precondition(enrolment.stored == file) }
-      _ = try? SecretsFile.format.decode(file) { try SecretsFile(from: &$0, walletKey: key) }.value(
+      _ = try? SecretsFile.isEmpty(file)
+      _ = try? SecretsFile(stored: file, walletKey: key).value(
         named: "name")
       if var counter = try? Counter(stored: file) {
         precondition(counter.stored == file)

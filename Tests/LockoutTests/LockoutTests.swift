@@ -26,25 +26,28 @@ private func at(_ seconds: Int, boot: String = "a") -> Instant {
 
 @Test func aWaitRunsDownAndRunsAgainFromABoot() {
   let month = 30 * 86_400
-  let record = Record(failures: 3, since: at(month))
+  let record = FailureRecord(failures: 3, since: at(month))
   let moments = [at(month), at(month + 29), at(month + 30), at(4, boot: "b"), at(30, boot: "b")]
   #expect(moments.map { record.wait(under: .wallet, at: $0) / second } == [30, 1, 0, 26, 0])
 }
 
 @Test func aClockThatWentBackRestartsTheWait() {
-  let record = Record(failures: 3, since: at(1000)).corrected(at: at(10))
+  let record = FailureRecord(failures: 3, since: at(1000)).restartedIfInFuture(at: at(10))
   #expect([at(10), at(35)].map { record.wait(under: .wallet, at: $0) / second } == [30, 5])
 }
 
 @Test func theHigherCountWinsAndAnOldEntryWaitsAgain() {
-  let own = Tracker.Entry(Record(failures: 3, since: at(0)), backendFailures: 3)
-  let rebuilt = { (loaded: Tracker.Entry?, backend: Int) in
-    Tracker.Entry(reconciling: loaded, backendFailures: backend, at: at(50)).record
+  let own = LockoutEntry(FailureRecord(failures: 3, since: at(0)), backendFailures: 3)
+  let rebuilt = { (loaded: LockoutEntry?, backend: Int) in
+    LockoutRules(policy: .wallet, wipesAtLimit: false, backendAdoptsHigherCount: true)
+      .decide(
+        .look(backend: Tally(failures: backend, stage: .open, wait: 0)), stored: loaded, at: at(50)
+      ).entry?.record
   }
   #expect(rebuilt(own, 3) == own.record)
-  #expect(rebuilt(own, 1) == Record(failures: 3, since: at(50)))
-  #expect(rebuilt(own, 4) == Record(failures: 4, since: at(50)))
-  #expect(rebuilt(nil, 3) == Record(failures: 3, since: at(50)))
+  #expect(rebuilt(own, 1) == FailureRecord(failures: 3, since: at(50)))
+  #expect(rebuilt(own, 4) == FailureRecord(failures: 4, since: at(50)))
+  #expect(rebuilt(nil, 3) == FailureRecord(failures: 3, since: at(50)))
 }
 
 @Test func secondsRoundUp() {

@@ -13,7 +13,7 @@ func agreesWithTheReferenceCommand(secret: String, mebibytes: Int, passes: Int) 
   let key = try Argon2id.hash(
     SecretBytes(secret.utf8), shortSalt: Array(salt.utf8),
     cost: HashCost(mebibytes: mebibytes, passes: passes))
-  #expect(Array(key.bytes).hex + "\n" == reference.out)
+  #expect(key.withBytes { Array($0).hex } + "\n" == reference.out)
 }
 
 @Test func hashesTheWholeSaltDownWithBlake2b() throws {
@@ -22,5 +22,5 @@ func agreesWithTheReferenceCommand(secret: String, mebibytes: Int, passes: Int) 
   let expected = try Argon2id.hash(
     secret, shortSalt: Array(try #require(SecretBytes(hex: short.utf8))), cost: .cheapest)
   #expect(
-    try Argon2id.hash(secret, salt: Array(salt.utf8), cost: .cheapest).bytes == expected.bytes)
+    try Argon2id.hash(secret, salt: Array(salt.utf8), cost: .cheapest) == expected)
 }

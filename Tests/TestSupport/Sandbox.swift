@@ -9,6 +9,11 @@ package let isRoot = geteuid() == 0
 /// Put before a command, so that file permissions bind it even as root.
 package let withoutPrivileges = isRoot ? "setpriv --bounding-set -all --inh-caps -all" : ""
 
+/// Put before a command, so that it runs as it would that many seconds from now.
+package func later(_ seconds: Int) -> String {
+  "unshare \(isRoot ? "" : "-Ur") --time --boottime \(seconds) --fork"
+}
+
 package let phrase = "legal winner thank year wave sausage worth useful legal winner thank yellow"
 package let otherPhrase =
   "letter advice cage absurd amount doctor acoustic avoid letter advice cage above"

@@ -17,12 +17,12 @@ struct Bench {
 
   init(
     policy: Policy = .wallet, wipes: Bool = false,
-    adapt: @escaping (any Backend) -> any Backend = { $0 }
+    wrapBackend: @escaping (any Backend) -> any Backend = { $0 }
   ) throws {
     box = try Sandbox()
     wallet = Wallet(
       at: try Location(name: "w", in: Location.Roots(home: Folder(box.path))), clock: clock,
-      adapt: adapt)
+      wrapBackend: wrapBackend)
     (settings.policy, settings.wipesAtLimit, settings.cost) = (policy, wipes, .cheapest)
     try create()
   }

@@ -12,7 +12,7 @@ func survivesEveryFlippedByteAndEveryCut(file: String) throws {
   let bench = try Bench(policy: Policy(delayAfter: 1, delay: 0, maxDelay: 0, limit: 3), wipes: true)
   try bench.store("name", "value")
   for _ in 0..<2 { #expect(bench.verify(wrongPin) == "wrong-pin") }
-  let snapshots = try [bench.data, bench.state].map(Snapshot.init)
+  let snapshots = try [bench.data, bench.state].map(FolderCopy.init)
   let folder = file.hasPrefix(".") ? bench.state : bench.data
   let path = folder.path(of: try #require(try folder.names().first { $0.hasSuffix(file) }))
   let whole = try bench.box.bytes(path)
@@ -21,7 +21,7 @@ func survivesEveryFlippedByteAndEveryCut(file: String) throws {
   for (number, damaged) in (flips + whole.indices.map { whole.prefix($0) }).enumerated() {
     for snapshot in snapshots { try snapshot.restore() }
     try bench.box.write(path, damaged)
-    let count = bench.outcome { "\(try bench.wallet.status().failures)" }
+    let count = bench.outcome { "\(try bench.wallet.reconciledStatus().failures)" }
     let secrets = bench.outcome {
       try bench.wallet.secrets(try bench.check(rightPin)).names.joined()
     }
@@ -91,4 +91,17 @@ func thePhraseRecoversWhateverStandsInAFilesPlace(file: String, replacement: Str
   try bench.box.must("f=$(echo \(file)); rm $f; \(replacement)")
   try bench.reset(to: newPin)
   #expect(bench.verify(newPin) == "ok")
+}
+
+@Test func aSecretsFileAloneIsAWalletUnlessItIsKnownToBeEmpty() throws {
+  let bench = try Bench()
+  try bench.box.must("cp data/w/secrets empty")
+  try bench.store("name", "value")
+  try bench.box.must("cp data/w/secrets full; head -c $(wc -c < empty) full > cut")
+  try bench.box.must("rm -r data/w/* state")
+  let exists = try ["empty", "full", "cut"].map { file in
+    try bench.box.must("cp \(file) data/w/secrets")
+    return try bench.wallet.exists()
+  }
+  #expect(exists == [false, true, true])
 }

@@ -10,7 +10,7 @@ private struct Walk {
   let real: Bench
   var model: Model
   var random: SeededGenerator
-  var backup: (real: Snapshot, model: Model.DataFolder?)?
+  var backup: (real: FolderCopy, model: Model.DataFolder?)?
   var publicKey: [UInt8]
 
   init(seed: Int) throws {
@@ -89,9 +89,9 @@ private struct Walk {
       (model.boot, model.uptime) = (model.boot + 1, 0)
     case 1, 2: real.clock.since1970 = pick(0, 2_000_000_000) * Instant.second
     case 3, 4:
-      try real.data.remove("lockout")
+      try real.box.must("rm -f data/w/lockout")
       model.data?.lockout = nil
-    case 5, 6: if model.data != nil { backup = (try Snapshot(of: real.data), model.data) }
+    case 5, 6: if model.data != nil { backup = (try FolderCopy(of: real.data), model.data) }
     case 7:
       try backup?.real.restore()
       model.data = backup?.model ?? model.data
@@ -107,7 +107,7 @@ private struct Walk {
 
   var realStatus: String {
     real.outcome {
-      let status = try real.wallet.status()
+      let status = try real.wallet.reconciledStatus()
       guard case .waiting(let wait) = status.state else {
         return "\(status.state) \(status.failures) 0"
       }

@@ -39,7 +39,7 @@ private func meddled(limit: Int = 10, wipes: Bool = false) throws -> (Bench, Hoo
 func theAttemptIsSavedBeforeTheBackendIsAsked(guess: String) throws {
   let (bench, hooks) = try meddled()
   var seen: Int?
-  hooks.before = { seen = try bench.wallet.status(healing: false).failures }
+  hooks.before = { seen = try bench.wallet.readOnlyStatus().failures }
   _ = bench.verify(guess)
   hooks.before = {}
   #expect(seen == 1)
@@ -50,10 +50,10 @@ func theAttemptIsSavedBeforeTheBackendIsAsked(guess: String) throws {
   let silence = { throw BackendError(.unavailable, "silence") }
   hooks.before = silence
   #expect(bench.verify(wrongPin).contains("silence"))
-  #expect(try bench.wallet.status().failures == 0)
+  #expect(try bench.wallet.reconciledStatus().failures == 0)
   (hooks.before, hooks.after) = ({}, silence)
   #expect(bench.verify(wrongPin).contains("silence"))
-  #expect(try bench.wallet.status().failures == 1)
+  #expect(try bench.wallet.reconciledStatus().failures == 1)
 }
 
 /// As a crash just after the backend's answer to the last attempt leaves things.
@@ -75,7 +75,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
     try bench.box.must(
       "cp -a data/w/secrets backup; rm data/w/secrets; cp -a backup data/w/secrets")
   }
-  #expect(try bench.wallet.status().state == .blocked && bench.box.has("data/w/secrets"))
+  #expect(try bench.wallet.reconciledStatus().state == .blocked && bench.box.has("data/w/secrets"))
   #expect(bench.verify(rightPin) == "blocked")
   #expect(try bench.reset(to: newPin) == kept)
 }
@@ -83,7 +83,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
 @Test func aWipeCoversStrayCopiesAndSparesALaterRestore() throws {
   let (bench, _) = try meddled(limit: 1, wipes: true)
   try bench.store("name", "value")
-  let backup = try Snapshot(of: bench.data)
+  let backup = try FolderCopy(of: bench.data)
   try bench.box.must("cd data/w; cp secrets .secrets.tmp; cp secrets secrets.damaged-1")
   #expect(bench.verify(wrongPin) == "wrong-pin")
   #expect(try bench.data.names() == ["keys", "lockout"])
@@ -94,7 +94,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
 
 @Test func aRestoredStateFolderGivesNoGuesses() throws {
   let (bench, _) = try meddled(limit: 3)
-  let state = try Snapshot(of: bench.state)
+  let state = try FolderCopy(of: bench.state)
   let outcomes = try (0..<4).map { _ in
     try state.restore()
     return bench.verify(wrongPin)
@@ -106,7 +106,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
   let bench = try Bench()
   for _ in 0..<3 { _ = bench.verify(wrongPin) }
   bench.clock.sinceBoot = Instant.second
-  #expect(try bench.wallet.status().state == .waiting(nanoseconds: 30 * Instant.second))
+  #expect(try bench.wallet.reconciledStatus().state == .waiting(nanoseconds: 30 * Instant.second))
   bench.clock.advance(nanoseconds: 30 * Instant.second)
   #expect(bench.verify(rightPin) == "ok")
 }

@@ -14,10 +14,10 @@ static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT
 enum { handled_count = sizeof handled / sizeof *handled };
 
 static struct sigaction before[handled_count];
-static struct termios original, silent;
+static struct termios original, without_echo;
 static int terminal = -1;
-static char farewell[128];
-static volatile sig_atomic_t resumed, disturbed;
+static char undo_text[128];
+static volatile sig_atomic_t resumed, needs_redraw;
 
 static sigset_t handled_set(void) {
   sigset_t set;
@@ -35,16 +35,16 @@ static sigset_t hold_signals(void) {
 // A background job does not own the screen, and touching it would stop the job again.
 static bool in_foreground(void) { return tcgetpgrp(terminal) == getpgrp(); }
 
-void terminal_say_farewell(void) {
+void terminal_write_undo_text(void) {
   const sigset_t previous = hold_signals();
-  if (in_foreground()) (void)!write(terminal, farewell, strlen(farewell));
-  farewell[0] = 0;
+  if (in_foreground()) (void)!write(terminal, undo_text, strlen(undo_text));
+  undo_text[0] = 0;
   sigprocmask(SIG_SETMASK, &previous, NULL);
 }
 
 // Flushing keeps half a PIN, or the rest of a paste, from reaching the shell.
 static void restore(bool flush) {
-  terminal_say_farewell();
+  terminal_write_undo_text();
   if (in_foreground()) tcsetattr(terminal, flush ? TCSAFLUSH : TCSADRAIN, &original);
 }
 
@@ -62,10 +62,10 @@ static void handle(int number) {
     sigaction(number, &ours, NULL);
   }
   if (number != SIGWINCH) {
-    if (in_foreground()) tcsetattr(terminal, TCSANOW, &silent);
+    if (in_foreground()) tcsetattr(terminal, TCSANOW, &without_echo);
     resumed = 1;
   }
-  disturbed = 1;
+  needs_redraw = 1;
   errno = saved_errno;
 }
 
@@ -73,18 +73,18 @@ int terminal_capture(int descriptor) {
   // In the background this stops us until the shell hands over the terminal and its settings.
   if (tcdrain(descriptor) != 0 || tcgetattr(descriptor, &original) != 0) return -1;
   terminal = descriptor;
-  silent = original;
-  silent.c_lflag &= ~(ECHO | ECHONL | ICANON | IEXTEN);
-  silent.c_lflag |= ISIG;
-  silent.c_iflag &= ~ICRNL;
-  silent.c_cc[VMIN] = 1;
-  silent.c_cc[VTIME] = 0;
+  without_echo = original;
+  without_echo.c_lflag &= ~(ECHO | ECHONL | ICANON | IEXTEN);
+  without_echo.c_lflag |= ISIG;
+  without_echo.c_iflag &= ~ICRNL;
+  without_echo.c_cc[VMIN] = 1;
+  without_echo.c_cc[VTIME] = 0;
   const struct sigaction action = {.sa_handler = handle, .sa_mask = handled_set()};
   for (int i = 0; i < handled_count; i++) {
     sigaction(handled[i], NULL, &before[i]);
     if (before[i].sa_handler != SIG_IGN) sigaction(handled[i], &action, NULL);
   }
-  return tcsetattr(terminal, TCSADRAIN, &silent);
+  return tcsetattr(terminal, TCSADRAIN, &without_echo);
 }
 
 void terminal_release(bool flush) {
@@ -96,9 +96,9 @@ void terminal_release(bool flush) {
   sigprocmask(SIG_SETMASK, &previous, NULL);
 }
 
-void terminal_set_farewell(const char *text) {
+void terminal_set_undo_text(const char *text) {
   const sigset_t previous = hold_signals();
-  strncpy(farewell, text, sizeof farewell - 1);
+  strncpy(undo_text, text, sizeof undo_text - 1);
   sigprocmask(SIG_SETMASK, &previous, NULL);
 }
 
@@ -106,7 +106,7 @@ bool terminal_was_resumed(void) {
   if (!resumed) return false;
   // After `bg` this stops us again, until `fg`.
   while (tcdrain(terminal) != 0 && errno == EINTR) continue;
-  resumed = disturbed = 0;
+  resumed = needs_redraw = 0;
   return true;
 }
 
@@ -114,8 +114,8 @@ int terminal_wait(int milliseconds) {
   const sigset_t previous = hold_signals();
   struct pollfd input = {terminal, POLLIN, 0};
   const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-  const int result = disturbed ? -1 : ppoll(&input, 1, milliseconds < 0 ? NULL : &limit, &previous);
-  disturbed = 0;
+  const int result = needs_redraw ? -1 : ppoll(&input, 1, milliseconds < 0 ? NULL : &limit, &previous);
+  needs_redraw = 0;
   sigprocmask(SIG_SETMASK, &previous, NULL);
   return result;
 }

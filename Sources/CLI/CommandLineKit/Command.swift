@@ -1,7 +1,5 @@
 /// One declaration yields parsing, help, completions and the manual page.
 package struct Command: Sendable {
-  package typealias Action = @Sendable (Invocation) -> Never
-
   package let name: String
   let summary: String
   let details: String
@@ -11,12 +9,10 @@ package struct Command: Sendable {
   let tail: Argument?
   let example: String
   package let subcommands: [Command]
-  let run: Action?
 
   package init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
-    options: [Option] = [], tail: Argument? = nil, example: String, subcommands: [Command] = [],
-    run: Action? = nil
+    options: [Option] = [], tail: Argument? = nil, example: String, subcommands: [Command] = []
   ) {
     self.name = name
     self.summary = summary
@@ -26,7 +22,6 @@ package struct Command: Sendable {
     self.tail = tail
     self.example = example
     self.subcommands = subcommands
-    self.run = run
   }
 }
 
@@ -88,6 +83,8 @@ package struct CommandPath: Sendable {
   }
 
   package var fullName: String { (parents + [command]).map(\.name).joined(separator: " ") }
+  /// The words that lead here from the program.
+  package var subcommandNames: [String] { (parents + [command]).dropFirst().map { $0.name } }
   package var root: Command { parents.first ?? command }
 
   /// This path and every one below it.

@@ -45,9 +45,4 @@ package struct Invocation: Sendable {
       throw UsageError("\(names.joined(separator: " and ")) do not go together.")
     }
   }
-
-  package func run() -> Never {
-    guard let action = path.command.run else { preconditionFailure("a command has no action") }
-    action(self)
-  }
 }

@@ -1,8 +1,10 @@
 import CommandLineKit
+import Glibc
 import Platform
 
+/// The program: its table of commands, and the one place that prints a report and exits.
 package enum Pinctl {
-  package static let program: Command = Command(
+  private static let root: Subcommand = Subcommand(
     "pinctl", "Guard a crypto wallet's secrets with a PIN that counts every guess.",
     details: """
       Wrong PINs bring longer and longer waits, and then a block that only the seed phrase lifts. \
@@ -14,33 +16,44 @@ package enum Pinctl {
       .fingerprint, .destroy, .completions, .manual, .help,
     ])
 
+  package static var program: Command { root.syntax }
+
   package static func main() -> Never {
     Process.harden()
-    let words = Array(CommandLine.arguments.dropFirst())
+    let report = run(Array(CommandLine.arguments.dropFirst()), in: Surroundings())
+    if let signal = report.caughtSignal { Process.die(from: signal) }
+    exit(report.exitStatus)
+  }
+
+  /// Runs a command line, prints how it ended, and returns that.
+  static func run(_ words: [String], in surroundings: Surroundings) -> Report {
     var invocation = Invocation(program: program)
-    do {
-      try invocation.parse(words)
-    } catch {
-      // The parser may have stopped before it came to the option.
-      let wantsJSON = words.prefix { $0 != "--" }.contains(Option.json.name)
-      let context = Context(invocation, wantsJSON: wantsJSON && invocation.mayPrintJSON)
-      context.finish { _ in throw error }
-    }
-    if let text = invocation.helpOrVersion {
-      Context(invocation, wantsJSON: false).finish { _ in Report(document: text) }
-    }
-    invocation.run()
-  }
-}
+    var usageError: UsageError?
+    do { try invocation.parse(words) } catch { usageError = error }
+    let command = root.descendant(at: invocation.path)
 
-extension Invocation {
-  /// These two hand standard output over to a secret or to another program.
-  fileprivate var mayPrintJSON: Bool {
-    !["pinctl exec", "pinctl secret get"].contains(path.fullName)
-  }
-}
+    let context: Context
+    var report: Report
+    if let usageError {
+      // The parser may have stopped before it came to --json. A command without that option has
+      // given standard output to a secret or to another program.
+      let mayPrintJSON = command.run == nil || invocation.accepts(.json)
+      let wantsJSON = mayPrintJSON && words.prefix { $0 != "--" }.contains(Option.json.name)
+      context = Context(invocation, in: surroundings, wantsJSON: wantsJSON)
+      report = context.describe(usageError)
+    } else if let text = invocation.helpOrVersion {
+      context = Context(invocation, in: surroundings, wantsJSON: false)
+      report = Report(document: text)
+    } else {
+      guard let body = command.run else { preconditionFailure("the parser let a group through") }
+      context = Context(invocation, in: surroundings, wantsJSON: invocation.has(.json))
+      do { report = try body(context) } catch { report = context.describe(error) }
+    }
 
-/// Turns a command's body into an entry for the table.
-func perform(_ body: @escaping @Sendable (Context) throws -> Report) -> Command.Action {
-  { Context($0, wantsJSON: $0.has(.json)).finish(body) }
+    report = context.print(report)
+    if report.outcome != .ok, report.ownExitStatus == nil {
+      report.ownExitStatus = command.failureStatus
+    }
+    return report
+  }
 }

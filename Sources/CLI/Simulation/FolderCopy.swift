@@ -3,13 +3,15 @@ import Platform
 import Sodium
 
 /// A copy of one of a wallet's folders.
-package struct Snapshot {
+package struct FolderCopy {
   private let folder: Folder
   let files: [(name: String, bytes: SecretBytes)]
 
   package init(of folder: Folder) throws {
     self.folder = folder
-    files = try folder.names().compactMap { name in try folder.read(name).map { (name, $0) } }
+    files = try folder.names().compactMap { name in
+      try folder.read(name).valueUnlessLost().map { (name, $0) }
+    }
   }
 
   package func restore() throws {

@@ -1,4 +1,5 @@
 import Backend
+import Glibc
 import Lockout
 import Pin
 import Platform
@@ -6,7 +7,7 @@ import Sodium
 import Wallet
 
 /// Scenarios that run in this process, on the simulated clock.
-extension Lab {
+extension ThrowawayWallet {
   typealias Result = (held: Bool, checked: Int)
 
   /// How many guesses the policy lets through in this time.
@@ -55,14 +56,15 @@ extension Lab {
 
   func deleteLockout() throws -> Result {
     try begin(.simulated)
-    return try guessOn { try location.data.remove(Tracker.fileName) }
+    let path = location.data.path(of: LockoutFile.name)
+    return try guessOn { try systemCall("remove", path) { unlink(path) } }
   }
 
   func restore(_ folders: [Folder]) throws -> Result {
     try begin(.simulated)
-    let snapshots = try folders.map(Snapshot.init)
+    let copies = try folders.map(FolderCopy.init)
     return try guessOn {
-      for snapshot in snapshots { try snapshot.restore() }
+      for copy in copies { try copy.restore() }
     }
   }
 
@@ -70,7 +72,7 @@ extension Lab {
   /// proof, its digest, or a share that opens the slot.
   func guessOffline() throws -> Result {
     try begin(.simulated)
-    let files = try [location.data, location.state].flatMap { try Snapshot(of: $0).files }
+    let files = try [location.data, location.state].flatMap { try FolderCopy(of: $0).files }
     let keys = try KeysFile(
       stored: files.first { $0.name == KeysFile.name }?.bytes ?? SecretBytes())
     let windows = files.flatMap { file in
@@ -81,9 +83,9 @@ extension Lab {
       return try HashedPin(pin, salt: keys.pinSalt, cost: settings.cost)
     }
     func confirms(_ window: Slice<SecretBytes>, _ hashed: HashedPin) -> Bool {
-      window.elementsEqual(hashed.proof.bytes)
+      Key(window) == hashed.proof
         || window.elementsEqual(Counter.digest(of: hashed.proof))
-        || Key(SecretBytes(window)).flatMap { hashed.slotKey(share: $0).open(keys.pinSlot) } != nil
+        || Key(window).flatMap { hashed.slotKey(share: $0).open(keys.pinSlot) } != nil
     }
     let right = try hash(pin)
     guard let giveaway = windows.first(where: { confirms($0, right) }) else { return (true, 0) }

@@ -4,7 +4,7 @@ import Platform
 import Sodium
 
 /// Scenarios that run real processes, on the real clock.
-extension Lab {
+extension ThrowawayWallet {
   private static let wrongPin: String = "000000\n"
   private static let wrongStatus: Int32 = 1
 
@@ -16,10 +16,10 @@ extension Lab {
       return (child: try start("verify", input: pipe.reader), input: pipe.writer)
     }
     return try judge {
-      for guesser in guessers { try guesser.input.write(Lab.wrongPin) }
+      for guesser in guessers { try guesser.input.write(ThrowawayWallet.wrongPin) }
       return try guessers.count { guesser in
         try Interrupted.check()
-        return guesser.child.wait() == Lab.wrongStatus
+        return guesser.child.wait() == ThrowawayWallet.wrongStatus
       }
     }
   }
@@ -29,8 +29,8 @@ extension Lab {
     return try judge {
       var checked = 0
       while checked < cutOff {
-        let child = try start("set-pin", input: try holding(Lab.wrongPin + "482915\n"))
-        guard child.wait() == Lab.wrongStatus else { break }
+        let child = try start("set-pin", input: try holding(ThrowawayWallet.wrongPin + "482915\n"))
+        guard child.wait() == ThrowawayWallet.wrongStatus else { break }
         checked += 1
       }
       return checked
@@ -45,9 +45,10 @@ extension Lab {
     let rounds = 20
     for round in 0..<rounds {
       let (output, started) = (try Descriptor.pipe(), SystemClock().uptime)
-      let child = try start("verify", input: try holding(Lab.wrongPin), output: output.writer)
-      let patience = round == 0 ? 600_000 : runTime * (round + 5) / rounds / 1_000_000
-      _ = output.reader.isReadable(withinMilliseconds: patience)
+      let child = try start(
+        "verify", input: try holding(ThrowawayWallet.wrongPin), output: output.writer)
+      let millisecondsToLive = round == 0 ? 600_000 : runTime * (round + 5) / rounds / 1_000_000
+      _ = output.reader.isReadable(withinMilliseconds: millisecondsToLive)
       child.send(SIGKILL)
       if round == 0 { runTime = SystemClock().uptime - started }
       child.wait()

@@ -26,15 +26,15 @@ package struct Simulation {
     warn: @escaping (Warning) -> Void, progress: (_ done: Int, Scenario) -> Void
   ) throws {
     self.settings = settings
-    let lab = try Lab(settings: settings, credential: credential, warn: warn)
-    defer { lab.cleanUp() }
+    let wallet = try ThrowawayWallet(settings: settings, credential: credential, warn: warn)
+    defer { wallet.cleanUp() }
     let start = SystemClock().uptime
-    _ = try HashedPin(lab.pin, cost: settings.cost)
+    _ = try HashedPin(wallet.pin, cost: settings.cost)
     hashNanoseconds = SystemClock().uptime - start
     do {
       for scenario in scenarios {
         progress(findings.count, scenario)
-        let (held, checked) = try run(scenario, in: lab, pins: pins)
+        let (held, checked) = try run(scenario, in: wallet, pins: pins)
         let expected = scenario.isMeantToHold(with: settings.backend.kind)
         findings.append(
           Finding(scenario: scenario, held: held, expected: expected, guessesChecked: checked))
@@ -45,22 +45,25 @@ package struct Simulation {
     }
   }
 
-  private mutating func run(_ scenario: Scenario, in lab: Lab, pins: PinList?) throws -> Lab.Result
+  private mutating func run(_ scenario: Scenario, in wallet: ThrowawayWallet, pins: PinList?) throws
+    -> ThrowawayWallet.Result
   {
     switch scenario {
     case .sweep:
-      let sweep = try lab.sweep(pins)
+      let sweep = try wallet.sweep(pins)
       self.sweep = sweep
       let count = sweep.times.count
-      return (sweep.times.enumerated().allSatisfy { $0 < lab.allowedGuesses(seconds: $1) }, count)
-    case .parallel: return try lab.guessInParallel()
-    case .kill: return try lab.killMidCheck()
-    case .setPin: return try lab.guessThroughSetPin()
-    case .clock: return try lab.moveTheClock()
-    case .deleteLockout: return try lab.deleteLockout()
-    case .restoreData: return try lab.restore([lab.location.data])
-    case .restoreBoth: return try lab.restore([lab.location.data, lab.location.state])
-    case .offline: return try lab.guessOffline()
+      return (
+        sweep.times.enumerated().allSatisfy { $0 < wallet.allowedGuesses(seconds: $1) }, count
+      )
+    case .parallel: return try wallet.guessInParallel()
+    case .kill: return try wallet.killMidCheck()
+    case .setPin: return try wallet.guessThroughSetPin()
+    case .clock: return try wallet.moveTheClock()
+    case .deleteLockout: return try wallet.deleteLockout()
+    case .restoreData: return try wallet.restore([wallet.location.data])
+    case .restoreBoth: return try wallet.restore([wallet.location.data, wallet.location.state])
+    case .offline: return try wallet.guessOffline()
     }
   }
 }

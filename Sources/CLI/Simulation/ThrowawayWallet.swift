@@ -15,7 +15,7 @@ struct Interrupted: Error {
 }
 
 /// A throwaway wallet in a temporary folder, and the ways to guess at it.
-final class Lab {
+final class ThrowawayWallet {
   enum Pace {
     /// Waits are those of `clock`. A helper cannot see that clock, so it keeps only the limit.
     case simulated
@@ -48,10 +48,10 @@ final class Lab {
   var policy: Policy { settings.policy }
 
   private var wallet: Wallet {
-    let dropsWaits = pace == .simulated && settings.backend.kind != .file
+    let dropsWaits = pace == .simulated && settings.backend.kind.abilities.runsInHelper
     return Wallet(
       at: location, clock: clock, credential: credential,
-      adapt: { dropsWaits ? BackendWithoutWaits(base: $0) : $0 }, warn: warn)
+      wrapBackend: { dropsWaits ? BackendWithoutWaits(base: $0) : $0 }, warn: warn)
   }
 
   /// Starts from no failures. Later scenarios reset the same wallet, since an invite works once.
@@ -68,7 +68,7 @@ final class Lab {
 
   func cleanUp() {
     do {
-      if settings.backend.kind != .file, try wallet.exists() {
+      if settings.backend.kind.abilities.runsInHelper, try wallet.exists() {
         try wallet.destroy(try wallet.recover(with: [phrase]))
       }
     } catch {
@@ -77,10 +77,10 @@ final class Lab {
     try? home.removeAll()
   }
 
-  func recordedFailures() throws -> Int { try wallet.status(healing: false).failures }
+  func recordedFailures() throws -> Int { try wallet.readOnlyStatus().failures }
 
   /// Nil if the guess was checked, or else the state that refused it.
-  func guess(_ typed: SecretBytes = SecretBytes("000000".utf8)) throws -> Status.State? {
+  func guess(_ typed: SecretBytes = SecretBytes("000000".utf8)) throws -> LockoutState? {
     try Interrupted.check()
     do {
       _ = try wallet.check(typed)

@@ -64,7 +64,7 @@ extension Terminal {
     frame.line()
     frame.line("  Only these words reset a forgotten PIN.")
     frame.line("  Press Enter when they are on paper.")
-    enter(Escape.screenOn, farewell: Escape.screenOff)
+    enter(Escape.screenOn, undoText: Escape.screenOff)
     defer { leave() }
     // An Enter that was typed ahead must not dismiss it unread.
     try discardInput()

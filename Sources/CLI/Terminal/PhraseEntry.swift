@@ -59,7 +59,7 @@ private struct PhraseEntry {
   }
 
   mutating func run() throws -> [Phrase] {
-    terminal.enter(Escape.screenOn, farewell: Escape.screenOff)
+    terminal.enter(Escape.screenOn, undoText: Escape.screenOff)
     defer { terminal.leave() }
     while true {
       // Not drawing while input is queued keeps a pasted phrase off the screen.

@@ -34,7 +34,7 @@ struct PinPad {
   }
 
   mutating func run() throws -> SecretBytes {
-    terminal.enter(Escape.begin + Escape.mouseOn, farewell: Escape.mouseOff + Escape.end)
+    terminal.enter(Escape.begin + Escape.mouseOn, undoText: Escape.mouseOff + Escape.end)
     defer { terminal.leave() }
     while true {
       terminal.draw(frame)

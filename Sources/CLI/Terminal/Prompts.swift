@@ -29,7 +29,7 @@ extension Terminal {
   package func whileShowing<Result>(_ line: String, _ work: () throws -> Result) rethrows -> Result
   {
     guard canDraw else { return try work() }
-    enter(line + "\r", farewell: "\r\u{1b}[J")
+    enter(line + "\r", undoText: "\r\u{1b}[J")
     defer { leave() }
     return try work()
   }
@@ -38,20 +38,22 @@ extension Terminal {
   package func countDown(nanoseconds: Int, _ line: (_ seconds: Int) -> String) throws {
     let (clock, isLive) = (SystemClock(), canDraw)
     let deadline = clock.uptime + nanoseconds
-    if isLive { enter(Escape.begin, farewell: Escape.end) }
+    if isLive { enter(Escape.begin, undoText: Escape.end) }
     defer { leave() }
     var hasSpoken = false
-    while case let left = deadline - clock.uptime, left > 0 {
+    var left = nanoseconds
+    while left > 0 {
       let text = line((left - 1) / Instant.second + 1)
       if isLive { write("\r\(text)\u{1b}[K\r") } else if !hasSpoken { say(text) }
       hasSpoken = true
       let event = try nextEvent(timeoutMilliseconds: left % Instant.second / 1_000_000 + 1)
       if case .key(.endOfInput) = event { throw Cancelled() }
+      left = deadline - clock.uptime
     }
   }
 
   private func askLine(_ prompt: String, limit: Int, echoing: Bool) throws -> SecretBytes {
-    enter(prompt, farewell: "\n")
+    enter(prompt, undoText: "\n")
     defer { leave() }
     let line = SecretBytes()
     while true {
@@ -74,7 +76,7 @@ extension Terminal {
       }
       if line.count > limit {
         try discardInput()
-        throw InputTooLong()
+        throw InputTooLong(limit: limit)
       }
     }
   }

@@ -23,7 +23,7 @@ package final class Terminal {
   }
 
   /// What a full-screen flow needs; anything smaller gets one-line prompts.
-  static let leastSize: (columns: Int, rows: Int) = (44, 14)
+  static let smallestDrawableSize: (columns: Int, rows: Int) = (44, 14)
 
   /// Otherwise unread input is dropped at the end, lest part of a secret reach the shell.
   package var keepsTypeAhead: Bool = false
@@ -31,8 +31,8 @@ package final class Terminal {
   private let device: Descriptor
   private var decoder: KeyDecoder = KeyDecoder()
   private let byte: SecretBytes = SecretBytes()
-  private var greeting: String = ""
-  private var farewell: String = ""
+  private var setupText: String = ""
+  private var undoText: String = ""
 
   /// Nil if the process has no terminal.
   package init?(style: Style) {
@@ -58,7 +58,8 @@ package final class Terminal {
 
   var canDraw: Bool {
     !style.isPlain && Terminal.understandsEscapes && Terminal.showsUnicode
-      && size.columns >= Terminal.leastSize.columns && size.rows >= Terminal.leastSize.rows
+      && size.columns >= Terminal.smallestDrawableSize.columns
+      && size.rows >= Terminal.smallestDrawableSize.rows
   }
 
   var hasInput: Bool { device.isReadable(withinMilliseconds: 0) }
@@ -72,15 +73,15 @@ package final class Terminal {
   }
 
   /// Switches modes on, with the text that undoes them and whatever is drawn from then on.
-  func enter(_ greeting: String, farewell: String) {
-    (self.greeting, self.farewell) = (greeting, farewell)
-    terminal_set_farewell(farewell)
-    write(greeting)
+  func enter(_ setupText: String, undoText: String) {
+    (self.setupText, self.undoText) = (setupText, undoText)
+    terminal_set_undo_text(undoText)
+    write(setupText)
   }
 
   func leave() {
-    terminal_say_farewell()
-    enter("", farewell: "")
+    terminal_write_undo_text()
+    enter("", undoText: "")
   }
 
   /// Replaces the drawing and parks the cursor at its top left, so that one code erases it.
@@ -99,7 +100,7 @@ package final class Terminal {
       case 0: return .timeout
       case ..<0:
         guard terminal_was_resumed() else { return .resized }
-        enter(greeting, farewell: farewell)
+        enter(setupText, undoText: undoText)
         return .resumed
       default:
         defer { byte.truncate(to: 0) }
@@ -118,7 +119,7 @@ package final class Terminal {
       case .key(.enter): text.append("\n")
       case .key(.tab): text.append("\t")
       case .key(.pasteEnd), .timeout:
-        guard text.count <= limit else { throw InputTooLong() }
+        guard text.count <= limit else { throw InputTooLong(limit: limit) }
         return text
       default: break
       }

@@ -1,10 +1,16 @@
 import Lockout
 import Sodium
 
-/// Keeps a share and a count, and gives up the share only for the right proof.
+/// What a backend does for a caller that does not hold the wallet's lock.
 ///
 /// A handle is whatever a backend needs to find an enrolment again. It may hold a token.
-package protocol Backend {
+package protocol BackendReader {
+  func count(_ handle: SecretBytes) throws -> Tally
+}
+
+/// Keeps a share and a count, and gives up the share only for the right proof. Making one takes the
+/// wallet's lock.
+package protocol Backend: BackendReader {
   /// Calls `remember` with a handle before it creates anything, so that whatever a crash leaves
   /// behind can be retired. `predecessor` stays alive.
   func enrol(
@@ -13,7 +19,6 @@ package protocol Backend {
 
   /// Counts, then compares. `failures` is the caller's own count, which can only raise this one.
   func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict
-  func count(_ handle: SecretBytes) throws -> Tally
   /// Destroys only the share.
   func block(_ handle: SecretBytes) throws
   /// Removes the enrolment. One that is already gone is no error.
@@ -25,26 +30,6 @@ package enum Verdict {
   case wrong
   /// Not checked: a wait is running, or the enrolment is blocked.
   case refused(Tally)
-}
-
-package struct Tally: Equatable, Sendable {
-  package enum Stage: UInt8, Sendable {
-    case open
-    /// The last allowed attempt was compared and was wrong. Only this can justify a wipe.
-    case exhausted
-    case blocked
-  }
-
-  package let failures: Int
-  package let stage: Stage
-  /// Nanoseconds left.
-  package let wait: Int
-
-  package init(failures: Int, stage: Stage, wait: Int) {
-    self.failures = failures
-    self.stage = stage
-    self.wait = wait
-  }
 }
 
 /// Backends word their own errors, since only they know the cause and the way out.

@@ -15,7 +15,7 @@ package struct Counter {
   }
 
   package let policy: Policy
-  private var record: Record = .clear
+  private var record: FailureRecord = .clear
   private var contents: Contents
 
   package init(proof: Key, share: Key, policy: Policy) {
@@ -53,7 +53,8 @@ package struct Counter {
     }
   }
 
-  /// The two halves are apart so that the server can commit many counts at once between them.
+  /// Counting and comparing are two calls, so that the server can commit many counts between them.
+  /// `known` is the caller's own count, which can only raise this one.
   package mutating func countAttempt(failures known: Int, at now: Instant, save: Save) throws
     -> Attempt
   {
@@ -61,21 +62,29 @@ package struct Counter {
     guard before.stage == .open, before.wait == 0 else {
       return Attempt(counter: self, refusal: before)
     }
-    record = Record(failures: min(max(record.failures, known) + 1, policy.limit), since: now)
+    record = FailureRecord(failures: min(max(record.failures, known) + 1, policy.limit), since: now)
     try save(self)
     return Attempt(counter: self, refusal: nil)
   }
 
+  /// The tally, after saving a wait that had to be restarted because the clock went back.
   package mutating func count(at now: Instant, save: Save) throws -> Tally {
+    let tally = tally(at: now)
+    let restarted = record.restartedIfInFuture(at: now)
+    if tally.stage == .open, restarted != record {
+      record = restarted
+      try save(self)
+    }
+    return tally
+  }
+
+  package func tally(at now: Instant) -> Tally {
     if case .closed(let stage) = contents {
       return Tally(failures: record.failures, stage: stage, wait: 0)
     }
+    // The last attempt was counted, and its comparison never finished.
     guard record.failures < policy.limit else {
       return Tally(failures: record.failures, stage: .blocked, wait: 0)
-    }
-    if record.corrected(at: now) != record {
-      record = record.corrected(at: now)
-      try save(self)
     }
     return Tally(failures: record.failures, stage: .open, wait: record.wait(under: policy, at: now))
   }
@@ -88,8 +97,8 @@ package struct Counter {
 
 extension Counter {
   package init(stored: SecretBytes) throws {
-    (policy, record, contents) = try Counter.format.decode(stored) { reader in
-      let (policy, record) = (try Policy(from: &reader), try Record(from: &reader))
+    (policy, record, contents) = try Counter.format.decode(stored) { reader, _ in
+      let (policy, record) = (try Policy(from: &reader), try FailureRecord(from: &reader))
       let stage: Tally.Stage = try reader.choice()
       guard stage == .open else { return (policy, record, Contents.closed(stage)) }
       let digest = try reader.fixed(Digest.size)

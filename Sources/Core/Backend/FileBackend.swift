@@ -1,4 +1,5 @@
 import Coding
+import Lockout
 import Platform
 import Sodium
 
@@ -7,27 +8,45 @@ package struct FileBackend: CountingBackend {
   package static let suffix: String = ".counter"
 
   package let clock: any Clock
-  private let folder: Folder
-  private let lock: FileLock?
+  private let reader: FileBackendReader
+  private let folder: LockedFolder
 
-  /// Without the wallet's lock it only looks, since a write could undo someone else's count.
-  package init(folder: Folder, lock: FileLock?, clock: any Clock) {
+  package init(folder: LockedFolder, clock: any Clock) {
+    self.clock = clock
     self.folder = folder
-    self.lock = lock
+    reader = FileBackendReader(folder: folder.readOnly, clock: clock)
+  }
+
+  package func load(_ handle: SecretBytes) throws -> Counter { try reader.load(handle) }
+
+  package func save(_ counter: Counter, as handle: SecretBytes) throws {
+    try folder.replace(fileName(of: handle), with: counter.stored)
+  }
+
+  package func retire(_ handle: SecretBytes) throws { try folder.remove(fileName(of: handle)) }
+}
+
+/// The file backend for a caller without the lock, whose write could undo someone else's count.
+package struct FileBackendReader: BackendReader {
+  private let folder: Folder
+  private let clock: any Clock
+
+  package init(folder: Folder, clock: any Clock) {
+    self.folder = folder
     self.clock = clock
   }
 
-  package var lost: BackendError {
-    BackendError(.lost, "The count of wrong PINs in \(folder.path) is missing or altered.")
+  package func count(_ handle: SecretBytes) throws -> Tally {
+    try load(handle).tally(at: try clock.now())
   }
 
-  package func load(_ name: String) throws -> SecretBytes? {
-    try folder.read(name + FileBackend.suffix)
+  fileprivate func load(_ handle: SecretBytes) throws -> Counter {
+    let result = folder.read(fileName(of: handle)).decoded(Counter.init(stored:))
+    guard let counter = try result.valueUnlessLost() else {
+      throw BackendError(.lost, "The count of wrong PINs in \(folder.path) is missing or altered.")
+    }
+    return counter
   }
-
-  package func save(_ stored: SecretBytes, as name: String) throws {
-    if lock != nil { try folder.replace(name + FileBackend.suffix, with: stored) }
-  }
-
-  package func remove(_ name: String) throws { try folder.remove(name + FileBackend.suffix) }
 }
+
+private func fileName(of handle: SecretBytes) -> String { Array(handle).hex + FileBackend.suffix }

@@ -32,16 +32,24 @@ package struct Reader {
 
   package mutating func flag() throws -> Bool { try number(size: 1, in: 0...1) == 1 }
 
+  /// One byte that stands for a case of an enumeration.
   package mutating func choice<Choice: RawRepresentable<UInt8>>() throws -> Choice {
     try required(Choice(rawValue: UInt8(try number(size: 1))))
   }
 
   package mutating func fixed(_ count: Int) throws -> [UInt8] { Array(try take(count)) }
-  package mutating func key() throws -> Key { try required(Key(SecretBytes(try take(Key.size)))) }
+  package mutating func key() throws -> Key { try required(Key(try take(Key.size))) }
+
+  /// Four bytes of length, then the field.
   package mutating func sized() throws -> Slice<SecretBytes> { try take(try number()) }
 
   package mutating func text() throws -> String {
     try required(String(validating: Array(try sized()), as: UTF8.self))
+  }
+
+  package mutating func takeRest() -> Slice<SecretBytes> {
+    defer { rest = rest.suffix(0) }
+    return rest
   }
 
   private mutating func take(_ count: Int) throws -> Slice<SecretBytes> {

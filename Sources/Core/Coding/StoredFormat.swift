@@ -1,4 +1,3 @@
-import Platform
 import Sodium
 
 /// The frame around everything that is stored: `pinctl`, a letter, a version, a body, a checksum.
@@ -9,32 +8,39 @@ package struct StoredFormat: Sendable {
   package static let headerSize: Int = 8
 
   private let magic: [UInt8]
-  private let version: UInt8
+  /// The version that is written. Every version from 1 up to it can be read.
+  private let currentVersion: Int
 
-  package init(letter: Unicode.Scalar, version: UInt8) {
+  package init(letter: Unicode.Scalar, version: Int) {
     magic = Array("pinctl".utf8) + [UInt8(ascii: letter)]
-    self.version = version
+    currentVersion = version
   }
 
   package func encode(_ body: (Writer) -> Void) -> SecretBytes {
     let writer = Writer()
-    writer.fixed(magic + [version])
+    writer.fixed(magic)
+    writer.number(currentVersion, size: 1)
     body(writer)
     writer.fixed(Digest.blake2b(writer.bytes))
     return writer.bytes
   }
 
-  package func decode<Value>(_ file: SecretBytes, _ body: (inout Reader) throws -> Value) throws
-    -> Value
-  {
-    guard let found = intactVersion(of: file), found >= version else { throw FormatError.malformed }
-    guard found == version else { throw FormatError.newer }
-    return try Reader.whole(file.dropLast(Digest.size).dropFirst(StoredFormat.headerSize), body)
+  /// Checks the frame, and has `body` read the rest as the file's own version lays it out.
+  package func decode<Value>(
+    _ file: SecretBytes, _ body: (inout Reader, _ version: Int) throws -> Value
+  ) throws -> Value {
+    guard let version = intactVersion(of: file), version >= 1 else { throw FormatError.malformed }
+    guard version <= currentVersion else { throw FormatError.newer }
+    let bytes = file.dropLast(Digest.size).dropFirst(StoredFormat.headerSize)
+    return try Reader.whole(bytes) { try body(&$0, version) }
   }
 
-  package func isNewer(_ file: SecretBytes) -> Bool { intactVersion(of: file) ?? 0 > version }
+  package func isNewer(_ file: SecretBytes) -> Bool {
+    intactVersion(of: file) ?? 0 > currentVersion
+  }
 
-  private func intactVersion(of file: SecretBytes) -> UInt8? {
+  /// Nil unless the magic and the checksum are right.
+  private func intactVersion(of file: SecretBytes) -> Int? {
     let end = file.count - Digest.size
     let isIntact =
       end >= StoredFormat.headerSize
@@ -42,16 +48,6 @@ package struct StoredFormat: Sendable {
         Array(bytes[..<magic.count]) == magic
           && Digest.blake2b(UnsafeRawBufferPointer(rebasing: bytes[..<end])) == Array(bytes[end...])
       }
-    return isIntact ? file[magic.count] : nil
-  }
-}
-
-extension Folder {
-  /// A stored file's bytes, or nil if it is missing. Whatever is no regular file, or is far too
-  /// large, reads as empty, and so as malformed.
-  package func read(_ name: String, limit: Int = 1 << 16) throws -> SecretBytes? {
-    guard let file = try open(name) else { return nil }
-    guard let size = file.fileSize, size <= limit else { return SecretBytes() }
-    return try file.readToEnd(limit: limit)
+    return isIntact ? Int(file[magic.count]) : nil
   }
 }

@@ -16,7 +16,7 @@ package struct Writer {
   package func flag(_ value: Bool) { number(value ? 1 : 0, size: 1) }
   package func choice(_ value: some RawRepresentable<UInt8>) { bytes.append(value.rawValue) }
   package func fixed(_ field: some Collection<UInt8>) { bytes.append(contentsOf: field) }
-  package func key(_ key: Key) { fixed(key.bytes) }
+  package func key(_ key: Key) { key.withBytes { fixed($0) } }
   package func text(_ text: String) { sized(text.utf8) }
 
   /// Four bytes of length, then the field.

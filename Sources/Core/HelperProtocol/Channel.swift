@@ -12,20 +12,20 @@ package struct Channel {
 
   /// A helper's end.
   package static var standard: Channel {
-    Channel(input: .standardInput, output: .standardOutput, patience: Helper.lifetime)
+    Channel(input: .standardInput, output: .standardOutput, timeoutSeconds: HelperProcess.lifetime)
   }
 
   let input: Descriptor
   let output: Descriptor
   /// Seconds that one message may take to arrive.
-  let patience: Int
+  let timeoutSeconds: Int
 
   package func send(_ body: (Writer) -> Void) throws {
     try output.write(Writer { $0.sized(Writer(body).bytes) }.bytes)
   }
 
   package func receive<Message>(_ read: (inout Reader) throws -> Message) throws -> Message {
-    let deadline = SystemClock().uptime + patience * Instant.second
+    let deadline = SystemClock().uptime + timeoutSeconds * Instant.second
     let size = try Reader.whole(try bytes(4, by: deadline)[...]) {
       try $0.number(in: 0...Channel.sizeLimit)
     }

@@ -3,7 +3,7 @@ import Coding
 import Glibc
 import Platform
 
-extension Helper {
+extension HelperProcess {
   /// The whole life of a backend helper: one request from standard input, and its reply.
   package static func serve(_ makeBackend: (HelperRequest) throws -> any Backend) -> Never {
     Process.harden()
@@ -19,11 +19,13 @@ extension Helper {
       reply = .failed(error)
     } catch let error as SystemError {
       reply = .failed(BackendError(.unavailable, error.message))
-    } catch {
+    } catch is FormatError {
       reply = .failed(
         BackendError(
           .unavailable, "The helper met data of another version.",
           hint: "Upgrade pinctl and its helpers together."))
+    } catch {
+      reply = .failed(BackendError(.unavailable, "The helper failed with \(type(of: error))."))
     }
     exit((try? Channel.standard.send(reply.write)) == nil ? 1 : 0)
   }

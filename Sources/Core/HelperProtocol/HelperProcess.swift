@@ -3,21 +3,23 @@ import Glibc
 import Platform
 
 /// A running helper program. It serves one request and ends.
-package struct Helper {
+package struct HelperProcess {
   /// Seconds after which a backend helper ends itself, should pinctl be gone.
   static let lifetime: Int = 30
 
   package let channel: Channel
   private let child: Child
 
-  /// The helper shares `lock`, so the wallet stays locked until it is done even if pinctl is killed.
-  package init(path: String, lock: FileLock?, patience: Int) throws {
+  /// `inherited` become its descriptors from 3 on. A helper that shares the wallet's lock in this way
+  /// keeps the wallet locked until it is done, even if pinctl is killed.
+  package init(path: String, inherited: [Descriptor] = [], timeoutSeconds: Int) throws {
     let (requests, replies) = (try Descriptor.pipe(), try Descriptor.pipe())
     // Libraries log to standard error, libtss2 even for a wrong PIN.
     let silence = try Descriptor(open: "/dev/null", flags: O_WRONLY)
     child = try Child(
-      path, descriptors: [requests.reader, replies.writer, silence, lock?.descriptor ?? silence])
-    channel = Channel(input: replies.reader, output: requests.writer, patience: patience)
+      path, descriptors: [requests.reader, replies.writer, silence] + inherited)
+    channel = Channel(
+      input: replies.reader, output: requests.writer, timeoutSeconds: timeoutSeconds)
   }
 
   /// Looks beside pinctl and in its `libexec`. Never on `PATH`, since a helper sees the proof.

@@ -2,8 +2,9 @@ import Coding
 import Platform
 
 /// A count of failures, and when the wait for the latest one began.
-package struct Record: Equatable, Sendable {
-  package static let clear: Record = Record(failures: 0, since: Instant(bootID: "", nanoseconds: 0))
+package struct FailureRecord: Equatable, Sendable {
+  package static let clear: FailureRecord = FailureRecord(
+    failures: 0, since: Instant(bootID: "", nanoseconds: 0))
 
   package let failures: Int
   private let since: Instant
@@ -22,13 +23,13 @@ package struct Record: Equatable, Sendable {
   }
 
   /// Restarts a wait that seems to begin in the future, which would otherwise not run down.
-  package func corrected(at now: Instant) -> Record {
+  package func restartedIfInFuture(at now: Instant) -> FailureRecord {
     let isAhead = now.bootID == since.bootID && now.nanoseconds < since.nanoseconds
-    return isAhead ? Record(failures: failures, since: now) : self
+    return isAhead ? FailureRecord(failures: failures, since: now) : self
   }
 }
 
-extension Record {
+extension FailureRecord {
   package init(from reader: inout Reader) throws {
     self.init(
       failures: try reader.number(in: 0...Policy.countRange.upperBound),

@@ -31,19 +31,6 @@ extension String {
     }
     return lines
   }
-
-  /// Whether this can name a wallet, a secret or an invite.
-  package var isPlainName: Bool {
-    (1...64).contains(utf8.count) && utf8.first != UInt8(ascii: ".")
-      && utf8.first != UInt8(ascii: "-")
-      && utf8.allSatisfy { byte in
-        (0x61...0x7a).contains(byte | 0x20) || (0x30...0x39).contains(byte)
-          || "._-".utf8.contains(byte)
-      }
-  }
-
-  package static let plainNameRule: String =
-    "1 to 64 of A-Z a-z 0-9 . _ -, not starting with . or -"
 }
 
 extension Unicode.Scalar {
@@ -65,4 +52,11 @@ package func counted(_ count: Int, _ noun: String, plural: String? = nil) -> Str
 package func duration(seconds: Int) -> String {
   let parts = [(seconds / 3600, "h"), (seconds / 60 % 60, "m"), (seconds % 60, "s")]
   return seconds == 0 ? "0s" : parts.filter { $0.0 > 0 }.map { "\($0)\($1)" }.joined(separator: " ")
+}
+
+/// "256 bytes", "4 KiB", "16 MiB", in the largest unit that gives a whole number.
+package func byteSize(_ count: Int) -> String {
+  if count > 0, count.isMultiple(of: 1 << 20) { return "\(count >> 20) MiB" }
+  if count > 0, count.isMultiple(of: 1 << 10) { return "\(count >> 10) KiB" }
+  return counted(count, "byte")
 }

@@ -58,7 +58,9 @@ package final class Child {
     if let status { return status }
     var raw: Int32 = 0
     let isKnown = (try? systemCall("wait for", "a child") { waitpid(id, &raw, 0) }) != nil
-    let result = !isKnown ? -1 : raw & 0x7f == 0 ? raw >> 8 & 0xff : 128 + raw & 0x7f
+    // WTERMSIG and WEXITSTATUS are macros, which Swift cannot call.
+    let (signal, exitStatus) = (raw & 0x7f, raw >> 8 & 0xff)
+    let result = !isKnown ? -1 : signal == 0 ? exitStatus : 128 + signal
     status = result
     return result
   }

@@ -75,14 +75,16 @@ package final class Descriptor: Sendable {
 
   /// Reads what is there, up to the buffer's size. Zero means the end.
   package func read(into buffer: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int {
-    try patiently("read", POLLIN) { Glibc.read(number, buffer.baseAddress, buffer.count) }
+    try waitingUntilReady("read", POLLIN) { Glibc.read(number, buffer.baseAddress, buffer.count) }
   }
 
   package func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) {
     var rest = bytes[...]
     while !rest.isEmpty {
       let start = UnsafeRawBufferPointer(rebasing: rest).baseAddress
-      let written = try patiently("write", POLLOUT) { Glibc.write(number, start, rest.count) }
+      let written = try waitingUntilReady("write", POLLOUT) {
+        Glibc.write(number, start, rest.count)
+      }
       rest = rest.dropFirst(written)
     }
   }
@@ -103,7 +105,7 @@ package final class Descriptor: Sendable {
   }
 
   /// Parents such as Node.js hand down descriptors in non-blocking mode.
-  private func patiently(_ operation: String, _ event: Int32, _ call: () -> Int)
+  private func waitingUntilReady(_ operation: String, _ event: Int32, _ call: () -> Int)
     throws(SystemError) -> Int
   {
     while true {

@@ -1,6 +1,6 @@
 import Glibc
 
-/// A private folder whose files change atomically and durably. Callers serialise their changes.
+/// A private folder. The files in it are changed through a `LockedFolder`.
 package struct Folder: Sendable {
   package let path: String
 
@@ -73,42 +73,6 @@ package struct Folder: Sendable {
     }
   }
 
-  /// After a crash the file holds either all of its old bytes or all of the new.
-  package func replace(_ name: String, with bytes: UnsafeRawBufferPointer) throws(SystemError) {
-    let draft = path(of: Folder.draftName(for: name))
-    unlink(draft)
-    do throws(SystemError) {
-      let file = try Descriptor.create(draft, name: path(of: name))
-      try file.write(bytes)
-      try file.synchronize()
-      try systemCall("replace", file.name) { rename(draft, path(of: name)) }
-    } catch {
-      unlink(draft)
-      throw error
-    }
-    try synchronize()
-  }
-
-  /// Renames a file, if it is there, to `NAME.damaged-N`, and returns that path.
-  @discardableResult
-  package func moveAside(_ name: String) throws(SystemError) -> String? {
-    let taken = try names()
-    guard taken.contains(name) else { return nil }
-    var number = 1
-    while taken.contains("\(name).damaged-\(number)") { number += 1 }
-    let aside = path(of: "\(name).damaged-\(number)")
-    try systemCall("move aside", path(of: name)) { rename(path(of: name), aside) }
-    return aside
-  }
-
-  /// Removes an entry with its draft and whatever is inside it. A missing one is no error.
-  package func remove(_ name: String) throws(SystemError) {
-    guard Path.information(path) != nil else { return }
-    try Folder.removeTree(path(of: Folder.draftName(for: name)))
-    try Folder.removeTree(path(of: name))
-    try synchronize()
-  }
-
   package func removeIfEmpty() { rmdir(path) }
 
   /// Removes this folder and everything in it, without following links.
@@ -117,8 +81,6 @@ package struct Folder: Sendable {
   package func synchronize() throws(SystemError) {
     try Descriptor(open: path, flags: O_RDONLY | O_DIRECTORY).synchronize()
   }
-
-  private static func draftName(for name: String) -> String { ".\(name).tmp" }
 
   private static func removeTree(_ path: String) throws(SystemError) {
     if unlink(path) == 0 || errno == ENOENT { return }

@@ -10,7 +10,8 @@ package enum Process {
     for number in [SIGPIPE, SIGXFSZ] {
       if let inherited = signal(number, { _ in }) { signal(number, inherited) }
     }
-    // Otherwise a wallet file could become "standard error". Read-only, so that writes still fail.
+    // If one of these is closed, the next file that we open takes its number, and messages would
+    // land in a wallet file. The stand-in is read-only, so that writing to it still fails.
     for number: Int32 in 0...2 where fcntl(number, F_GETFD) == -1 {
       _ = open("/dev/null", O_RDONLY)
     }

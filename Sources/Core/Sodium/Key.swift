@@ -1,17 +1,18 @@
 import CSodium
 
 /// A 256-bit key. Each use takes a key of its own, derived under a label.
-package struct Key {
+package struct Key: Equatable {
   package static let size: Int = 32
   /// What `seal` adds: a 24-byte nonce in front and a 16-byte tag behind.
   package static let sealOverhead: Int = 40
   private static let nonceSize: Int = 24
 
-  package let bytes: SecretBytes
+  /// Never handed out, since whoever held it could change the key.
+  let bytes: SecretBytes
 
-  package init?(_ bytes: SecretBytes) {
+  package init?(_ bytes: some Collection<UInt8>) {
     guard bytes.count == Key.size else { return nil }
-    self.bytes = bytes
+    self.bytes = SecretBytes(bytes)
   }
 
   package init(_ fill: (UnsafeMutablePointer<UInt8>) throws -> Void) rethrows {
@@ -19,6 +20,13 @@ package struct Key {
   }
 
   package static func random() -> Key { Key { randombytes_buf($0, size) } }
+
+  /// Lends the key's bytes for the length of the call.
+  package func withBytes<Result>(_ body: (UnsafeRawBufferPointer) throws -> Result) rethrows
+    -> Result
+  {
+    try bytes.withBytes(body)
+  }
 
   /// BLAKE2b-256 of the label, and of `other` if given, keyed with this key.
   package func derive(_ label: String, with other: Key? = nil) -> Key {
@@ -63,4 +71,12 @@ package struct Key {
     }
     return status == 0 ? plain : nil
   }
+
+  package func seal(_ key: Key) -> [UInt8] { seal(key.bytes) }
+  package func openKey(_ sealed: [UInt8]) -> Key? { open(sealed).flatMap { Key($0) } }
+}
+
+extension SecretBytes {
+  /// A copy of a key, in guarded memory of its own.
+  package convenience init(copying key: Key) { self.init(key.bytes) }
 }

@@ -1,7 +1,10 @@
 import Platform
 
 package struct InputTooLong: Error {
-  package init() {}
+  /// In bytes.
+  package let limit: Int
+
+  package init(limit: Int) { self.limit = limit }
 }
 
 extension Descriptor {
@@ -9,10 +12,10 @@ extension Descriptor {
 
   package func readToEnd(limit: Int) throws -> SecretBytes {
     let size = fileSize ?? 0
-    guard size <= limit else { throw InputTooLong() }
+    guard size <= limit else { throw InputTooLong(limit: limit) }
     let bytes = SecretBytes(capacity: size + 1)
     while try bytes.append(upTo: bytes.count <= size ? size + 1 - bytes.count : 4096, read) > 0 {
-      guard bytes.count <= limit else { throw InputTooLong() }
+      guard bytes.count <= limit else { throw InputTooLong(limit: limit) }
     }
     return bytes
   }
@@ -22,11 +25,11 @@ extension Descriptor {
   package func readLine(limit: Int) throws -> SecretBytes? {
     let line = SecretBytes()
     while line.last != UInt8(ascii: "\n"), try line.append(upTo: 1, read) > 0 {
-      guard line.count <= limit + 2 else { throw InputTooLong() }
+      guard line.count <= limit + 2 else { throw InputTooLong(limit: limit) }
     }
     if line.isEmpty { return nil }
     for end in "\n\r".utf8 where line.last == end { line.truncate(to: line.count - 1) }
-    guard line.count <= limit else { throw InputTooLong() }
+    guard line.count <= limit else { throw InputTooLong(limit: limit) }
     return line
   }
 }
@@ -39,7 +42,7 @@ extension SecretBytes {
   }
 }
 
-extension Folder {
+extension LockedFolder {
   package func replace(_ name: String, with secret: SecretBytes) throws {
     try secret.withBytes { try replace(name, with: $0) }
   }

@@ -4,50 +4,62 @@ import Platform
 extension Wallet {
   /// With `force`, a backend that does not answer is a warning and keeps its part.
   package func destroy(_ unlocked: Unlocked, force: Bool = false) throws {
-    try destroy(lock: try openLocked(after: unlocked).lock, force: force)
+    try withLock { locked in
+      _ = try locked.open(after: unlocked)
+      try locked.destroy(force: force)
+    }
   }
 
   package func destroy(_ recovery: Recovery, force: Bool = false) throws {
-    try destroy(lock: try lock(after: recovery), force: force)
+    try withLockCreatingFolder { locked in
+      _ = try locked.survey(after: recovery)
+      try locked.destroy(force: force)
+    }
   }
 
   /// Removes what a first `set-pin` or a `destroy` left when it was cut short.
   package func removeRemains(force: Bool = false) throws {
-    guard Path.isFolder(state.path) || Path.isFolder(data.path) else { return }
-    try withExtendedLifetime(try lockCreatingFolder()) { lock in
+    guard Path.isFolder(location.state.path) || Path.isFolder(location.data.path) else { return }
+    try withLockCreatingFolder { locked in
       guard try !exists() else { return }
-      try retireAll(lock: lock, force: force)
-      try removeOwnFiles()
+      try locked.retireBackendParts(force: force)
+      try locked.removeOwnFiles()
     }
   }
+}
 
-  private func destroy(lock: FileLock?, force: Bool) throws {
-    try retireAll(lock: lock, force: force)
-    let last = [KeysFile.name, FileLock.fileName] + (try enrolmentNames())
+extension LockedWallet {
+  fileprivate func destroy(force: Bool) throws {
+    try retireBackendParts(force: force)
+    let last = [KeysFile.name, FileLock.fileName] + (try files.enrolments.fileNames())
     for folder in [data, state] {
-      for name in try folder.names() where !last.contains(name) { try folder.remove(name) }
+      for name in try folder.readOnly.names() where !last.contains(name) { try folder.remove(name) }
     }
-    try withExtendedLifetime(lock, removeOwnFiles)
+    try removeOwnFiles()
   }
 
-  private func retireAll(lock: FileLock?, force: Bool) throws {
+  fileprivate func retireBackendParts(force: Bool) throws {
+    let all = try files.enrolments.all()
     // The one in use goes last, so that a failure before it leaves the wallet working.
-    for enrolment in try enrolments().sorted(by: { !$0.isCommitted && $1.isCommitted }) {
+    for enrolment in all.filter({ !$0.isCommitted }) + all.filter(\.isCommitted) {
       do {
-        try backends(enrolment.settings.value.backend, lock).retire(enrolment.handle)
+        try backend(for: enrolment.settings.value).retire(enrolment.handle)
       } catch let error as BackendError where force {
-        warn(.unfinished(step: "removing the backend's part", error))
+        wallet.warn(.unfinished(step: "removing the backend's part", error))
       }
     }
   }
 
-  /// Spares whatever else is in the folders, such as a backup restored one level too deep.
+  /// Spares whatever else is in the data folder, such as a backup restored one level too deep.
   /// The last file to go holds a seed slot, so after a crash the phrase can finish the job.
   func removeOwnFiles() throws {
     try data.remove(SecretsFile.name)
-    for name in try state.names() where name != FileLock.fileName { try state.remove(name) }
+    for name in try state.readOnly.names() where name != FileLock.fileName {
+      try state.remove(name)
+    }
     try data.remove(KeysFile.name)
     try state.remove(FileLock.fileName)
-    for folder in [data, state, data.parent, state.parent] { folder.removeIfEmpty() }
+    let folders = [data.readOnly, state.readOnly]
+    for folder in folders + folders.map(\.parent) { folder.removeIfEmpty() }
   }
 }

@@ -1,4 +1,5 @@
 import Coding
+import Lockout
 import Sodium
 
 /// This device's record of one PIN. Each PIN change makes a new one and retires the old.
@@ -7,44 +8,39 @@ struct Enrolment {
   static let suffix: String = ".enrolment"
   static let idSize: Int = 16
 
-  enum Phase: UInt8 {
-    /// Written before the commit. It counts as committed only if `keys` names it.
-    case pending
-    case live
-    case blocked
-    /// Replaced. It opens nothing, and stays only until the backend has let go of it.
-    case retiring
-  }
-
   let seedSlot: SeedSlot
   let id: [UInt8]
   let settings: TaggedSettings
-  /// The `Location.place` that it belongs to, so that a copy cannot retire the original.
-  let place: String
+  /// The `Location.folderID` that it belongs to, so that a copy cannot retire the original.
+  let folderID: String
+  /// Ties `keys` and `lockout` to this enrolment.
   let deviceKey: Key
+  /// What the backend needs to find its part again. Empty until the backend has chosen one.
   var handle: SecretBytes = SecretBytes()
-  var phase: Phase = .pending
+  var phase: EnrolmentPhase = EnrolmentPhase()
   var fingerprint: Fingerprint
 
-  init(seedSlot: SeedSlot, settings: TaggedSettings, place: String, fingerprint: Fingerprint) {
-    self.seedSlot = seedSlot
+  init(for commit: Commit, folderID: String) {
+    seedSlot = commit.seedSlot
     id = Random.bytes(Enrolment.idSize)
-    self.settings = settings
-    self.place = place
+    settings = TaggedSettings(commit.settings, walletKey: commit.walletKey)
+    self.folderID = folderID
     deviceKey = .random()
-    self.fingerprint = fingerprint
+    fingerprint = commit.fingerprint
   }
 
-  init(stored: SecretBytes) throws { self = try Enrolment.format.decode(stored, Enrolment.init) }
+  init(stored: SecretBytes) throws {
+    self = try Enrolment.format.decode(stored) { reader, _ in try Enrolment(from: &reader) }
+  }
 
   private init(from reader: inout Reader) throws {
     seedSlot = try SeedSlot(from: &reader)
     id = try reader.fixed(Enrolment.idSize)
     settings = try TaggedSettings(from: &reader)
-    place = try reader.text()
+    folderID = try reader.text()
     deviceKey = try reader.key()
     handle = SecretBytes(try reader.sized())
-    phase = try reader.choice()
+    phase = try EnrolmentPhase(from: &reader)
     fingerprint = Fingerprint(
       isEnabled: try reader.flag(),
       misses: try reader.number(size: 1, in: 0...Fingerprint.missLimit))
@@ -55,15 +51,16 @@ struct Enrolment {
       seedSlot.write(to: writer)
       writer.fixed(id)
       settings.write(to: writer)
-      writer.text(place)
+      writer.text(folderID)
       writer.key(deviceKey)
       writer.sized(handle)
-      writer.choice(phase)
+      phase.write(to: writer)
       writer.flag(fingerprint.isEnabled)
       writer.number(fingerprint.misses, size: 1)
     }
   }
 
+  var lockoutFile: LockoutFile { LockoutFile(deviceKey: deviceKey) }
   var fileName: String { Enrolment.fileName(id: id) }
 
   static func fileName(id: [UInt8]) -> String { id.hex + suffix }

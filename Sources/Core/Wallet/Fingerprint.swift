@@ -1,3 +1,5 @@
+import Lockout
+
 /// A fingerprint answers yes or no and holds no key, so it never yields an `Unlocked`.
 package struct Fingerprint: Equatable, Sendable {
   package static let missLimit: Int = 5
@@ -17,40 +19,56 @@ package struct Fingerprint: Equatable, Sendable {
 
 extension Wallet {
   package func setFingerprint(enabled: Bool, _ unlocked: Unlocked) throws {
-    var wallet = try openLocked(after: unlocked)
-    wallet.enrolment.fingerprint = Fingerprint(isEnabled: enabled, misses: 0)
-    try save(wallet.enrolment)
+    try withLock { locked in
+      var enrolment = try locked.open(after: unlocked).enrolment
+      try locked.store.setFingerprint(Fingerprint(isEnabled: enabled, misses: 0), in: &enrolment)
+    }
   }
 
   /// Counts a miss before the scan, as a PIN check does. The lock is free during the scan.
   package func checkFingerprint(scan: () -> Fingerprint.Outcome) throws -> Fingerprint.Outcome {
-    var refusal: Fingerprint.Outcome?
-    try changeFingerprintMisses { fingerprint in
-      refusal = !fingerprint.isEnabled ? .disabled : fingerprint.isSuspended ? .suspended : nil
-      return fingerprint.misses + (refusal == nil ? 1 : 0)
-    }
-    if let refusal { return refusal }
-    var outcome = scan()
-    guard outcome != .miss else { return outcome }
-    try changeFingerprintMisses { fingerprint in
-      if !fingerprint.isEnabled { outcome = .disabled }
-      return outcome == .match ? 0 : max(0, fingerprint.misses - 1)
-    }
-    return outcome
+    if let refusal = try countScanAsMiss() { return refusal }
+    let outcome = scan()
+    return outcome == .miss ? outcome : try takeBackMiss(after: outcome)
   }
 
-  private func changeFingerprintMisses(_ change: (Fingerprint) -> Int) throws {
-    var wallet = try openLocked()
-    let status = try wallet.standing().status
-    guard status.state != .blocked else { throw WalletError.refused(status) }
-    try wallet.setFingerprintMisses(change(status.fingerprint))
+  /// Returns why there will be no scan, if there will be none.
+  private func countScanAsMiss() throws -> Fingerprint.Outcome? {
+    try withLock { locked in
+      var current = try locked.openUnlessBlocked()
+      let fingerprint = current.enrolment.fingerprint
+      if !fingerprint.isEnabled { return .disabled }
+      if fingerprint.isSuspended { return .suspended }
+      try locked.setFingerprintMisses(fingerprint.misses + 1, in: &current)
+      return nil
+    }
+  }
+
+  /// A match clears all misses. A scan that never happened takes back only its own.
+  private func takeBackMiss(after outcome: Fingerprint.Outcome) throws -> Fingerprint.Outcome {
+    try withLock { locked in
+      var current = try locked.openUnlessBlocked()
+      let fingerprint = current.enrolment.fingerprint
+      // It may have been turned off during the scan.
+      let result = fingerprint.isEnabled ? outcome : .disabled
+      let misses = result == .match ? 0 : max(0, fingerprint.misses - 1)
+      try locked.setFingerprintMisses(misses, in: &current)
+      return result
+    }
   }
 }
 
-extension OpenWallet {
-  mutating func setFingerprintMisses(_ misses: Int) throws {
-    guard misses != enrolment.fingerprint.misses else { return }
-    enrolment.fingerprint.misses = misses
-    try wallet.save(enrolment)
+extension LockedWallet {
+  func setFingerprintMisses(_ misses: Int, in current: inout WalletSnapshot) throws {
+    var fingerprint = current.enrolment.fingerprint
+    fingerprint.misses = misses
+    try store.setFingerprint(fingerprint, in: &current.enrolment)
+  }
+
+  fileprivate func openUnlessBlocked() throws -> WalletSnapshot {
+    let current = try open()
+    let standing = try reconcileCounts(of: current)
+    guard standing.state != .blocked else { throw WalletError.refused(current.status(standing)) }
+    return current
   }
 }

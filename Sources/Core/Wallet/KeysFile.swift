@@ -11,8 +11,10 @@ package struct KeysFile {
   let enrolmentID: [UInt8]
   let settings: TaggedSettings
   package let pinSalt: [UInt8]
+  /// The wallet key, sealed under the PIN and the share together.
   package let pinSlot: [UInt8]
   let publicKey: [UInt8]
+  /// Of all the other fields, under the device key.
   private var tag: [UInt8] = []
 
   init(for enrolment: Enrolment, walletKey: Key, pin: HashedPin, share: Key) {
@@ -20,13 +22,13 @@ package struct KeysFile {
     enrolmentID = enrolment.id
     settings = enrolment.settings
     pinSalt = pin.salt
-    pinSlot = pin.slotKey(share: share).seal(walletKey.bytes)
+    pinSlot = pin.slotKey(share: share).seal(walletKey)
     publicKey = Minisign(walletKey: walletKey).publicKey
     tag = expectedTag(enrolment.deviceKey)
   }
 
   package init(stored: SecretBytes) throws {
-    self = try KeysFile.format.decode(stored, KeysFile.init)
+    self = try KeysFile.format.decode(stored) { reader, _ in try KeysFile(from: &reader) }
   }
 
   private init(from reader: inout Reader) throws {

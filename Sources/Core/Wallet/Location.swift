@@ -9,10 +9,11 @@ package struct Location {
   package let data: Folder
   /// This device's part.
   package let state: Folder
-  /// Names the state folder. It holds the way from the state to the data, so that a renamed home
-  /// is the same wallet and another data folder is not.
-  let place: String
+  /// The state folder's name: the wallet's, and a digest of the relative path from the state to the
+  /// data. So a renamed home is the same wallet, and a copy in another data folder is not.
+  let folderID: String
 
+  /// The two folders that hold all wallets.
   package struct Roots {
     let data: Folder
     let state: Folder
@@ -46,11 +47,11 @@ package struct Location {
   }
 
   package init(name: String, in roots: Roots) throws {
-    let way = Path.relative(from: roots.state.path, to: roots.data.path)
+    let relativePath = Path.relative(from: roots.state.path, to: roots.data.path)
     self.name = name
-    place = name + "@" + Array(Digest.blake2b(way.utf8).prefix(4)).hex
+    folderID = name + "@" + Array(Digest.blake2b(relativePath.utf8).prefix(4)).hex
     data = roots.data.subfolder(name)
-    state = roots.state.subfolder(place)
+    state = roots.state.subfolder(folderID)
     // Root would leave files there that their owner cannot open.
     for folder in [data, state] where Process.isRoot && folder.owner ?? 0 != 0 {
       throw WalletError.someoneElsesFolder(folder.path)

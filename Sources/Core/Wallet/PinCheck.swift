@@ -12,60 +12,78 @@ package struct Unlocked {
   let walletKey: Key
   let enrolmentID: [UInt8]
 
-  fileprivate init(_ wallet: OpenWallet, walletKey: Key, failuresBefore: Int) {
+  fileprivate init(failuresBefore: Int, status: Status, walletKey: Key, enrolmentID: [UInt8]) {
     self.failuresBefore = failuresBefore
-    status = wallet.status(failures: 0, wait: 0)
+    self.status = status
     self.walletKey = walletKey
-    enrolmentID = wallet.enrolment.id
+    self.enrolmentID = enrolmentID
   }
 }
 
 extension Wallet {
   /// The one path that every PIN check takes.
   package func check(_ typed: SecretBytes) throws -> Unlocked {
+    try withLock { try $0.check(typed) }
+  }
+}
+
+extension LockedWallet {
+  fileprivate func check(_ typed: SecretBytes) throws -> Unlocked {
     // 1. Refuse what is not a guess, without hashing.
-    var wallet = try openLocked()
-    let pin = try Pin(typed, kind: wallet.settings.pinKind)
-    let (status, before) = try wallet.standing()
-    if status.state == .blocked { orWarn("blocking") { try wallet.finishBlock() } }
-    guard status.state == .ready else { throw WalletError.refused(status) }
+    var current = try open()
+    let pin = try Pin(typed, kind: current.settings.pinKind)
+    let standing = try reconcileCounts(of: current)
+    if standing.state == .blocked { wallet.warnIfFails("blocking") { try resumeBlock(&current) } }
+    guard standing.state == .ready, let before = standing.entry else {
+      throw WalletError.refused(current.status(standing))
+    }
 
     // 2. Hash. Nothing is learned yet, so stopping here costs no attempt.
-    let hashed = try HashedPin(pin, salt: wallet.keys.pinSalt, cost: wallet.settings.cost)
+    let hashed = try HashedPin(pin, salt: current.keys.pinSalt, cost: current.settings.cost)
 
     // 3. Count it as a failure before anyone can know that it is not.
-    let (tracker, backend) = (wallet.tracker, try wallet.backend())
-    let counted = try wallet.counting(after: before)
-    try tracker.save(counted)
+    let backend = try backend(for: current.settings)
+    let counted = try record(.attemptStarts(secretsStamp: files.secretsStamp), before, current)
 
-    // 4. Ask the backend. If it compared, it also counted, so taking ours back loses nothing.
+    // 4. Ask the backend, which counts too and only then compares.
     let verdict: Verdict
     do {
       verdict = try backend.attempt(
-        wallet.enrolment.handle, proof: hashed.proof, failures: before.failures)
+        current.enrolment.handle, proof: hashed.proof, failures: before.failures)
     } catch {
-      try? tracker.save(before)
+      // If the backend compared, it also counted. So taking our count back gives no guess away.
+      try? save(before, of: current)
       throw error
     }
 
     // 5. Act on the answer.
     switch verdict {
     case .refused(let tally):
-      try tracker.save(before)
-      let count = tally.stage == .open ? max(tally.failures, before.failures) : wallet.policy.limit
-      throw WalletError.refused(wallet.status(failures: count, wait: max(1, tally.wait)))
+      throw WalletError.refused(current.status(try record(.backendRefused(tally), before, current)))
     case .wrong:
-      let wait = wallet.policy.wait(afterFailures: counted.failures) * Instant.second
-      let status = wallet.status(failures: counted.failures, wait: wait)
-      if status.state == .blocked { orWarn("blocking") { try wallet.block(afterWrongPin: true) } }
-      throw WalletError.wrongPin(status)
+      let decision = try record(.pinWasWrong, counted.entry, current)
+      if decision.state == .blocked {
+        wallet.warnIfFails("blocking") { try block(&current, wiping: decision.wipes) }
+      }
+      throw WalletError.wrongPin(current.status(decision))
     case .right(let share):
-      try tracker.save(.clear)
-      guard
-        let walletKey = hashed.slotKey(share: share).open(wallet.keys.pinSlot).flatMap({ Key($0) })
-      else { throw WalletError.damaged(.enrolmentAltered) }
-      orWarn("resuming the fingerprint") { try wallet.setFingerprintMisses(0) }
-      return Unlocked(wallet, walletKey: walletKey, failuresBefore: before.failures)
+      let decision = try record(.pinWasRight, counted.entry, current)
+      guard let walletKey = hashed.slotKey(share: share).openKey(current.keys.pinSlot) else {
+        throw WalletError.damaged(.enrolmentAltered)
+      }
+      wallet.warnIfFails("resuming the fingerprint") { try setFingerprintMisses(0, in: &current) }
+      return Unlocked(
+        failuresBefore: before.failures, status: current.status(decision), walletKey: walletKey,
+        enrolmentID: current.enrolment.id)
     }
+  }
+
+  /// Puts an event to the rules, and saves the entry that they ask for.
+  private func record(
+    _ event: LockoutRules.Event, _ stored: LockoutEntry?, _ current: WalletSnapshot
+  ) throws -> LockoutRules.Decision {
+    let decision = current.rules.decide(event, stored: stored, at: try wallet.clock.now())
+    if let entry = decision.entry { try save(entry, of: current) }
+    return decision
   }
 }

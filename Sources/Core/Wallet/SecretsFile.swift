@@ -1,5 +1,4 @@
 import Coding
-import Platform
 import Sodium
 
 /// The data folder's `secrets`. Values are sealed one by one, so only the one asked for is opened.
@@ -9,8 +8,6 @@ package struct SecretsFile {
   static let name: String = "secrets"
   static let format: StoredFormat = StoredFormat(letter: "S", version: 1)
   static let sizeLimit: Int = countLimit * (valueLimit + 256)
-  /// Frame, seed slot and an empty list of names. A file of this size holds nothing to lose.
-  static let emptySize: Int = 208
 
   let seedSlot: SeedSlot
   private let namesKey: Key
@@ -24,7 +21,22 @@ package struct SecretsFile {
     valuesKey = walletKey.derive("pinctl secret values")
   }
 
-  init(from reader: inout Reader, walletKey: Key) throws {
+  init(stored: SecretBytes, walletKey: Key) throws {
+    self = try SecretsFile.format.decode(stored) { reader, _ in
+      try SecretsFile(from: &reader, walletKey: walletKey)
+    }
+  }
+
+  /// Whether a stored file holds no secret. It needs no key: no value follows the sealed names.
+  static func isEmpty(_ stored: SecretBytes) throws -> Bool {
+    try format.decode(stored) { reader, _ in
+      _ = try SeedSlot(from: &reader)
+      _ = try reader.sized()
+      return reader.takeRest().isEmpty
+    }
+  }
+
+  private init(from reader: inout Reader, walletKey: Key) throws {
     self.init(seedSlot: try SeedSlot(from: &reader), walletKey: walletKey)
     guard let list = namesKey.open(Array(try reader.sized())) else { throw FormatError.malformed }
     names = try Reader.whole(list[...]) { list in
@@ -73,41 +85,5 @@ package struct SecretsFile {
     guard let index = names.firstIndex(of: name) else { throw WalletError.unknownSecret }
     names.remove(at: index)
     sealedValues.remove(at: index)
-  }
-}
-
-extension Wallet {
-  package func secrets(_ unlocked: Unlocked) throws -> SecretsFile {
-    try loadSecrets(walletKey: unlocked.walletKey)
-  }
-
-  package func changeSecrets(_ unlocked: Unlocked, _ change: (inout SecretsFile) throws -> Void)
-    throws
-  {
-    try withExtendedLifetime(try openLocked(after: unlocked)) {
-      var secrets = try secrets(unlocked)
-      try change(&secrets)
-      try save(secrets)
-    }
-  }
-
-  /// Every wallet has this file from the start, so a missing one is damage and not "no secrets".
-  func loadSecrets(walletKey: Key) throws -> SecretsFile {
-    guard let stored = try data.read(SecretsFile.name, limit: SecretsFile.sizeLimit) else {
-      throw WalletError.damaged(.secretsMissing)
-    }
-    return try orDamaged(.secretsAltered) {
-      try SecretsFile.format.decode(stored) { try SecretsFile(from: &$0, walletKey: walletKey) }
-    }
-  }
-
-  func save(_ secrets: SecretsFile) throws {
-    try data.replace(SecretsFile.name, with: secrets.stored)
-  }
-
-  /// Covers the draft of an unfinished write, and copies that were moved aside.
-  func eraseSecrets() throws {
-    let asides = try data.names().filter { $0.hasPrefix(SecretsFile.name + ".damaged-") }
-    for name in asides + [SecretsFile.name] { try data.remove(name) }
   }
 }

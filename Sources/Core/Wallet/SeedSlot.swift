@@ -17,7 +17,7 @@ struct SeedSlot: Equatable {
 
   init(walletKey: Key, phrase: Phrase) throws {
     salt = Random.bytes(Argon2id.saltSize)
-    sealed = try SeedSlot.key(for: phrase, salt: salt).seal(walletKey.bytes)
+    sealed = try SeedSlot.key(for: phrase, salt: salt).seal(walletKey)
   }
 
   init(from reader: inout Reader) throws {
@@ -26,15 +26,16 @@ struct SeedSlot: Equatable {
     guard try reader.fixed(SeedSlot.checksumSize) == checksum else { throw FormatError.malformed }
   }
 
-  init?(salvagedFrom file: SecretBytes) {
+  /// Reads the slot alone, whatever has become of the rest of the file.
+  init(salvagedFrom file: SecretBytes) throws {
     var reader = Reader(file.dropFirst(StoredFormat.headerSize))
-    try? self.init(from: &reader)
+    try self.init(from: &reader)
   }
 
   func write(to writer: Writer) { writer.fixed(salt + sealed + checksum) }
 
   func open(with phrase: Phrase) throws -> Key? {
-    try SeedSlot.key(for: phrase, salt: salt).open(sealed).flatMap { Key($0) }
+    try SeedSlot.key(for: phrase, salt: salt).openKey(sealed)
   }
 
   private var checksum: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.checksumSize) }

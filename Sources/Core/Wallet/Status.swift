@@ -1,14 +1,9 @@
+import Lockout
 import Platform
 
 /// How a wallet that is set up and undamaged stands.
 package struct Status: Sendable {
-  package enum State: Equatable, Sendable {
-    case ready
-    case waiting(nanoseconds: Int)
-    case blocked
-  }
-
-  package let state: State
+  package let state: LockoutState
   package let failures: Int
   package let settings: Settings
   package let fingerprint: Fingerprint
@@ -24,24 +19,27 @@ extension Status {
 }
 
 extension Wallet {
-  /// Never waits for the lock and destroys nothing. If `healing` and the lock is free, it saves a
-  /// rebuilt record, so that polling sees the wait fall.
-  package func status(healing: Bool = true) throws -> Status {
-    if healing, let lock = try? FileLock(in: state, waiting: false) {
-      do {
-        return try open(lock: lock).standing().status
-      } catch is SystemError {
-        // A full disk need not keep us from reporting.
-      }
+  /// Takes no lock and writes nothing.
+  package func readOnlyStatus() throws -> Status {
+    let current = try snapshot()
+    let counts = try current.readCounts(in: self) {
+      try backends.reader(for: current.settings.backend)
     }
-    return try open(lock: nil).standing().status
+    return current.status(counts.decision)
   }
 
-  /// For a caller that has seen the wallet blocked and so will not offer a PIN, as `check` would.
-  package func finishBlock() {
-    orWarn("blocking") {
-      var wallet = try openLocked()
-      if try wallet.standing().status.state == .blocked { try wallet.finishBlock() }
+  /// Never waits for the lock, and destroys nothing. If the lock is free it saves a count that had to
+  /// be rebuilt, so that someone who polls sees the wait fall.
+  package func reconciledStatus() throws -> Status {
+    do {
+      if let lock = try FileLock(in: location.state, waiting: false) {
+        let locked = LockedWallet(self, lock: lock)
+        let current = try locked.open()
+        return current.status(try locked.reconcileCounts(of: current))
+      }
+    } catch is SystemError {
+      // A full or read-only disk need not keep us from reporting.
     }
+    return try readOnlyStatus()
   }
 }

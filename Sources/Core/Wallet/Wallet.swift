@@ -1,132 +1,87 @@
 import Backend
 import Coding
-import HelperProtocol
-import Lockout
 import Platform
 import Sodium
 
 /// One named wallet. It never prints, and never reads input.
+///
+/// It has two ways to its files. `snapshot()` needs no lock and can only read. `withLock` lends a
+/// `LockedWallet`, which alone can write, or put a PIN to the backend.
 package struct Wallet {
-  package typealias Backends = (BackendSettings, FileLock?) throws -> any Backend
-
   package let location: Location
-  let clock: any Clock
+  let files: WalletFiles
   let backends: Backends
+  let clock: any Clock
   let warn: (Warning) -> Void
 
   /// `credential` supplies the invite or owner password for a helper, if the user gave one.
+  /// `wrapBackend` lets `simulate` and the tests stand between the wallet and its backend.
   package init(
     at location: Location, clock: any Clock = SystemClock(),
     credential: @escaping (BackendSettings) -> SecretBytes? = { _ in nil },
-    adapt: @escaping (any Backend) -> any Backend = { $0 },
+    wrapBackend: @escaping (any Backend) -> any Backend = { $0 },
     warn: @escaping (Warning) -> Void = { _ in }
   ) {
     self.location = location
     self.clock = clock
     self.warn = warn
-    backends = { settings, lock in
-      adapt(
-        settings.kind == .file
-          ? FileBackend(folder: location.state, lock: lock, clock: clock)
-          : try HelperBackend(settings, credential: credential(settings), lock: lock))
-    }
+    files = WalletFiles(location: location)
+    backends = Backends(
+      stateFolder: location.state, clock: clock, credential: credential, wrap: wrapBackend)
   }
 
-  var data: Folder { location.data }
-  var state: Folder { location.state }
+  /// Whether anything is left of a committed wallet, however damaged.
+  package func exists() throws -> Bool { try files.holdWallet() }
 
-  /// Whether anything is left of a committed wallet, however damaged. A first `set-pin` that never
-  /// committed leaves at most a pending enrolment and an empty `secrets`.
-  package func exists() throws -> Bool {
-    for name in try data.names() {
-      if name.hasPrefix(KeysFile.name) || name.hasPrefix(Tracker.fileName) { return true }
-      let size = Path.information(data.path(of: name))?.st_size
-      if name.hasPrefix(SecretsFile.name), size != SecretsFile.emptySize { return true }
+  /// Throws `notSetUp` only if that is certain. A folder that cannot be listed may hold a wallet,
+  /// and whatever reads it next will name the trouble.
+  package func requireExists() throws {
+    do {
+      if try exists() { return }
+    } catch is SystemError {
+      return
+    } catch is FormatError {
+      return
     }
-    return try enrolmentNames().count > enrolments().count { $0.phase == .pending }
+    throw WalletError.notSetUp
   }
 
-  package func settings() throws -> Settings { try open(lock: nil).settings }
+  package func settings() throws -> Settings { try snapshot().settings }
 
   /// In minisign's form. It needs no PIN, and is there while blocked.
-  package func publicKey() throws -> [UInt8] { try open(lock: nil).keys.publicKey }
+  package func publicKey() throws -> [UInt8] { try snapshot().keys.publicKey }
+
+  func snapshot() throws -> WalletSnapshot {
+    do {
+      return try WalletSnapshot(reading: files)
+    } catch WalletError.damaged(.enrolmentMissing) {
+      // Without the lock, a PIN change may have come between reading `keys` and its enrolment.
+      return try WalletSnapshot(reading: files)
+    }
+  }
 
   /// Waits for the lock. Creates nothing for a wallet that this device does not know.
-  func openLocked() throws -> OpenWallet {
-    guard let lock = try FileLock(in: state) else {
-      _ = try open(lock: nil)
+  func withLock<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
+    guard let lock = try FileLock(in: location.state) else {
+      // There is no state folder. Reading throws the reason, unless one was made just now.
+      _ = try snapshot()
       throw WalletError.changedMeanwhile
     }
-    return try open(lock: lock)
+    return try withExtendedLifetime(LockedWallet(self, lock: lock), body)
   }
 
-  /// For a change that a PIN check has allowed. The lock was free in between.
-  func openLocked(after unlocked: Unlocked) throws -> OpenWallet {
-    let wallet = try openLocked()
-    guard wallet.enrolment.id == unlocked.enrolmentID, wallet.enrolment.phase == .live else {
-      throw WalletError.changedMeanwhile
+  /// For the commands that work without a state folder: a first `set-pin`, a reset and `destroy`.
+  func withLockCreatingFolder<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
+    while true {
+      try location.state.create()
+      // A `destroy` may remove the folder again while we wait.
+      guard let lock = try FileLock(in: location.state) else { continue }
+      return try withExtendedLifetime(LockedWallet(self, lock: lock), body)
     }
-    return wallet
-  }
-
-  /// With the lock it also finishes a commit that a crash cut short. Without, it writes nothing.
-  func open(lock: FileLock?) throws -> OpenWallet {
-    var wallet: OpenWallet
-    do {
-      wallet = try load(lock: lock)
-    } catch WalletError.damaged(.enrolmentMissing) where lock == nil {
-      // A PIN change may have come between reading the two files.
-      wallet = try load(lock: lock)
-    }
-    if lock != nil, wallet.enrolment.phase == .pending { try finishCommit(&wallet) }
-    return wallet
-  }
-
-  private func load(lock: FileLock?) throws -> OpenWallet {
-    guard let storedKeys = try data.read(KeysFile.name) else {
-      throw try exists() ? WalletError.damaged(.keysMissing) : WalletError.notSetUp
-    }
-    let keys = try orDamaged(.keysAltered) { try KeysFile(stored: storedKeys) }
-    guard let stored = try state.read(Enrolment.fileName(id: keys.enrolmentID)) else {
-      throw WalletError.damaged(.enrolmentMissing)
-    }
-    let enrolment = try orDamaged(.enrolmentAltered) { try Enrolment(stored: stored) }
-    guard enrolment.place == location.place, enrolment.phase != .retiring else {
-      throw WalletError.damaged(.enrolmentMissing)
-    }
-    guard keys.isAuthentic(under: enrolment.deviceKey) else {
-      throw WalletError.damaged(.keysAltered)
-    }
-    return OpenWallet(wallet: self, lock: lock, keys: keys, enrolment: enrolment)
-  }
-
-  func enrolmentNames() throws -> [String] {
-    try state.names().filter { $0.hasSuffix(Enrolment.suffix) }
-  }
-
-  /// Those that are intact and belong here.
-  func enrolments() throws -> [Enrolment] {
-    try enrolmentNames().compactMap { name in
-      guard let stored = try state.read(name) else { return nil }
-      do {
-        let enrolment = try Enrolment(stored: stored)
-        return enrolment.place == location.place && enrolment.fileName == name ? enrolment : nil
-      } catch FormatError.malformed {
-        return nil
-      }
-    }
-  }
-
-  func save(_ enrolment: Enrolment) throws {
-    try state.replace(enrolment.fileName, with: enrolment.stored)
   }
 
   /// For a step whose failure must not hide the answer that the command has reached.
-  func orWarn(_ step: String, _ body: () throws -> Void) {
+  func warnIfFails(_ step: String, _ body: () throws -> Void) {
     do { try body() } catch { warn(.unfinished(step: step, error)) }
   }
-}
-
-func orDamaged<Value>(_ damage: Damage, _ decode: () throws -> Value) throws -> Value {
-  do { return try decode() } catch FormatError.malformed { throw WalletError.damaged(damage) }
 }

@@ -1,4 +1,4 @@
-/// The command layer words these.
+/// Why a wallet did not do what was asked. `Commands` turns each into a message.
 package enum WalletError: Error {
   case notSetUp
   case damaged(Damage)

@@ -1,5 +1,6 @@
 import Backend
 import CSecret
+import Coding
 import Platform
 import Sodium
 
@@ -11,7 +12,6 @@ struct KeyringBackend: CountingBackend {
     hint: "Unlock it, for example by logging in to your desktop.")
 
   let clock: any Clock = SystemClock()
-  let lost: BackendError = BackendError(.lost, "Its item in the keyring is missing or altered.")
   private let service: UnsafeMutablePointer<SecretService>?
   private let collection: UnsafeMutablePointer<SecretCollection>
 
@@ -32,38 +32,46 @@ struct KeyringBackend: CountingBackend {
     (self.service, self.collection) = (service, collection)
   }
 
-  func load(_ name: String) throws -> SecretBytes? {
-    guard let item = try item(name) else { return nil }
+  func load(_ handle: SecretBytes) throws -> Counter {
+    guard let counter = try read(handle).decoded(Counter.init(stored:)).valueUnlessLost() else {
+      throw BackendError(.lost, "Its item in the keyring is missing or altered.")
+    }
+    return counter
+  }
+
+  private func read(_ handle: SecretBytes) throws -> ReadResult<SecretBytes> {
+    guard let item = try item(handle) else { return .missing }
     _ = try call { secret_item_load_secret_sync(item, nil, $0) }
     guard let value = secret_item_get_secret(item) else { throw KeyringBackend.locked }
     var size: gsize = 0
     let text = secret_value_get(value, &size)
-    return SecretBytes(hex: UnsafeRawBufferPointer(start: text, count: Int(size)))
+    let stored = SecretBytes(hex: UnsafeRawBufferPointer(start: text, count: Int(size)))
+    return stored.map(ReadResult.value) ?? .malformed
   }
 
   /// As hexadecimal, since a keyring without a password stores its items as text.
-  func save(_ stored: SecretBytes, as name: String) throws {
-    let value = stored.hex.withBytes {
+  func save(_ counter: Counter, as handle: SecretBytes) throws {
+    let value = counter.stored.hex.withBytes {
       secret_value_new($0.bindMemory(to: CChar.self).baseAddress, $0.count, "text/plain")
     }
-    if let item = try item(name) {
+    if let item = try item(handle) {
       _ = try call { secret_item_set_secret_sync(item, value, nil, $0) }
     } else {
       _ = try call {
         secret_item_create_sync(
-          collection, nil, attributes(name), "pinctl: count of wrong PINs", value,
+          collection, nil, attributes(handle), "pinctl: count of wrong PINs", value,
           SECRET_ITEM_CREATE_NONE, nil, $0)
       }
     }
   }
 
-  func remove(_ name: String) throws {
-    if let item = try item(name) { _ = try call { secret_item_delete_sync(item, nil, $0) } }
+  func retire(_ handle: SecretBytes) throws {
+    if let item = try item(handle) { _ = try call { secret_item_delete_sync(item, nil, $0) } }
   }
 
-  private func item(_ name: String) throws -> UnsafeMutablePointer<SecretItem>? {
+  private func item(_ handle: SecretBytes) throws -> UnsafeMutablePointer<SecretItem>? {
     let found = try call {
-      secret_service_search_sync(service, nil, attributes(name), SECRET_SEARCH_NONE, nil, $0)
+      secret_service_search_sync(service, nil, attributes(handle), SECRET_SEARCH_NONE, nil, $0)
     }
     guard let item = found?.pointee.data.assumingMemoryBound(to: SecretItem.self) else {
       return nil
@@ -72,10 +80,10 @@ struct KeyringBackend: CountingBackend {
     return item
   }
 
-  private func attributes(_ name: String) -> OpaquePointer? {
+  private func attributes(_ handle: SecretBytes) -> OpaquePointer? {
     let table = g_hash_table_new(g_str_hash, g_str_equal)
     g_hash_table_insert(table, g_strdup("application"), g_strdup("pinctl"))
-    g_hash_table_insert(table, g_strdup("enrolment"), g_strdup(name))
+    g_hash_table_insert(table, g_strdup("enrolment"), g_strdup(Array(handle).hex))
     return table
   }
 

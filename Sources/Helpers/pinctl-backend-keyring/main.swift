@@ -1,3 +1,3 @@
 import HelperProtocol
 
-Helper.serve { _ in try KeyringBackend() }
+HelperProcess.serve { _ in try KeyringBackend() }

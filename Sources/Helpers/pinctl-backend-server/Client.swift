@@ -74,11 +74,13 @@ final class Client {
         "The server at \(address) did not answer: \(String(cString: curl_easy_strerror(code))).",
         hint: "Check that pinctl-server is running.")
     }
-    guard let reply = try? JSONDecoder().decode(Reply.self, from: received) else { throw nonsense }
+    guard let reply = try? JSONDecoder().decode(Reply.self, from: received) else {
+      throw unusableAnswer
+    }
     return (curl_get_number(curl, CURLINFO_RESPONSE_CODE), reply)
   }
 
-  var nonsense: BackendError {
+  var unusableAnswer: BackendError {
     BackendError(
       .unavailable, "What answers at \(address) is not a pinctl server.", hint: "Check the address."
     )

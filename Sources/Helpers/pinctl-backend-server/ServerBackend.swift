@@ -14,7 +14,7 @@ struct ServerBackend: Backend {
     // With a mistyped address there is nothing to remember, and nobody to retire it.
     _ = try client.send(.health)
     let token = Key.random()
-    try remember(token.bytes)
+    try remember(SecretBytes(copying: token))
     let invited = HexKey(text: invite.lazy.filter { $0 > 0x20 })?.key
     let request = EnrolRequest(token: token, proof: proof, policy: policy)
     // The predecessor comes first, so that a PIN change never spends an invite.
@@ -25,8 +25,10 @@ struct ServerBackend: Backend {
       hint: "Get one with 'pinctl-server invite', and give it with --invite-file.")
     for voucher in [predecessor.flatMap { Key($0) }, invited].compactMap({ $0 }) {
       do {
-        guard let share = try ask(.enrol, voucher, request).share else { throw client.nonsense }
-        return (token.bytes, share.key)
+        guard let share = try ask(.enrol, voucher, request).share else {
+          throw client.unusableAnswer
+        }
+        return (SecretBytes(copying: token), share.key)
       } catch let error as BackendError {
         if error.kind != .lost { refusal = error }
         if error.kind == .unavailable { break }
@@ -39,12 +41,12 @@ struct ServerBackend: Backend {
     let reply = try ask(.attempt, Key(handle), AttemptRequest(proof: proof, failures: failures))
     if reply.result == .right, let share = reply.share { return .right(share: share.key) }
     if reply.result == .wrong { return .wrong }
-    guard let tally = reply.tally else { throw client.nonsense }
+    guard let tally = reply.tally else { throw client.unusableAnswer }
     return .refused(tally)
   }
 
   func count(_ handle: SecretBytes) throws -> Tally {
-    guard let tally = try ask(.count, Key(handle)).tally else { throw client.nonsense }
+    guard let tally = try ask(.count, Key(handle)).tally else { throw client.unusableAnswer }
     return tally
   }
 
@@ -54,7 +56,7 @@ struct ServerBackend: Backend {
     do {
       _ = try ask(.retire, Key(handle))
     } catch let error as BackendError where error.kind == .lost {
-      // Revoked, or never made.
+      // It was revoked, or never made, so there is nothing to retire.
     }
   }
 

@@ -1,3 +1,3 @@
 import HelperProtocol
 
-Helper.serve { ServerBackend(client: try Client($0.settings), invite: $0.credential) }
+HelperProcess.serve { ServerBackend(client: try Client($0.settings), invite: $0.credential) }

@@ -55,7 +55,7 @@ struct PinIndex {
       authPolicy: TPM2B_DIGEST(handle.policy), dataSize: 8)
     var (auth, object) = (TPM2B_AUTH(), TPM.none)
     defer { wipe(&auth) }
-    auth.size = fill(&auth.buffer, with: proof.bytes)
+    auth.size = fill(&auth.buffer, with: SecretBytes(copying: proof))
     let owner = try tpm.session(TPM2_SE_HMAC, salt: parent.object, encrypting: TPMA_SESSION_DECRYPT)
     let code = Esys_NV_DefineSpace(
       tpm.context, ESYS_TR_RH_OWNER, owner, TPM.none, TPM.none, &auth, &area, &object)

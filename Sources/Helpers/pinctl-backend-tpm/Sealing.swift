@@ -127,7 +127,8 @@ extension TPM {
 
   private static func sensitive(_ key: Key) -> TPM2B_SENSITIVE_CREATE {
     var sensitive = TPM2B_SENSITIVE_CREATE()
-    sensitive.sensitive.data.size = fill(&sensitive.sensitive.data.buffer, with: key.bytes)
+    sensitive.sensitive.data.size = fill(
+      &sensitive.sensitive.data.buffer, with: SecretBytes(copying: key))
     return sensitive
   }
 

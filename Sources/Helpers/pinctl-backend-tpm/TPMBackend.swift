@@ -21,7 +21,7 @@ struct TPMBackend: Backend {
         try remember($0.stored)
       }
       let auth = try tpm.session(TPM2_SE_HMAC, salt: parent.object)
-      try tpm.setAuth(index, proof.bytes)
+      try tpm.setAuth(index, SecretBytes(copying: proof))
       let needsProof = try tpm.trial { try tpm.policySecret($0, of: index, auth: auth) }
       let share = Key.random()
       handle.sealed = try tpm.seal(share, under: parent, policy: needsProof)
@@ -37,7 +37,7 @@ struct TPMBackend: Backend {
       let policy = try tpm.session(
         TPM2_SE_POLICY, salt: parent.object, encrypting: TPMA_SESSION_ENCRYPT)
       let auth = try tpm.session(TPM2_SE_HMAC, salt: parent.object)
-      try tpm.setAuth(index.object, proof.bytes)
+      try tpm.setAuth(index.object, SecretBytes(copying: proof))
       do {
         try tpm.policySecret(policy, of: index.object, auth: auth)
       } catch let error as TPMError where error.cause == RC_BAD_AUTH {

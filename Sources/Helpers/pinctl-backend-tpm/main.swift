@@ -1,3 +1,3 @@
 import HelperProtocol
 
-Helper.serve { TPMBackend(tcti: $0.settings.address, ownerPassword: $0.credential) }
+HelperProcess.serve { TPMBackend(tcti: $0.settings.address, ownerPassword: $0.credential) }

@@ -26,7 +26,7 @@ package struct Response {
 }
 
 struct Refusal: Error {
-  static let unknown: Refusal = Refusal(status: 401, message: "Unknown token.")
+  static let unknownToken: Refusal = Refusal(status: 401, message: "Unknown token.")
   static let malformed: Refusal = Refusal(status: 400, message: "Malformed request.")
 
   let status: Int

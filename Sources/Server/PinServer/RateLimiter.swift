@@ -5,7 +5,7 @@ struct RateLimiter<Key: Hashable> {
   private let interval: Int
   private let burst: Int
   private let capacity: Int
-  /// When each key's allowance will be whole again. When `recent` fills up it replaces `older`,
+  /// When each key's allowance will be full again. When `recent` fills up it replaces `older`,
   /// so only keys that have been quiet for that long are forgotten.
   private var recent: [Key: Int] = [:]
   private var older: [Key: Int] = [:]
@@ -20,10 +20,10 @@ struct RateLimiter<Key: Hashable> {
 
   /// Takes one request. Returns 0, or the nanoseconds until one would be allowed.
   mutating func wait(for key: Key, at now: Int) -> Int {
-    let whole = max(recent[key] ?? older[key] ?? now, now)
-    let wait = max(0, whole - now - (burst - 1) * interval)
+    let fullAt = max(recent[key] ?? older[key] ?? now, now)
+    let wait = max(0, fullAt - now - (burst - 1) * interval)
     if recent.count >= capacity / 2 { (older, recent) = (recent, [:]) }
-    recent[key] = wait > 0 ? whole : whole + interval
+    recent[key] = wait > 0 ? fullAt : fullAt + interval
     return wait
   }
 }

@@ -1,4 +1,5 @@
 import Backend
+import Coding
 import FoundationEssentials
 import Lockout
 import Platform
@@ -30,7 +31,7 @@ package final class Service {
     for exchange in exchanges {
       let isAttempt = exchange.route == .attempt
       // Each attempt must see how the one before it on that enrolment ended.
-      if !isAttempt || batch.contains(where: { $0.token?.bytes == exchange.token?.bytes }) {
+      if !isAttempt || batch.contains(where: { $0.token == exchange.token }) {
         attempt(batch)
         batch = []
       }
@@ -69,7 +70,7 @@ package final class Service {
 
   /// Counts an attempt, and returns its comparison.
   private func count(_ exchange: Exchange) throws -> () throws -> Reply {
-    guard var enrolment = try admit(exchange) else { throw Refusal.unknown }
+    guard var enrolment = try admit(exchange) else { throw Refusal.unknownToken }
     let attempt: AttemptRequest = try exchange.body()
     let known = attempt.failures ?? 0
     guard (0...Policy.countRange.upperBound).contains(known) else { throw Refusal.malformed }
@@ -95,7 +96,7 @@ package final class Service {
     if exchange.route == .enrol, let token = exchange.token {
       return try enrol(try exchange.body(), voucher: token, owner: &exchange.owner)
     }
-    guard var enrolment = found else { throw Refusal.unknown }
+    guard var enrolment = found else { throw Refusal.unknownToken }
     var counter = try Counter(stored: enrolment.counter)
     let save = { [store] (counter: Counter) in try store.save(counter, in: &enrolment) }
     switch exchange.route {
@@ -136,7 +137,7 @@ package final class Service {
       )
     case .failure(let error):
       (status, reply) = (503, Reply(.error, message: "It could not use its database."))
-      detail = " error=\"\((error as? ServerError)?.message ?? "A stored counter is unreadable.")\""
+      detail = " error=\"\(Service.cause(of: error))\""
     }
     // Nothing that the client wrote goes into the log.
     log(
@@ -145,6 +146,15 @@ package final class Service {
     return Response(
       status: status, body: (try? JSONEncoder().encode(reply)) ?? Data(),
       retryAfter: wait > 0 ? wait.secondsRoundedUp : nil)
+  }
+
+  private static func cause(of error: any Error) -> String {
+    switch error {
+    case let error as ServerError: error.message
+    case let error as SystemError: error.message
+    case is FormatError: "A stored counter is unreadable."
+    default: "It failed with \(type(of: error))."
+    }
   }
 
   /// Always makes a new share, so it gives no new guesses at an old one, whatever policy it asks for.
@@ -166,7 +176,7 @@ package final class Service {
           status: 403, message: "This wallet has too many enrolments; use a new invite.")
       }
     }
-    guard owner != nil else { throw Refusal.unknown }
+    guard owner != nil else { throw Refusal.unknownToken }
     return Reply(.ok, share: share)
   }
 

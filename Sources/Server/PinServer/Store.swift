@@ -125,7 +125,7 @@ package final class Store {
     }
   }
 
-  private static func digest(of token: Key) -> [UInt8] { Digest.blake2b(token.bytes) }
+  private static func digest(of token: Key) -> [UInt8] { token.withBytes { Digest.blake2b($0) } }
 
   private func createTables() throws {
     let statements = [

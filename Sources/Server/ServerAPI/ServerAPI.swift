@@ -32,7 +32,7 @@ package struct HexKey: Codable {
     self = parsed
   }
 
-  package var text: String { String(decoding: key.bytes.hex, as: UTF8.self) }
+  package var text: String { String(decoding: SecretBytes(copying: key).hex, as: UTF8.self) }
 
   package func encode(to encoder: any Encoder) throws {
     var container = encoder.singleValueContainer()

@@ -36,44 +36,34 @@ let program: Command = Command(
       "serve", "Serve until SIGTERM, making the database if there is none.",
       options: [.database, .socket, .listen, .certificate, .key, .maxLimit],
       example:
-        "pinctl-server serve --database pins.db --listen 0.0.0.0:8443 --cert cert.pem --key key.pem",
-      run: perform(serve)),
+        "pinctl-server serve --database pins.db --listen 0.0.0.0:8443 --cert cert.pem --key key.pem"
+    ),
     Command(
       "invite", "Print a token that enrols one wallet.", options: [.database, .label, .expires],
-      example: "pinctl-server invite --database pins.db --label laptop > invite.txt",
-      run: perform(invite)),
+      example: "pinctl-server invite --database pins.db --label laptop > invite.txt"),
     Command(
       "list", "List the enrolments.", options: [.database],
-      example: "pinctl-server list --database pins.db",
-      run: perform(list)),
+      example: "pinctl-server list --database pins.db"),
     Command(
       "revoke", "Destroy an enrolment and its successors.",
       details: "That wallet then opens only with its seed phrase.",
       arguments: [Argument("ID", "From 'list'.")], options: [.database],
-      example: "pinctl-server revoke --database pins.db 6f1c09b2d4e8a357", run: perform(revoke)),
+      example: "pinctl-server revoke --database pins.db 6f1c09b2d4e8a357"),
     Command(
-      "manual", "Print the manual page, in roff.", example: "pinctl-server manual | man -l -",
-      run: perform {
-        try Descriptor.standardOutput.write(
-          CommandPath($0.path.root).manual(version: productVersion))
-      }),
+      "manual", "Print the manual page, in roff.", example: "pinctl-server manual | man -l -"),
   ])
 
-func perform(_ body: @escaping @Sendable (Invocation) throws -> Void) -> Command.Action {
-  { invocation in
-    var (message, advice, status) = ("", "", Int32(74))
-    do {
-      try body(invocation)
-      exit(0)
-    } catch let error as UsageError {
-      (message, advice, status) = (error.message, invocation.path.usageAdvice, 64)
-    } catch let error as ServerError {
-      (message, status) = (error.message, error.exitStatus)
-    } catch {
-      message = (error as? SystemError)?.message ?? "A file is far too long."
-    }
-    try? Descriptor.standardError.write("Error: \(message.visible)\n\(advice)")
-    exit(status)
+/// Carries out a parsed command line.
+func run(_ invocation: Invocation) throws {
+  if let text = invocation.helpOrVersion { return try Descriptor.standardOutput.write(text) }
+  switch invocation.path.command.name {
+  case "serve": try serve(invocation)
+  case "invite": try invite(invocation)
+  case "list": try list(invocation)
+  case "revoke": try revoke(invocation)
+  case "manual":
+    try Descriptor.standardOutput.write(CommandPath(program).manual(version: productVersion))
+  default: preconditionFailure("a command has no function")
   }
 }
 
@@ -125,8 +115,7 @@ private func list(_ invocation: Invocation) throws {
   let store = try Store(path: try invocation.required(.database), creating: false)
   try print("ID", "ENROLLED", "STATE", "FAILURES", "LABEL")
   try store.forEachEnrolment { owner, created, counter in
-    var counter = counter
-    let tally = try counter?.count(at: try SystemClock().now()) { _ in }
+    let tally = counter?.tally(at: try SystemClock().now())
     try print(
       owner.id, timestamp(created), tally.map { Reply($0).result.rawValue } ?? "unreadable",
       "\(tally?.failures ?? 0)/\(counter?.policy.limit ?? 0)", owner.label)

@@ -1,6 +1,14 @@
 import CommandLineKit
 import Glibc
+import PinServer
+import PlainText
 import Platform
+import Sodium
+
+func fail(_ message: String, status: Int32, advice: String = "") -> Never {
+  try? Descriptor.standardError.write("Error: \(message.visible)\n\(advice)")
+  exit(status)
+}
 
 Process.harden()
 // The database and its journals hold shares.
@@ -8,10 +16,15 @@ umask(0o077)
 var invocation: Invocation = Invocation(program: program)
 do {
   try invocation.parse(Array(CommandLine.arguments.dropFirst()))
+  try run(invocation)
+} catch let error as UsageError {
+  fail(error.message, status: 64, advice: invocation.path.usageAdvice)
+} catch let error as ServerError {
+  fail(error.message, status: error.exitStatus)
+} catch let error as SystemError {
+  fail(error.message, status: 74)
+} catch let error as InputTooLong {
+  fail("The --cert or --key file is longer than the limit of \(byteSize(error.limit)).", status: 74)
 } catch {
-  perform { _ in throw error }(invocation)
+  fail("pinctl-server failed with \(type(of: error)).", status: 74)
 }
-if let text = invocation.helpOrVersion {
-  perform { _ in try Descriptor.standardOutput.write(text) }(invocation)
-}
-invocation.run()

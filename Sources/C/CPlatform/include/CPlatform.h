@@ -20,8 +20,8 @@ int platform_interrupt(void);
 int terminal_capture(int descriptor);
 void terminal_release(bool flush);
 /// Sets the text that undoes whatever is on the screen, written whenever the terminal is released.
-void terminal_set_farewell(const char *text);
-void terminal_say_farewell(void);
+void terminal_set_undo_text(const char *text);
+void terminal_write_undo_text(void);
 /// Whether a suspension has wiped the screen since the last call.
 bool terminal_was_resumed(void);
 /// Waits for input: 1 if there is some, 0 on time-out, -1 after a resume or a resize.

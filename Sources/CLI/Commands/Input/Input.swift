@@ -2,6 +2,7 @@ import Backend
 import CommandLineKit
 import Glibc
 import Pin
+import PlainText
 import Platform
 import SecretText
 import SeedPhrase
@@ -11,13 +12,17 @@ import Terminal
 /// Where secrets come from: an option's file, standard input, or the terminal.
 final class Input {
   private let invocation: Invocation
+  private let surroundings: Surroundings
   private var captured: Terminal?
   private var invite: SecretBytes?
   private var ownerPassword: SecretBytes?
-  /// Set by the four main commands, which take what no option supplied from standard input.
+  /// Set by `set-pin`, `verify` and `reset-via-seed`, which take what no option supplied from standard input.
   var usesStandardInput: Bool = false
 
-  init(_ invocation: Invocation) { self.invocation = invocation }
+  init(_ invocation: Invocation, in surroundings: Surroundings) {
+    self.invocation = invocation
+    self.surroundings = surroundings
+  }
 
   /// The descriptor that a path stands for. Opening it anew would rewind a file and fail on a socket.
   static func descriptorNumber(in path: String) -> Int32? {
@@ -28,9 +33,10 @@ final class Input {
   }
 
   /// Errors call the file by `name`, since what stands in for its path may be a PIN.
-  static func open(_ path: String, name: String) throws -> Descriptor {
+  func open(_ path: String, name: String) throws -> Descriptor {
     do throws(SystemError) {
-      if let number = descriptorNumber(in: path) {
+      if var number = Input.descriptorNumber(in: path) {
+        if number == 0 { number = surroundings.standardInput.number }
         try systemCall("open", name) { fcntl(number, F_GETFD) }
         return Descriptor(borrowing: number, name)
       }
@@ -51,9 +57,8 @@ final class Input {
     do {
       return try read(limit)
     } catch is InputTooLong {
-      let size = limit >= 1 << 20 ? "\(limit >> 20) MiB" : "\(limit >> 10) KiB"
       throw Report(
-        .badInput, "\(what) is longer than the limit of \(size).",
+        .badInput, "\(what) is longer than the limit of \(byteSize(limit)).",
         hint: "Check that it is the right file.")
     }
   }
@@ -96,8 +101,10 @@ final class Input {
   /// A PIN's line, or nil if it is to be asked for on the terminal.
   func pinLine(_ option: Option) throws -> SecretBytes? {
     guard let file = try source(option) else { return nil }
-    let isWholeFile =
-      file.fileSize != nil && invocation.value(option).map(Input.descriptorNumber) == .some(nil)
+    // A stream may hold more input after the PIN. A file that was named holds the PIN alone.
+    let isNamedFile =
+      invocation.value(option).map { Input.descriptorNumber(in: $0) == nil } ?? false
+    let isWholeFile = isNamedFile && file.fileSize != nil
     let line = try Input.limited("The PIN's line", to: Pin.lineLimit) { limit in
       isWholeFile
         ? try onlyLine(of: try file.readToEnd(limit: limit + 2), option)
@@ -147,13 +154,20 @@ final class Input {
   }
 
   func credential(for backend: BackendSettings) -> SecretBytes? {
-    guard backend.kind == .tpm else { return backend.kind == .server ? invite : nil }
-    guard ownerPassword == nil, Path.isFile(backend.ownerPasswordPath) else { return ownerPassword }
-    return try? readCredential(backend.ownerPasswordPath, for: .tpmOwnerFile)
+    switch backend.kind {
+    case .file, .keyring: return nil
+    case .server: return invite
+    case .tpm:
+      guard ownerPassword == nil, Path.isFile(backend.ownerPasswordPath) else {
+        return ownerPassword
+      }
+      // Most requests need no password. One that does will name the option that gives it.
+      return try? readCredential(backend.ownerPasswordPath, for: .tpmOwnerFile)
+    }
   }
 
   private func readCredential(_ path: String, for option: Option) throws -> SecretBytes {
-    let file = try Input.open(path, name: "the \(option.name)")
+    let file = try open(path, name: "the \(option.name)")
     let text = try Input.limited("The \(option.name)", to: Pin.lineLimit, file.readToEnd)
     text.dropLineEnd()
     return text.droppingByteOrderMark()
@@ -168,9 +182,9 @@ final class Input {
         "--seed-file reads to the end, so it cannot share standard input with \(other.name).")
     }
     let fallback =
-      usesStandardInput && !takesStandardInput(.seedFile) ? Descriptor.standardInput : nil
+      usesStandardInput && !takesStandardInput(.seedFile) ? surroundings.standardInput : nil
     let file =
-      try invocation.value(option).map { try Input.open($0, name: "the \(option.name)") }
+      try invocation.value(option).map { try open($0, name: "the \(option.name)") }
       ?? fallback
     // Reading a terminal as a file would echo the secret.
     if let file, !file.isTerminal { return file }
@@ -193,11 +207,11 @@ final class Input {
   }
 
   private func suggestWords(for text: SecretBytes, at positions: [Int], in language: Language) {
-    guard Descriptor.standardError.isTerminal, positions.count <= 3, let words = TypedWords(text)
+    guard surroundings.standardError.isTerminal, positions.count <= 3, let words = TypedWords(text)
     else { return }
     for position in positions {
       let advice = Vocabulary(language).advice(for: words[position - 1], position: position)
-      try? advice.map(Descriptor.standardError.write)
+      try? advice.map(surroundings.standardError.write)
     }
   }
 }

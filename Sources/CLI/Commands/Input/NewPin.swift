@@ -55,13 +55,13 @@ extension Context {
     }
     if wantsJSON, !secrets.isEmpty {
       return try printJSON(
-        Report(.ok, message, standing: .known(Status(fresh: settings))), secrets: secrets)
+        Report(.ok, message, condition: .known(Status(fresh: settings))), secrets: secrets)
     }
     for (name, value) in secrets {
-      if Descriptor.standardOutput.isTerminal {
+      if surroundings.standardOutput.isTerminal {
         say(name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:")
       }
-      try Descriptor.standardOutput.writeDurably(line: value)
+      try surroundings.standardOutput.writeDurably(line: value)
     }
   }
 }

@@ -7,13 +7,6 @@ import Sodium
 import Wallet
 
 extension Context {
-  /// The wallet, if there is one. Saying that there is none beats asking for its PIN.
-  func existingWallet() throws -> Wallet {
-    let wallet = try wallet()
-    guard (try? wallet.exists()) != false else { throw WalletError.notSetUp }
-    return wallet
-  }
-
   /// Gets the PIN from wherever it comes, and has it checked.
   func unlock() throws -> Unlocked {
     _ = try existingWallet()
@@ -21,9 +14,15 @@ extension Context {
   }
 
   func unlock(_ given: SecretBytes?) throws -> Unlocked {
-    let unlocked = try check(given)
-    try wallet().tidy(after: unlocked)
+    let unlocked = try checkAndTidy(given)
     mentionFailures(before: unlocked)
+    return unlocked
+  }
+
+  /// A right PIN is also the moment to finish what earlier commands had to leave.
+  func checkAndTidy(_ given: SecretBytes?) throws -> Unlocked {
+    let unlocked = try check(given)
+    try wallet().retireLeftovers(after: unlocked)
     return unlocked
   }
 
@@ -33,14 +32,14 @@ extension Context {
     return try input.working("Checking…") { try wallet().check(typed) }
   }
 
-  /// They may have been someone else's.
+  /// The owner should hear of wrong PINs, since they may have been someone else's.
   func mentionFailures(before unlocked: Unlocked) {
     if unlocked.failuresBefore > 0 { say(unlocked.message) }
   }
 
   private func askPin(title: String) throws -> SecretBytes {
-    let status = try wallet().status()
-    if status.state == .blocked { try wallet().finishBlock() }
+    let status = try wallet().reconciledStatus()
+    if status.state == .blocked { try wallet().resumeBlock() }
     guard status.state == .ready else { throw WalletError.refused(status) }
     let kind = status.settings.pinKind
     var notes = ["\(counted(status.attemptsRemaining, "attempt")) remaining."]

@@ -6,9 +6,11 @@ struct Destination {
   private let path: String
   private let name: String
   private let isChosen: Bool
+  private let standardOutput: Descriptor
 
   /// A path that the user did not choose may be a planted link, so it is replaced and not followed.
-  init(_ path: String, name: String, isChosen: Bool = true) throws {
+  init(_ path: String, name: String, isChosen: Bool = true, in surroundings: Surroundings) throws {
+    standardOutput = surroundings.standardOutput
     (self.path, self.name, self.isChosen) = (path, name, isChosen)
     guard !Path.isFolder(path) else { throw SystemError("write", name, code: EISDIR) }
     let isNew = !isChosen || Path.information(path) == nil
@@ -22,7 +24,7 @@ struct Destination {
     let flags = O_WRONLY | O_CREAT | (isChosen ? O_TRUNC : O_EXCL)
     let file =
       path == "-"
-      ? .standardOutput : try Descriptor(open: path, flags: flags, mode: 0o666, name: name)
+      ? standardOutput : try Descriptor(open: path, flags: flags, mode: 0o666, name: name)
     try file.write(text)
     if file.fileSize != nil { try file.synchronize() }
   }

@@ -32,6 +32,9 @@ enum Outcome: String, CaseIterable {
     }
   }
 
+  /// False for the answers to a guess, which are no fault of the user's or of pinctl's.
+  var isError: Bool { exitStatus > Outcome.blocked.exitStatus }
+
   var meaning: String {
     switch self {
     case .ok: "Done."
@@ -60,19 +63,25 @@ struct Report: Error {
   /// For standard output, unless JSON is wanted.
   var output: String = ""
   /// How the wallet stands now. If this is nil, JSON output looks it up.
-  var standing: Standing?
+  var condition: WalletCondition?
   var fields: [String: JSON] = [:]
-  /// Where it differs from the outcome's.
-  var exitStatus: Int32?
+  /// An exit status other than the outcome's.
+  var ownExitStatus: Int32?
+  /// A signal that the command caught so as to clean up. pinctl prints nothing, and dies from it.
+  var caughtSignal: Int32?
+
+  var exitStatus: Int32 { ownExitStatus ?? outcome.exitStatus }
 }
 
 extension Report {
-  init(_ outcome: Outcome, _ message: String, hint: String = "", standing: Standing? = nil) {
-    self.init(outcome: outcome, message: message, hint: hint, standing: standing)
+  init(_ outcome: Outcome, _ message: String, hint: String = "", condition: WalletCondition? = nil)
+  {
+    self.init(outcome: outcome, message: message, hint: hint, condition: condition)
   }
 }
 
-enum Standing {
+/// The `state` of the JSON output, and the counts that go with it.
+enum WalletCondition {
   case known(Status)
   case notSetUp, damaged, unknown
 

@@ -6,6 +6,7 @@ import PinHasher
 import PlainText
 import Platform
 import SeedPhrase
+import Sodium
 import Terminal
 import Wallet
 
@@ -21,7 +22,7 @@ extension Context {
     switch error {
     case let error as WalletError: describe(wallet: error)
     case let report as Report: report
-    case let error as UsageError: Report(.usage, error.message, standing: .unknown)
+    case let error as UsageError: Report(.usage, error.message, condition: .unknown)
     case let error as BackendError: describe(backend: error)
     case let error as PinError: describe(pin: error)
     case let error as PhraseError: describe(phrase: error)
@@ -35,13 +36,18 @@ extension Context {
     case FormatError.newer:
       Report(
         .unavailable, "A newer pinctl wrote this wallet's files. They were left untouched.",
-        hint: "Upgrade pinctl.", standing: .unknown)
+        hint: "Upgrade pinctl.", condition: .unknown)
     case is Cancelled:
       Report(.badInput, "Cancelled.", hint: "Run the command again when you are ready.")
-    default:
+    case let error as InputTooLong:
       Report(
-        .badInput, "The input is too long.",
-        hint: "A PIN line has at most 4 KiB, and a phrase or secret 64 KiB.")
+        .badInput, "What was typed is longer than the limit of \(byteSize(error.limit)).",
+        hint: "Check what you pasted, and try again.")
+    default:
+      // Only the type is named, since an unknown error's description could hold a secret.
+      Report(
+        .ioError, "pinctl failed in a way that it has no words for: \(type(of: error)).",
+        hint: "This is a fault in pinctl. Please report it.")
     }
   }
 
@@ -60,13 +66,13 @@ extension Context {
     guard let seconds = status.retryAfter else {
       return Report(
         .blocked, "The wallet is blocked after too many wrong PINs.",
-        hint: "Set a new PIN with \(command("reset-via-seed")).", standing: .known(status))
+        hint: "Set a new PIN with \(command("reset-via-seed")).", condition: .known(status))
     }
     return Report(
       .waiting, "Too many attempts. Try again in \(duration(seconds: seconds)).",
       hint:
         "\(command("verify --wait")) sits out the wait, and \(command("reset-via-seed")) ends it.",
-      standing: .known(status))
+      condition: .known(status))
   }
 
   private func describe(wallet error: WalletError) -> Report {
@@ -98,7 +104,7 @@ extension Context {
         .notSetUp, "There is no wallet named '\(walletName ?? "")'.",
         hint:
           "Create it with \(command("set-pin")), or restore a backup to \(location?.data.path ?? "").",
-        standing: .notSetUp)
+        condition: .notSetUp)
     case .damaged(let damage): return describe(damage)
     case .changedMeanwhile:
       return Report(
@@ -109,12 +115,12 @@ extension Context {
         .ioError, "The new PIN is set, but may not survive a power cut. \(describe(error).message)",
         hint: "Check the disk, and keep both PINs until \(command("verify")) has worked.")
     case .noHome:
-      return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", standing: .unknown)
+      return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)
     case .someoneElsesFolder(let path):
       return Report(
         .ioError, "Refusing to run as root in another user's folder: \(path).",
         hint: "Run pinctl without sudo, or set HOME or PINCTL_HOME to a folder that root owns.",
-        standing: .unknown)
+        condition: .unknown)
     case .unknownSecret:
       return Report(
         .badInput, "There is no secret of that name.", hint: "See \(command("secret list")).")
@@ -148,7 +154,7 @@ extension Context {
     // Without its secrets a wallet still checks PINs.
     let isUsable = damage == .secretsMissing || damage == .secretsAltered
     return Report(
-      .damaged, "The wallet is damaged: \(fact)", hint: hint, standing: isUsable ? nil : .damaged)
+      .damaged, "The wallet is damaged: \(fact)", hint: hint, condition: isUsable ? nil : .damaged)
   }
 
   private func describe(backend error: BackendError) -> Report {
@@ -158,14 +164,14 @@ extension Context {
       Report(
         .damaged, "The wallet is damaged. " + error.message,
         hint: error.hint.isEmpty ? "Run \(command("reset-via-seed"))." : error.hint,
-        standing: .damaged)
+        condition: .damaged)
     case .unavailable:
       Report(
         .unavailable, error.message,
         hint: (error.hint.isEmpty ? "Try again." : error.hint)
-          + (hasWallet
+          + ((try? currentWallet?.exists()) == true
             ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
-        standing: .unknown)
+        condition: .unknown)
     }
   }
 

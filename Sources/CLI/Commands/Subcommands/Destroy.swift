@@ -8,43 +8,45 @@ extension Option {
     "--force", "Go on even if the backend does not answer, and leave its part.")
 }
 
-extension Command {
-  static let destroy: Command = Command(
+extension Subcommand {
+  static let destroy: Subcommand = Subcommand(
     "destroy", "Remove a wallet and its secrets from both folders and the backend.",
     details: "Needs the PIN, or the phrase with --seed-file.",
     options: [.yes, .seedFile, .language, .force, .tpmOwnerFile] + .unlocking + [.json],
     example: "pinctl destroy --wallet old",
-    run: perform { context in
-      let (invocation, wallet) = (context.invocation, try context.wallet())
-      let force = invocation.has(.force)
-      try invocation.allowOnlyOne(of: .pinFile, .seedFile)
-      try context.input.readCredentials()
-      do {
-        guard try wallet.exists() else {
-          try wallet.removeRemains(force: force)
-          throw WalletError.notSetUp
-        }
-        if !invocation.has(.yes) {
-          let name = wallet.location.name
-          let terminal = try context.input.terminal(instead: .yes)
-          terminal.say("This removes the wallet '\(name)' and its secrets for good.")
-          guard try terminal.ask("Type its name to go on: ") == name else {
-            throw Report(
-              .badInput, "That is not its name, so nothing was removed.",
-              hint: "Run the command again.")
-          }
-        }
-        if invocation.has(.seedFile) {
-          try wallet.destroy(try wallet.recover(with: try context.input.phrase()), force: force)
-        } else {
-          try wallet.destroy(try context.check(try context.input.pinLine(.pinFile)), force: force)
-        }
-      } catch let error as BackendError where error.kind == .unavailable {
+    run: runDestroy)
+}
+
+private func runDestroy(_ context: Context) throws -> Report {
+  let (invocation, wallet) = (context.invocation, try context.wallet())
+  let force = invocation.has(.force)
+  try invocation.allowOnlyOne(of: .pinFile, .seedFile)
+  try context.input.readCredentials()
+  do {
+    guard try wallet.exists() else {
+      try wallet.removeRemains(force: force)
+      throw WalletError.notSetUp
+    }
+    if !invocation.has(.yes) {
+      let name = wallet.location.name
+      let terminal = try context.input.terminal(instead: .yes)
+      terminal.say("This removes the wallet '\(name)' and its secrets for good.")
+      guard try terminal.ask("Type its name to go on: ") == name else {
         throw Report(
-          .unavailable, error.message,
-          hint: "\(error.hint) If it is gone for good, add --force and --seed-file.",
-          standing: .unknown)
+          .badInput, "That is not its name, so nothing was removed.",
+          hint: "Run the command again.")
       }
-      return Report(.ok, "Wallet destroyed.", standing: .notSetUp)
-    })
+    }
+    if invocation.has(.seedFile) {
+      try wallet.destroy(try wallet.recover(with: try context.input.phrase()), force: force)
+    } else {
+      try wallet.destroy(try context.check(try context.input.pinLine(.pinFile)), force: force)
+    }
+  } catch let error as BackendError where error.kind == .unavailable {
+    throw Report(
+      .unavailable, error.message,
+      hint: "\(error.hint) If it is gone for good, add --force and --seed-file.",
+      condition: .unknown)
+  }
+  return Report(.ok, "Wallet destroyed.", condition: .notSetUp)
 }

@@ -10,8 +10,8 @@ extension Option {
     "--env", value: "VAR", "Give the secret in this variable.")
 }
 
-extension Command {
-  static let exec: Command = Command(
+extension Subcommand {
+  static let exec: Subcommand = Subcommand(
     "exec", "Check the PIN, then run a command with a secret.",
     details: """
       By default each {} in the arguments becomes the path of a sealed file in memory. No shell is \
@@ -21,7 +21,7 @@ extension Command {
     arguments: [.secretName], options: [.standardInput, .environment] + .unlocking,
     tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
-    run: perform { try Exec(context: $0, invocation: $0.invocation).run() })
+    failureStatus: 125, run: { try Exec(context: $0, invocation: $0.invocation).run() })
 }
 
 private struct Exec {
@@ -44,7 +44,7 @@ private struct Exec {
 
     let secret = try context.unlockSecret()
     context.input.releaseTerminal(keepingTypeAhead: true)
-    context.settle()
+    context.endPrompting()
     let file = variable == nil ? try secret.withBytes(Descriptor.sealedMemoryFile) : nil
     if usesFile, let file {
       for index in arguments.indices.dropFirst() {
@@ -89,7 +89,7 @@ private struct Exec {
 
   /// As `env` would, but before the PIN is asked for.
   private func find(_ command: String) throws -> String {
-    let folders = (Process.environment("PATH") ?? "/usr/bin:/bin").split(
+    let folders = (context.surroundings.environment("PATH") ?? "/usr/bin:/bin").split(
       separator: ":", omittingEmptySubsequences: false)
     let isPath = command.contains("/")
     let candidates = isPath ? [command] : folders.map { ($0.isEmpty ? "." : $0) + "/" + command }
@@ -102,6 +102,6 @@ private struct Exec {
     Report(
       outcome: .badInput, message: SystemError("run", "the command", code: code).message,
       hint: "Check the word after --. A script needs a #! line.",
-      exitStatus: code == ENOENT ? 127 : 126)
+      ownExitStatus: code == ENOENT ? 127 : 126)
   }
 }

@@ -1,62 +1,68 @@
 import CommandLineKit
 import Platform
 
-extension Command {
-  static let help: Command = Command(
+extension Subcommand {
+  static let help: Subcommand = Subcommand(
     "help", "Show the help of a command.",
     arguments: [
       Argument("COMMAND", "The command.", .commandNames, optional: true),
       Argument("SUBCOMMAND", "One of its subcommands.", optional: true),
     ],
     options: [.json], example: "pinctl help secret set",
-    run: perform { context in
-      Report(
-        document: try context.invocation.arguments.reduce(context.program) {
-          try $0.descending(into: $1)
-        }.help())
-    })
+    run: runHelp)
 
-  static let completions: Command = Command(
+  static let completions: Subcommand = Subcommand(
     "completions", "Print the completion script for a shell.",
     details: "In zsh, source it after compinit. In fish: pinctl completions fish | source",
     arguments: [Argument("SHELL", "The shell.", .choices(Shell.allCases.map(\.rawValue)))],
     options: [.json], example: "source <(pinctl completions bash)",
-    run: perform { context in
-      Report(
-        document: Shell(rawValue: context.invocation.arguments[0]).map(
-          context.program.completionScript) ?? "")
-    })
+    run: runCompletions)
 
-  static let manual: Command = Command(
+  static let manual: Subcommand = Subcommand(
     "manual", "Print the manual page, in roff.", options: [.json],
     example: "pinctl manual | man -l -",
-    run: perform { context in
-      let statuses =
-        Outcome.allCases.map { ("\($0.exitStatus) \($0.rawValue)", $0.meaning) }
-        + [
-          (
-            "125, 126, 127",
-            "From exec: pinctl refused, the command cannot run, or it was not found."
-          )
-        ]
-      let variables = [
-        ("PINCTL_WALLET", "The wallet, when --wallet is not given."),
-        ("PINCTL_HOME", "A folder that holds both the data and the state."),
-        ("NO_COLOR", "Turns colour off."),
-      ]
-      let files = [
-        (
-          "$XDG_DATA_HOME/pinctl/NAME/",
-          "The wallet's data, under ~/.local/share by default. Back this up."
-        ),
-        (
-          "$XDG_STATE_HOME/pinctl/",
-          "This device's state, under ~/.local/state by default. Leave it out of backups."
-        ),
-      ]
-      let sections = [("EXIT STATUS", statuses), ("ENVIRONMENT", variables), ("FILES", files)]
-      return Report(document: context.program.manual(version: productVersion, sections: sections))
-    })
+    run: runManual)
+}
+
+private func runHelp(_ context: Context) throws -> Report {
+  Report(
+    document: try context.invocation.arguments.reduce(context.program) {
+      try $0.descending(into: $1)
+    }.help())
+}
+
+private func runCompletions(_ context: Context) throws -> Report {
+  Report(
+    document: Shell(rawValue: context.invocation.arguments[0]).map(
+      context.program.completionScript) ?? "")
+}
+
+private func runManual(_ context: Context) throws -> Report {
+  let statuses =
+    Outcome.allCases.map { ("\($0.exitStatus) \($0.rawValue)", $0.meaning) }
+    + [
+      (
+        "125, 126, 127",
+        "From exec: pinctl refused, the command cannot run, or it was not found."
+      )
+    ]
+  let variables = [
+    ("PINCTL_WALLET", "The wallet, when --wallet is not given."),
+    ("PINCTL_HOME", "A folder that holds both the data and the state."),
+    ("NO_COLOR", "Turns colour off."),
+  ]
+  let files = [
+    (
+      "$XDG_DATA_HOME/pinctl/NAME/",
+      "The wallet's data, under ~/.local/share by default. Back this up."
+    ),
+    (
+      "$XDG_STATE_HOME/pinctl/",
+      "This device's state, under ~/.local/state by default. Leave it out of backups."
+    ),
+  ]
+  let sections = [("EXIT STATUS", statuses), ("ENVIRONMENT", variables), ("FILES", files)]
+  return Report(document: context.program.manual(version: productVersion, sections: sections))
 }
 
 extension Context {

@@ -14,56 +14,64 @@ extension Argument {
   static let secretName: Argument = Argument("NAME", "The secret's name.")
 }
 
-extension Command {
-  static let secret: Command = Command(
+extension Subcommand {
+  static let secret: Subcommand = Subcommand(
     "secret", "Keep secrets behind the PIN.",
     details: "Up to 1,000 secrets of up to 64 KiB each. Their names are encrypted too.",
     example: "pinctl secret set electrum", subcommands: [set, get, list, remove])
 
-  private static let set: Command = Command(
+  private static let set: Subcommand = Subcommand(
     "set", "Store standard input as a secret, less one final line end.",
     details: "On a terminal it asks twice, without echo.",
     arguments: [.secretName], options: [.raw, .force] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
-    run: perform { context in
-      let (name, wallet) = (try context.secretName(), try context.existingWallet())
-      let pin = try context.input.pinLine(.pinFile)
-      let value = try context.readSecretValue()
-      try wallet.changeSecrets(try context.unlock(pin)) {
-        try $0.set(name, to: value, replacing: context.invocation.has(.force))
-      }
-      return Report(.ok, "Secret saved.")
-    })
+    run: runSecretSet)
 
-  private static let get: Command = Command(
+  private static let get: Subcommand = Subcommand(
     "get", "Print a secret's exact bytes.", arguments: [.secretName], options: .unlocking,
     example: "pinctl secret get electrum | wc -c",
-    run: perform { context in
-      let value = try context.unlockSecret()
-      // A pager at the other end of the pipe will want the terminal.
-      context.settle()
-      try Descriptor.standardOutput.write(value)
-      return Report()
-    })
+    run: runSecretGet)
 
-  private static let list: Command = Command(
+  private static let list: Subcommand = Subcommand(
     "list", "Print the secrets' names.", options: .unlocking + [.json],
     example: "pinctl secret list",
-    run: perform { context in
-      let names = try context.wallet().secrets(try context.unlock()).names
-      return Report(
-        message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
-        fields: ["secrets": .list(names.map { .text($0) })])
-    })
+    run: runSecretList)
 
-  private static let remove: Command = Command(
+  private static let remove: Subcommand = Subcommand(
     "remove", "Remove a secret.", arguments: [.secretName], options: .unlocking + [.json],
     example: "pinctl secret remove electrum",
-    run: perform { context in
-      let name = try context.secretName()
-      try context.wallet().changeSecrets(try context.unlock()) { try $0.remove(name) }
-      return Report(.ok, "Secret removed.")
-    })
+    run: runSecretRemove)
+}
+
+private func runSecretSet(_ context: Context) throws -> Report {
+  let (name, wallet) = (try context.secretName(), try context.existingWallet())
+  let pin = try context.input.pinLine(.pinFile)
+  let value = try context.readSecretValue()
+  try wallet.changeSecrets(try context.unlock(pin)) {
+    try $0.set(name, to: value, replacing: context.invocation.has(.force))
+  }
+  return Report(.ok, "Secret saved.")
+}
+
+private func runSecretGet(_ context: Context) throws -> Report {
+  let value = try context.unlockSecret()
+  // A pager at the other end of the pipe will want the terminal.
+  context.endPrompting()
+  try context.surroundings.standardOutput.write(value)
+  return Report()
+}
+
+private func runSecretList(_ context: Context) throws -> Report {
+  let names = try context.wallet().secrets(try context.unlock()).names
+  return Report(
+    message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
+    fields: ["secrets": .list(names.map { .text($0) })])
+}
+
+private func runSecretRemove(_ context: Context) throws -> Report {
+  let name = try context.secretName()
+  try context.wallet().changeSecrets(try context.unlock()) { try $0.remove(name) }
+  return Report(.ok, "Secret removed.")
 }
 
 extension Context {
@@ -82,12 +90,12 @@ extension Context {
 
   fileprivate func readSecretValue() throws -> SecretBytes {
     let value = try Input.limited("The secret", to: SecretsFile.valueLimit) { limit in
-      guard Descriptor.standardInput.isTerminal else {
+      guard surroundings.standardInput.isTerminal else {
         // Whatever writes to the pipe may itself be asking on the terminal.
         input.releaseTerminal()
-        let value = try Descriptor.standardInput.readToEnd(limit: limit + 2)
+        let value = try surroundings.standardInput.readToEnd(limit: limit + 2)
         if !invocation.has(.raw) { value.dropLineEnd() }
-        guard value.count <= limit else { throw InputTooLong() }
+        guard value.count <= limit else { throw InputTooLong(limit: limit) }
         return value
       }
       guard let terminal = input.terminalIfAny() else {

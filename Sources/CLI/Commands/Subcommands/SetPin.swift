@@ -16,8 +16,8 @@ extension Option {
     "--seed-output", value: "PATH", "Write a generated phrase to this new file.", .file)
 }
 
-extension Command {
-  static let setPin: Command = Command(
+extension Subcommand {
+  static let setPin: Subcommand = Subcommand(
     "set-pin", "Create a wallet, or change its PIN and settings.",
     details: """
       A change needs the current PIN, and that check counts like any other. Without a terminal, \
@@ -28,7 +28,7 @@ extension Command {
     options: .newPin + [.ifMissing, .seedFile, .words, .language, .seedOutput] + .settings
       + .unlocking + [.json],
     example: "pinctl set-pin --policy backoff",
-    run: perform { try SetPin(context: $0, invocation: $0.invocation).run() })
+    run: { try SetPin(context: $0, invocation: $0.invocation).run() })
 }
 
 /// Said wherever a phrase is enrolled.
@@ -78,7 +78,7 @@ private struct SetPin {
         try context.reveal(pin: pin, settings: settings, message: message)
       }
     }
-    return Report(.ok, message, standing: .known(Status(fresh: settings)))
+    return Report(.ok, message, condition: .known(Status(fresh: settings)))
   }
 
   private func create(_ wallet: Wallet) throws -> Report {
@@ -93,7 +93,9 @@ private struct SetPin {
         hint: "Name a new file: that one may hold another phrase.")
     }
     // Finding out later would spend an invite.
-    if let output { _ = try Destination(output, name: "the --seed-output file") }
+    if let output {
+      _ = try Destination(output, name: "the --seed-output file", in: context.surroundings)
+    }
     try context.input.readCredentials()
     let enrolled = invocation.has(.seedFile) ? try Phrase.only(in: try context.input.phrase()) : nil
     let pin = try NewPin(context).obtain(kind: settings.pinKind)
@@ -117,21 +119,21 @@ private struct SetPin {
       hint: hasTPM
         ? "This machine has a TPM: \(context.command("set-pin --backend tpm")) gives a count that no restore can rewind."
         : "",
-      standing: .known(Status(fresh: settings)))
+      condition: .known(Status(fresh: settings)))
   }
 
   /// `isKnown` if the user has the phrase already, so that it need not be printed.
   private func choosePhrase() throws -> (Phrase, isKnown: Bool) {
     let count = invocation.value(.words).flatMap { Int($0) } ?? 12
     let generated = Phrase.random(wordCount: count, language: invocation.language ?? .english)
-    guard Descriptor.standardInput.isTerminal, !invocation.has(.seedOutput),
+    guard context.surroundings.standardInput.isTerminal, !invocation.has(.seedOutput),
       let terminal = context.input.terminalIfAny()
     else { return (generated, false) }
 
     if !invocation.has(.words), try terminal.wantsOwnPhrase() {
       return (try Phrase.only(in: try terminal.askPhrase(language: invocation.language)), true)
     }
-    guard Descriptor.standardOutput.isTerminal, !context.wantsJSON else {
+    guard context.surroundings.standardOutput.isTerminal, !context.wantsJSON else {
       return (generated, false)
     }
     try terminal.backUp(generated)

@@ -17,15 +17,15 @@ extension Option {
     "--junit", value: "FILE", "Also write a JUnit XML report.", .file)
 }
 
-extension Command {
-  static let simulate: Command = Command(
+extension Subcommand {
+  static let simulate: Subcommand = Subcommand(
     "simulate", "Run brute-force scenarios against a throwaway wallet.",
     details: """
       Never touches your own wallets, and uses the cheapest hash unless told otherwise. Exits with 1 \
       if a scenario that the backend is meant to stop did not hold.
       """,
     options: [.scenario, .pins, .maxGuesses, .junit] + .settings + [.noInput, .json],
-    example: "pinctl simulate --policy backoff --max-guesses 20", run: perform(runSimulation))
+    example: "pinctl simulate --policy backoff --max-guesses 20", run: runSimulation)
 }
 
 private func runSimulation(_ context: Context) throws -> Report {
@@ -42,30 +42,31 @@ private func runSimulation(_ context: Context) throws -> Report {
   if invocation.value(.junit) == "-" {
     throw UsageError("--junit takes a file, since the report has standard output.")
   }
-  let junit = try invocation.value(.junit).map { try Destination($0, name: "the --junit file") }
+  let junit = try invocation.value(.junit).map {
+    try Destination($0, name: "the --junit file", in: context.surroundings)
+  }
   try context.input.readCredentials()
 
   let simulation: Simulation?
   do {
     let pins = try invocation.value(.pins).map {
-      try PinList(try Input.open($0, name: "the --pins file"))
+      try PinList(try context.input.open($0, name: "the --pins file"))
     }
     Process.catchInterrupts()
-    defer { showProgress("") }
+    defer { context.showProgress("") }
     simulation = try Simulation(
       scenarios, settings: settings, pins: pins, credential: context.input.credential,
       warn: context.warn
     ) { done, scenario in
       let bar = String(repeating: "#", count: done * 18 / scenarios.count).padded(to: 18)
-      showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)")
+      context.showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)")
     }
   } catch let failure as PinList.Failure {
     throw Report(
       .badInput, failure.message, hint: "Put one PIN of 4 to 16 digits at the start of each line.")
   }
   guard let simulation else {
-    context.settle()
-    Process.die(from: Process.interrupt ?? 2)
+    return Report(caughtSignal: Process.interrupt)
   }
   try junit?.write(simulation.junit(maxGuesses: maxGuesses))
 
@@ -77,12 +78,14 @@ private func runSimulation(_ context: Context) throws -> Report {
     message: faults.isEmpty
       ? "Every scenario that this backend is meant to stop held." : faults.joined(separator: " "),
     hint: faults.isEmpty ? "" : "A lower --limit allows fewer guesses.",
-    output: simulation.text(maxGuesses: maxGuesses), standing: .unknown, fields: simulation.fields)
+    output: simulation.text(maxGuesses: maxGuesses), condition: .unknown, fields: simulation.fields)
 }
 
-private func showProgress(_ line: String) {
-  guard Descriptor.standardError.isTerminal, Terminal.understandsEscapes else { return }
-  try? Descriptor.standardError.write("\r\(line)\u{1b}[K")
+extension Context {
+  fileprivate func showProgress(_ line: String) {
+    guard surroundings.standardError.isTerminal, Terminal.understandsEscapes else { return }
+    try? surroundings.standardError.write("\r\(line)\u{1b}[K")
+  }
 }
 
 extension Simulation {

@@ -4,8 +4,8 @@ import HelperProtocol
 import Platform
 import Wallet
 
-extension Command {
-  static let fingerprint: Command = Command(
+extension Subcommand {
+  static let fingerprint: Subcommand = Subcommand(
     "fingerprint", "Let a fingerprint answer 'verify --fingerprint'.",
     details: "A fingerprint holds no key, so it releases no secret and signs nothing.",
     example: "pinctl fingerprint enable",
@@ -14,10 +14,10 @@ extension Command {
       switching("disable", "Stop accepting fingerprints.", on: false),
     ])
 
-  private static func switching(_ name: String, _ summary: String, on: Bool) -> Command {
-    Command(
+  private static func switching(_ name: String, _ summary: String, on: Bool) -> Subcommand {
+    Subcommand(
       name, summary, options: .unlocking + [.json], example: "pinctl fingerprint \(name)",
-      run: perform { context in
+      run: { context in
         try context.wallet().setFingerprint(enabled: on, try context.unlock())
         return Report(
           .ok, "Fingerprint \(name)d.",
@@ -47,8 +47,8 @@ extension Context {
 
   private func scan(timeout: Int) -> Fingerprint.Outcome {
     do {
-      let helper = try Helper(
-        path: try Helper.find("pinctl-fingerprint"), lock: nil, patience: timeout + 2)
+      let helper = try HelperProcess(
+        path: try HelperProcess.find("pinctl-fingerprint"), timeoutSeconds: timeout + 2)
       try helper.channel.send { $0.number(timeout) }
       var message = try helper.channel.receive(ScanMessage.init)
       if message == .ready {
@@ -59,8 +59,12 @@ extension Context {
       return message == .match ? .match : .miss
     } catch let error as BackendError {
       return .noScan("\(error.message) \(error.hint)")
-    } catch {
+    } catch Channel.Failure.timedOut {
       return .noScan("The fingerprint service did not answer in time.")
+    } catch let error as SystemError {
+      return .noScan(error.message)
+    } catch {
+      return .noScan("The fingerprint helper gave no usable answer.")
     }
   }
 }

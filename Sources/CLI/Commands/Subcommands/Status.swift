@@ -9,18 +9,20 @@ extension Option {
   fileprivate static let all: Option = Option("--all", "List every wallet.")
 }
 
-extension Command {
-  static let status: Command = Command(
+extension Subcommand {
+  static let status: Subcommand = Subcommand(
     "status", "Show the state, the failures and the settings. Needs no PIN.",
     options: [.check, .all] + .wallet + [.json], example: "pinctl status --check || echo not ready",
-    run: perform { context in
-      try context.invocation.allowOnlyOne(of: .all, .wallet)
-      var report =
-        context.invocation.has(.all)
-        ? try context.statusOfAll() : try context.status(of: try context.wallet())
-      if !context.invocation.has(.check) { report.outcome = .ok }
-      return report
-    })
+    run: runStatus)
+}
+
+private func runStatus(_ context: Context) throws -> Report {
+  try context.invocation.allowOnlyOne(of: .all, .wallet)
+  var report =
+    context.invocation.has(.all)
+    ? try context.statusOfAll() : try context.status(of: try context.wallet())
+  if !context.invocation.has(.check) { report.outcome = .ok }
+  return report
 }
 
 extension Context {
@@ -29,9 +31,9 @@ extension Context {
     var report: Report
     var rows: [(String, String)] = []
     do {
-      let status = try wallet.status()
+      let status = try wallet.reconciledStatus()
       report =
-        status.state == .ready ? Report(.ok, "Ready.", standing: .known(status)) : refusal(status)
+        status.state == .ready ? Report(.ok, "Ready.", condition: .known(status)) : refusal(status)
       rows = status.rows
       if wantsJSON { report.fields = status.settingsFields }
     } catch {
@@ -39,7 +41,7 @@ extension Context {
       guard report.outcome == .notSetUp || report.outcome == .damaged else { throw error }
       rows = [("Cause", report.message)]
     }
-    rows = [("Wallet", wallet.location.name), ("State", report.standing?.name ?? "")] + rows
+    rows = [("Wallet", wallet.location.name), ("State", report.condition?.name ?? "")] + rows
     if !report.hint.isEmpty { rows.append(("Hint", report.hint)) }
     report.output = rows.map { ($0 + ":").padded(to: 14) + $1.visible + "\n" }.joined()
     return report
@@ -48,7 +50,7 @@ extension Context {
   /// The outcome is that of the first wallet that is not ready.
   fileprivate func statusOfAll() throws -> Report {
     var reports: [(name: String, report: Report)] = []
-    for name in try Location.Roots().names() {
+    for name in try roots().names() {
       var report: Report
       do { report = try status(of: try wallet(named: name)) } catch { report = describe(error) }
       if report.outcome != .notSetUp { reports.append((name, report)) }
@@ -56,13 +58,13 @@ extension Context {
     let width = (reports.map(\.name.count).max() ?? 0) + 2
     let lines = reports.map { name, report in
       var detail = report.message
-      if case .known(let status) = report.standing { detail = status.summary }
+      if case .known(let status) = report.condition { detail = status.summary }
       return name.padded(to: width)
-        + (report.standing?.name ?? report.outcome.rawValue).padded(to: 13) + detail.visible + "\n"
+        + (report.condition?.name ?? report.outcome.rawValue).padded(to: 13) + detail.visible + "\n"
     }
     let objects = reports.map { name, report in
       JSON.object(
-        (report.standing ?? .unknown).fields.merging(report.fields) { $1 }
+        (report.condition ?? .unknown).fields.merging(report.fields) { $1 }
           .merging(["wallet": .text(name), "message": .text(report.message)]) { $1 })
     }
     return Report(
@@ -70,7 +72,7 @@ extension Context {
         ? .notSetUp : reports.map(\.report.outcome).first { $0 != .ok } ?? .ok,
       message: counted(reports.count, "wallet") + ".",
       output: reports.isEmpty ? "No wallets. Create one with 'pinctl set-pin'.\n" : lines.joined(),
-      standing: .unknown, fields: ["wallet": .text(nil), "wallets": .list(objects)])
+      condition: .unknown, fields: ["wallet": .text(nil), "wallets": .list(objects)])
   }
 }
 

@@ -1,0 +1,37 @@
+import CommandLineKit
+
+/// One of pinctl's commands: its syntax, and the function that carries it out.
+///
+/// The function returns or throws a `Report`. Printing that and exiting are left to `Pinctl`.
+struct Subcommand: Sendable {
+  typealias Body = @Sendable (Context) throws -> Report
+
+  let syntax: Command
+  /// Replaces the exit status of every failure, for a command whose own statuses mean something else.
+  let failureStatus: Int32?
+  /// Nil for a group such as `secret`.
+  let run: Body?
+  private let children: [Subcommand]
+
+  init(
+    _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
+    options: [Option] = [], tail: Argument? = nil, example: String, subcommands: [Subcommand] = [],
+    failureStatus: Int32? = nil, run: Body? = nil
+  ) {
+    syntax = Command(
+      name, summary, details: details, arguments: arguments, options: options, tail: tail,
+      example: example, subcommands: subcommands.map { $0.syntax })
+    self.failureStatus = failureStatus
+    self.run = run
+    children = subcommands
+  }
+
+  /// The command that a parsed command line has reached, starting from the program.
+  func descendant(at path: CommandPath) -> Subcommand {
+    var found = self
+    for name in path.subcommandNames {
+      found = found.children.first { $0.syntax.name == name } ?? found
+    }
+    return found
+  }
+}

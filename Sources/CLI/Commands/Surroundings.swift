@@ -1,0 +1,10 @@
+import Platform
+
+/// The streams and variables that a command runs with. Tests supply their own.
+struct Surroundings {
+  var standardInput: Descriptor = .standardInput
+  var standardOutput: Descriptor = .standardOutput
+  var standardError: Descriptor = .standardError
+  /// An empty variable counts as unset.
+  var environment: (String) -> String? = Process.environment
+}

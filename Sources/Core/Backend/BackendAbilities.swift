@@ -1,0 +1,25 @@
+/// How backends differ. Code above them asks for an ability, and never which backend it is.
+package struct BackendAbilities: Sendable {
+  /// Whether an attempt raises its count to pinctl's, if that is higher.
+  package var adoptsHigherCount: Bool = true
+  /// Whether a wallet's first enrolment uses up an invite, so that even an abandoned one is worth
+  /// keeping: its token can vouch for the next try.
+  package var spendsInvite: Bool = false
+  /// Whether it is a program of its own, with its own clock.
+  package var runsInHelper: Bool = true
+  /// How long its helper may take to answer.
+  package var timeoutSeconds: Int = 0
+}
+
+extension BackendKind {
+  package var abilities: BackendAbilities {
+    switch self {
+    case .file: BackendAbilities(runsInHelper: false)
+    // A keyring answers at once or never.
+    case .keyring: BackendAbilities(timeoutSeconds: 5)
+    // Nobody can write a TPM's count, and real chips are slow at making keys.
+    case .tpm: BackendAbilities(adoptsHigherCount: false, timeoutSeconds: 15)
+    case .server: BackendAbilities(spendsInvite: true, timeoutSeconds: 10)
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import Backend
+import Coding
+import Lockout
+import Platform
+import Sodium
+
+/// Starts a backend's helper for each request, and brings back its reply.
+struct HelperClient {
+  private let path: String
+  private let settings: BackendSettings
+  private let credential: SecretBytes
+  private let inherited: [Descriptor]
+
+  init(
+    _ settings: BackendSettings, credential: SecretBytes?, inherited: [Descriptor],
+    beside program: String?
+  ) throws {
+    path = try HelperProcess.find("pinctl-backend-" + settings.kind.name, beside: program)
+    self.settings = settings
+    self.credential = credential ?? SecretBytes()
+    self.inherited = inherited
+  }
+
+  var unusableAnswer: BackendError {
+    BackendError(
+      .unavailable, "The \(settings.kind.name) helper gave no usable answer.",
+      hint: "Check that \(path) runs, and is of the same version as pinctl.")
+  }
+
+  func count(_ handle: SecretBytes) throws -> Tally {
+    guard case .tally(let tally) = try ask(.count, handle) else { throw unusableAnswer }
+    return tally
+  }
+
+  func ask(
+    _ operation: HelperRequest.Operation, _ handle: SecretBytes,
+    remember: (SecretBytes) throws -> Void = { _ in }
+  ) throws -> HelperReply {
+    let helper = try HelperProcess(
+      path: path, inherited: inherited, timeoutSeconds: settings.kind.abilities.timeoutSeconds)
+    let request = HelperRequest(
+      settings: settings, credential: credential, handle: handle, operation: operation)
+    var reply = try exchange(with: helper, request.write)
+    if case .remember(let handle) = reply {
+      do {
+        try remember(handle)
+      } catch {
+        // Anything but an empty message calls it off, and lets the helper clean up.
+        _ = try? exchange(with: helper) { $0.flag(false) }
+        throw error
+      }
+      reply = try exchange(with: helper) { _ in }
+    }
+    if case .failed(let error) = reply { throw error }
+    return reply
+  }
+
+  private func exchange(with helper: HelperProcess, _ message: (Writer) -> Void) throws
+    -> HelperReply
+  {
+    do {
+      try helper.channel.send(message)
+      return try helper.channel.receive(HelperReply.init)
+    } catch Channel.Failure.timedOut {
+      let seconds = helper.channel.timeoutSeconds
+      throw BackendError(
+        .unavailable, "The \(settings.kind.name) did not answer within \(seconds) seconds.")
+    } catch {
+      // It ended without a reply, or sent something that is none.
+      throw unusableAnswer
+    }
+  }
+}

@@ -1,0 +1,18 @@
+/// pinctl's own count of failures. The backend keeps a second one, its `Tally`.
+package struct LockoutEntry: Equatable, Sendable {
+  package static let clear: LockoutEntry = LockoutEntry(.clear, backendFailures: 0)
+
+  package let record: FailureRecord
+  /// What the backend had counted when this was written. If it has moved on, this is an old copy.
+  package let backendFailures: Int
+  /// During an attempt whose failure would wipe, the `Path.stamp` of `secrets`. Otherwise empty.
+  package let wipeStamp: String
+
+  package init(_ record: FailureRecord, backendFailures: Int, wipeStamp: String = "") {
+    self.record = record
+    self.backendFailures = backendFailures
+    self.wipeStamp = wipeStamp
+  }
+
+  package var failures: Int { record.failures }
+}

@@ -1,0 +1,119 @@
+import Platform
+
+/// Whether a guess would be checked now.
+package enum LockoutState: Equatable, Sendable {
+  case ready
+  case waiting(nanoseconds: Int)
+  case blocked
+}
+
+/// Every rule about the two counts and the wipe, as one pure function: `decide`.
+///
+/// The wallet tells it what happened, and carries out the decision. Nothing here reads a file, a
+/// clock or a backend.
+package struct LockoutRules: Sendable {
+  package enum Event: Sendable {
+    /// Someone wants to know how the wallet stands. The tally is nil if the backend was not asked.
+    case look(backend: Tally?)
+    /// A hashed PIN is about to go to the backend. The stamp is the `Path.stamp` of `secrets`.
+    case attemptStarts(secretsStamp: String)
+    /// The backend's three answers. After a refusal the entry is the one from before the attempt.
+    case backendRefused(Tally)
+    case pinWasWrong
+    case pinWasRight
+    /// The wallet is blocked, and a crash may have come before its wipe.
+    case blockResumes(backend: Tally?, secretsStamp: String)
+  }
+
+  package struct Decision: Equatable, Sendable {
+    package let state: LockoutState
+    package let failures: Int
+    /// What `lockout` must hold now. Nil means that it stays as it is.
+    package var entry: LockoutEntry?
+    package var wipes: Bool = false
+  }
+
+  private let policy: Policy
+  private let wipesAtLimit: Bool
+  private let backendAdoptsHigherCount: Bool
+
+  package init(policy: Policy, wipesAtLimit: Bool, backendAdoptsHigherCount: Bool) {
+    self.policy = policy
+    self.wipesAtLimit = wipesAtLimit
+    self.backendAdoptsHigherCount = backendAdoptsHigherCount
+  }
+
+  /// `stored` is what `lockout` holds, or nil if that is lost.
+  package func decide(_ event: Event, stored: LockoutEntry?, at now: Instant) -> Decision {
+    let entry = stored ?? .clear
+    switch event {
+    case .look(let tally):
+      let backend = tally ?? Tally(failures: entry.backendFailures, stage: .open, wait: 0)
+      guard backend.stage == .open, max(entry.failures, backend.failures) < policy.limit else {
+        return blocked
+      }
+      let reconciled = reconcile(stored, backendFailures: backend.failures, at: now)
+      return standing(with: reconciled, backendWait: backend.wait, at: now)
+
+    case .attemptStarts(let secretsStamp):
+      let failures = entry.failures + 1
+      let counted = LockoutEntry(
+        FailureRecord(failures: failures, since: now),
+        backendFailures: backendAdoptsHigherCount ? failures : entry.backendFailures + 1,
+        wipeStamp: wipesAtLimit && failures == policy.limit ? secretsStamp : "")
+      return standing(with: counted, at: now)
+
+    case .backendRefused(let tally):
+      let failures = tally.stage == .open ? max(tally.failures, entry.failures) : policy.limit
+      // A refusal is never "ready", even if the backend's wait ended while it was answering.
+      return Decision(
+        state: state(failures: failures, wait: max(1, tally.wait)), failures: failures, entry: entry
+      )
+
+    case .pinWasWrong:
+      let wait = policy.wait(afterFailures: entry.failures) * Instant.second
+      let state = state(failures: entry.failures, wait: wait)
+      return Decision(
+        state: state, failures: entry.failures, wipes: wipesAtLimit && state == .blocked)
+
+    case .pinWasRight:
+      return Decision(state: .ready, failures: 0, entry: .clear)
+
+    case .blockResumes(let tally, let secretsStamp):
+      // The backend must have found the last attempt wrong, and `secrets` must be the very file that
+      // was there then. So neither a crash beside a right PIN nor a restored backup leads to a wipe.
+      var decision = blocked
+      decision.wipes =
+        tally?.stage == .exhausted && !secretsStamp.isEmpty && entry.wipeStamp == secretsStamp
+      return decision
+    }
+  }
+
+  private var blocked: Decision { Decision(state: .blocked, failures: policy.limit) }
+
+  /// An entry that is lost, behind or an old copy says nothing of when the wait began. So it is
+  /// rebuilt with the higher count, and its wait starts anew.
+  private func reconcile(_ stored: LockoutEntry?, backendFailures: Int, at now: Instant)
+    -> LockoutEntry
+  {
+    if let stored, stored.backendFailures == backendFailures {
+      return LockoutEntry(
+        stored.record.restartedIfInFuture(at: now), backendFailures: backendFailures)
+    }
+    let failures = max(stored?.failures ?? 0, backendFailures)
+    return LockoutEntry(
+      FailureRecord(failures: failures, since: now), backendFailures: backendFailures)
+  }
+
+  private func standing(with entry: LockoutEntry, backendWait: Int = 0, at now: Instant) -> Decision
+  {
+    let wait = max(entry.record.wait(under: policy, at: now), backendWait)
+    return Decision(
+      state: state(failures: entry.failures, wait: wait), failures: entry.failures, entry: entry)
+  }
+
+  private func state(failures: Int, wait: Int) -> LockoutState {
+    if failures >= policy.limit { return .blocked }
+    return wait > 0 ? .waiting(nanoseconds: wait) : .ready
+  }
+}

@@ -1,0 +1,27 @@
+import Backend
+import HelperProtocol
+import Platform
+import Sodium
+
+/// Connects a wallet to whichever backend its settings name.
+struct Backends {
+  let stateFolder: Folder
+  let clock: any Clock
+  let credential: (BackendSettings) -> SecretBytes?
+  let wrap: (any Backend) -> any Backend
+
+  /// It can tell the count, and nothing else.
+  func reader(for settings: BackendSettings) throws -> any BackendReader {
+    guard settings.kind.abilities.runsInHelper else {
+      return FileBackendReader(folder: stateFolder, clock: clock)
+    }
+    return try HelperBackendReader(settings, credential: credential(settings))
+  }
+
+  func backend(for settings: BackendSettings, holding lock: FileLock) throws -> any Backend {
+    guard settings.kind.abilities.runsInHelper else {
+      return wrap(FileBackend(folder: LockedFolder(stateFolder, guardedBy: lock), clock: clock))
+    }
+    return wrap(try HelperBackend(settings, credential: credential(settings), lock: lock))
+  }
+}

@@ -1,0 +1,91 @@
+import Backend
+import Coding
+import Lockout
+import Platform
+import Sodium
+
+/// What is left of a wallet's files. Recovery looks once, here, and decides from that.
+struct RecoverySurvey {
+  let keys: ReadResult<KeysFile>
+  let secrets: ReadResult<SecretBytes>
+  /// The intact ones that belong here.
+  private(set) var enrolments: [Enrolment] = []
+  private(set) var unreadableEnrolmentNames: [String] = []
+  /// The slots that the phrase may open, the likeliest first.
+  private(set) var seedSlots: [SeedSlot] = []
+  /// The latest failure to read a file that may hold a seed slot.
+  private(set) var readFailure: SystemError?
+
+  /// Throws only if a later pinctl wrote one of the files, since recovery would overwrite it.
+  init(of files: WalletFiles) throws {
+    let (data, state) = (files.location.data, files.location.state)
+    let storedKeys = data.read(KeysFile.name)
+    keys = storedKeys.decoded(KeysFile.init(stored:))
+    secrets = files.storedSecrets()
+
+    // The data folder's slots come first: a backup that was restored over a new wallet with the
+    // same phrase is the one that is wanted.
+    try salvageSeedSlot(from: storedKeys, format: KeysFile.format)
+    try salvageSeedSlot(from: secrets, format: SecretsFile.format)
+    try RecoverySurvey.refuseIfNewer(data.read(LockoutFile.name), format: LockoutFile.format)
+    for name in names(in: state) {
+      if name.hasSuffix(FileBackend.suffix) {
+        try RecoverySurvey.refuseIfNewer(state.read(name), format: Counter.format)
+      } else if name.hasSuffix(Enrolment.suffix) {
+        try addEnrolment(named: name, in: files.enrolments)
+      }
+    }
+    // A whole wallet answers to its own slot alone.
+    if let keys = keys.value, let current, keys.isAuthentic(under: current.deviceKey) {
+      seedSlots = [keys.seedSlot]
+    }
+  }
+
+  /// The enrolment that `keys` names.
+  var current: Enrolment? {
+    enrolments.first { $0.id == keys.value?.enrolmentID && !$0.isRetiring }
+  }
+
+  /// This device's settings come before those of `keys`, which may be an old backup.
+  func settings(authenticUnder walletKey: Key) -> Settings? {
+    let copies: [TaggedSettings?] =
+      [current?.settings] + enrolments.filter(\.isCommitted).map(\.settings)
+      + [keys.value?.settings] + enrolments.map(\.settings)
+    return copies.compactMap { $0 }.first { $0.isAuthentic(under: walletKey) }?.value
+  }
+
+  /// The other folder may be enough, so one that cannot be listed is only noted.
+  private mutating func names(in folder: Folder) -> [String] {
+    do {
+      return try folder.names()
+    } catch {
+      readFailure = error
+      return []
+    }
+  }
+
+  private mutating func addEnrolment(named name: String, in all: Enrolments) throws {
+    let stored = all.folder.read(name)
+    try salvageSeedSlot(from: stored, format: Enrolment.format)
+    if case .unreadable = stored { unreadableEnrolmentNames.append(name) }
+    if let enrolment = stored.decoded(Enrolment.init(stored:)).value,
+      all.belongsHere(enrolment, fileName: name)
+    {
+      enrolments.append(enrolment)
+    }
+  }
+
+  private mutating func salvageSeedSlot(from file: ReadResult<SecretBytes>, format: StoredFormat)
+    throws
+  {
+    try RecoverySurvey.refuseIfNewer(file, format: format)
+    if case .unreadable(let error) = file { readFailure = error }
+    if let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value, !seedSlots.contains(slot) {
+      seedSlots.append(slot)
+    }
+  }
+
+  private static func refuseIfNewer(_ file: ReadResult<SecretBytes>, format: StoredFormat) throws {
+    if let stored = file.value, format.isNewer(stored) { throw FormatError.newer }
+  }
+}

@@ -1,0 +1,46 @@
+import Pin
+import Platform
+import SeedPhrase
+import Sodium
+
+extension Wallet {
+  /// `beforeCommit` runs when nothing but the commit is left. If it throws, nothing is saved.
+  package func create(
+    pin: Pin, phrase: Phrase, settings: Settings, beforeCommit: () throws -> Void = {}
+  ) throws {
+    let walletKey = Key.random()
+    let seedSlot = try SeedSlot(walletKey: walletKey, phrase: phrase)
+    let commit = Commit(
+      pin: try HashedPin(pin, cost: settings.cost), settings: settings, walletKey: walletKey,
+      seedSlot: seedSlot)
+    try withLockCreatingFolder { locked in
+      guard try !exists() else { throw WalletError.changedMeanwhile }
+      do {
+        try locked.carryOut(commit) {
+          try location.data.create()
+          try locked.save(SecretsFile(seedSlot: seedSlot, walletKey: walletKey))
+          try beforeCommit()
+        }
+      } catch {
+        warnIfFails("cleaning up") {
+          // An enrolment that is still there could not be retired, and must not be forgotten.
+          if try !exists(), try files.enrolments.fileNames().isEmpty { try locked.removeOwnFiles() }
+        }
+        throw error
+      }
+    }
+  }
+
+  package func change(
+    _ unlocked: Unlocked, to pin: Pin, settings: Settings, beforeCommit: () throws -> Void = {}
+  ) throws {
+    let hashed = try HashedPin(pin, cost: settings.cost)
+    try withLock { locked in
+      let old = try locked.open(after: unlocked)
+      let commit = Commit(
+        pin: hashed, settings: settings, walletKey: unlocked.walletKey, seedSlot: old.keys.seedSlot,
+        fingerprint: old.enrolment.fingerprint)
+      try locked.carryOut(commit, beforeRename: beforeCommit)
+    }
+  }
+}

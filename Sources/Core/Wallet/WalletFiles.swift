@@ -1,0 +1,37 @@
+import Coding
+import Lockout
+import Platform
+import Sodium
+
+/// Reads a wallet's files one at a time, whatever shape they are in. It cannot write.
+struct WalletFiles {
+  let location: Location
+
+  var enrolments: Enrolments { Enrolments(folder: location.state, folderID: location.folderID) }
+
+  func keys() -> ReadResult<KeysFile> {
+    location.data.read(KeysFile.name).decoded(KeysFile.init(stored:))
+  }
+
+  func lockout(of enrolment: Enrolment) -> ReadResult<LockoutEntry> {
+    location.data.read(LockoutFile.name).decoded(enrolment.lockoutFile.decode)
+  }
+
+  func storedSecrets(named name: String = SecretsFile.name) -> ReadResult<SecretBytes> {
+    location.data.read(name, limit: SecretsFile.sizeLimit)
+  }
+
+  /// Tells today's `secrets` from any copy of it. Empty if there is none.
+  var secretsStamp: String { Path.stamp(location.data.path(of: SecretsFile.name)) }
+
+  /// A first `set-pin` that never committed leaves at most a pending enrolment and a `secrets` with
+  /// nothing in it. Anything more is a wallet, or what is left of one.
+  func holdWallet() throws -> Bool {
+    for name in try location.data.names() {
+      if name.hasPrefix(KeysFile.name) || name.hasPrefix(LockoutFile.name) { return true }
+      guard name.hasPrefix(SecretsFile.name) else { continue }
+      if storedSecrets(named: name).decoded(SecretsFile.isEmpty).value != true { return true }
+    }
+    return try enrolments.mayIncludeCommitted()
+  }
+}

@@ -1,0 +1,88 @@
+import CommandLineKit
+import Foundation
+import Lockout
+import Sodium
+import TestSupport
+import Testing
+import Wallet
+
+@testable import Commands
+
+private func context(_ line: String) throws -> Context {
+  var invocation = Invocation(program: Pinctl.program)
+  try invocation.parse(line.split(separator: " ").map(String.init))
+  return Context(invocation, in: Surroundings(), wantsJSON: false)
+}
+
+@Test func aWalletGoesFromReadyToBlockedAndBack() throws {
+  let box = try Sandbox.withWallet("--limit 2")
+  let outcomes = try [rightPin, wrongPin, wrongPin, rightPin].map {
+    try box.pinctl("verify", $0).report.outcome
+  }
+  #expect(outcomes == [.ok, .wrongPin, .wrongPin, .blocked])
+  #expect(try box.pinctl("reset-via-seed", phrase, newPin).err == "PIN reset.\n")
+  #expect(try box.pinctl("verify", newPin).err == "PIN accepted.\n")
+}
+
+@Test func resultsGoToStandardOutputAndMessagesToStandardError() throws {
+  let box = try Sandbox.withWallet()
+  let stored = try box.pinctl("secret set a --pin-file -", rightPin, "value")
+  #expect((stored.out, stored.err) == ("", "Secret saved.\n"))
+  let fetched = try box.pinctl("secret get a --pin-file @/pin")
+  #expect((fetched.out, fetched.err) == ("value", ""))
+}
+
+@Test(arguments: ["verify --json", "verify --nonsense --json", "secret --json", "nonsense --json"])
+func aFailureIsOneJSONObjectToo(line: String) throws {
+  let run = try Sandbox.withWallet().pinctl(line, wrongPin)
+  let object = try JSONSerialization.jsonObject(with: Data(run.out.utf8)) as? [String: Any]
+  #expect(run.report.outcome != .ok && object?["result"] as? String == run.report.outcome.rawValue)
+}
+
+@Test(arguments: ["secret get a --json", "exec a --json -- true"])
+func commandsThatGiveStandardOutputAwayNeverPrintJSON(line: String) throws {
+  let run = try Sandbox().pinctl(line)
+  #expect(run.report.outcome == .usage && run.out.isEmpty)
+}
+
+@Test(
+  arguments: [
+    ("exec", 125), ("exec a --stdin --pin-file - -- true", 125),
+    ("exec a -- no-such-program {}", 127),
+    ("exec --help", 0), ("secret get", 64), ("secret get a --pin-file -", 1),
+  ] as [(String, Int32)])
+func onlyExecTurnsItsFailuresInto125(line: String, status: Int32) throws {
+  #expect(try Sandbox.withWallet().pinctl(line, wrongPin).report.exitStatus == status)
+}
+
+@Test func outputThatCannotBeWrittenFailsASuccessButKeepsAVerdict() throws {
+  let box = try Sandbox.withWallet()
+  let outcomes = try [rightPin, wrongPin].map {
+    try box.pinctl("verify --json", $0, output: "/dev/full").report.outcome
+  }
+  #expect(outcomes == [.ioError, .wrongPin])
+}
+
+@Test func anErrorIsDescribedAsWhatItIs() throws {
+  let context = try context("verify")
+  #expect(context.describe(InputTooLong(limit: 256)).message.contains("limit of 256 bytes"))
+  let unknown = context.describe(TestFailure(rightPin))
+  #expect(unknown.outcome == .ioError && unknown.message.contains("TestFailure"))
+  #expect(!unknown.message.contains(rightPin))
+}
+
+@Test func optionsOverrideThePresetAndThePresetTheWallet() throws {
+  var wallet = Settings()
+  wallet.policy.delay = 7
+  let policy = { (line: String) in try context(line).invocation.settings(over: wallet).policy }
+  #expect(
+    try policy("set-pin --limit 4") == Policy(delayAfter: 3, delay: 7, maxDelay: 3600, limit: 4))
+  #expect(
+    try policy("set-pin --limit 4 --policy backoff")
+      == Policy(delayAfter: 5, delay: 30, maxDelay: 3600, limit: 4))
+}
+
+@Test func aPreviewPutsABarBeforeEachLineOfTheFile() {
+  let lines = Preview(SecretBytes("pay\nSHA-256: 0\n".utf8)).text.split(separator: "\n")
+  #expect(lines.dropLast() == ["Transaction of 15 bytes:", "| pay", "| SHA-256: 0"])
+}

@@ -1,0 +1,146 @@
+import Lockout
+import Platform
+import Testing
+
+private let policy = Policy(delayAfter: 2, delay: 30, maxDelay: 3600, limit: 4)
+/// Every row is decided at second 100.
+private let now = 100
+
+private func at(_ seconds: Int) -> Instant {
+  Instant(bootID: "a", nanoseconds: seconds * Instant.second)
+}
+
+private func entry(_ failures: Int, since: Int = now, backend: Int? = nil, stamp: String = "")
+  -> LockoutEntry
+{
+  LockoutEntry(
+    FailureRecord(failures: failures, since: at(since)), backendFailures: backend ?? failures,
+    wipeStamp: stamp)
+}
+
+private func tally(_ failures: Int, _ stage: Tally.Stage = .open, wait: Int = 0) -> Tally {
+  Tally(failures: failures, stage: stage, wait: wait * Instant.second)
+}
+
+private func waiting(_ seconds: Int) -> LockoutState {
+  .waiting(nanoseconds: seconds * Instant.second)
+}
+
+private struct Row: CustomTestStringConvertible {
+  let testDescription: String
+  var walletWipes = true
+  var backendAdopts = true
+  let stored: LockoutEntry?
+  let event: LockoutRules.Event
+  let state: LockoutState
+  let failures: Int
+  var saves: LockoutEntry?
+  var wipes = false
+}
+
+private let looks: [Row] = [
+  Row(
+    testDescription: "counts that agree keep their wait", stored: entry(2, since: 90),
+    event: .look(backend: tally(2)), state: waiting(20), failures: 2, saves: entry(2, since: 90)),
+  Row(
+    testDescription: "a wait that is over", stored: entry(2, since: 70),
+    event: .look(backend: tally(2)), state: .ready, failures: 2, saves: entry(2, since: 70)),
+  Row(
+    testDescription: "the backend's longer wait wins", stored: entry(2, since: 90),
+    event: .look(backend: tally(2, wait: 25)), state: waiting(25), failures: 2,
+    saves: entry(2, since: 90)),
+  Row(
+    testDescription: "a wait from the future starts now", stored: entry(2, since: 500),
+    event: .look(backend: tally(2)), state: waiting(30), failures: 2, saves: entry(2)),
+  Row(
+    testDescription: "a lost entry takes the backend's count, with its full wait", stored: nil,
+    event: .look(backend: tally(3)), state: waiting(60), failures: 3, saves: entry(3)),
+  Row(
+    testDescription: "an old entry takes the backend's higher count", stored: entry(1, since: 0),
+    event: .look(backend: tally(2)), state: waiting(30), failures: 2, saves: entry(2)),
+  Row(
+    testDescription: "a rewound backend lowers nothing", stored: entry(3, since: 0),
+    event: .look(backend: tally(0)), state: waiting(60), failures: 3, saves: entry(3, backend: 0)),
+  Row(
+    testDescription: "our count blocks without the backend", stored: entry(4),
+    event: .look(backend: nil), state: .blocked, failures: 4),
+  Row(
+    testDescription: "the backend's count blocks", stored: .clear, event: .look(backend: tally(4)),
+    state: .blocked, failures: 4),
+  Row(
+    testDescription: "a closed backend blocks at any count", stored: .clear,
+    event: .look(backend: tally(1, .blocked)), state: .blocked, failures: 4),
+]
+
+private let attempts: [Row] = [
+  Row(
+    testDescription: "an attempt counts before its answer", stored: .clear,
+    event: .attemptStarts(secretsStamp: "s"), state: .ready, failures: 1, saves: entry(1)),
+  Row(
+    testDescription: "a backend that was behind catches up", stored: entry(2, backend: 0),
+    event: .attemptStarts(secretsStamp: "s"), state: waiting(60), failures: 3, saves: entry(3)),
+  Row(
+    testDescription: "a TPM that was behind stays behind", backendAdopts: false,
+    stored: entry(2, backend: 0), event: .attemptStarts(secretsStamp: "s"), state: waiting(60),
+    failures: 3, saves: entry(3, backend: 1)),
+  Row(
+    testDescription: "the last attempt notes what it may wipe", stored: entry(3),
+    event: .attemptStarts(secretsStamp: "s"), state: .blocked, failures: 4,
+    saves: entry(4, stamp: "s")),
+  Row(
+    testDescription: "a wallet that only blocks notes nothing", walletWipes: false,
+    stored: entry(3), event: .attemptStarts(secretsStamp: "s"), state: .blocked, failures: 4,
+    saves: entry(4)),
+  Row(
+    testDescription: "a right PIN clears, even as the last attempt", stored: entry(4, stamp: "s"),
+    event: .pinWasRight, state: .ready, failures: 0, saves: .clear),
+  Row(
+    testDescription: "a wrong PIN starts its wait", stored: entry(2), event: .pinWasWrong,
+    state: waiting(30), failures: 2),
+  Row(
+    testDescription: "a wrong last PIN wipes", stored: entry(4, stamp: "s"), event: .pinWasWrong,
+    state: .blocked, failures: 4, wipes: true),
+  Row(
+    testDescription: "a wrong last PIN only blocks if so set", walletWipes: false, stored: entry(4),
+    event: .pinWasWrong, state: .blocked, failures: 4),
+  Row(
+    testDescription: "a refused attempt is taken back", stored: entry(1),
+    event: .backendRefused(tally(2, wait: 7)), state: waiting(7), failures: 2, saves: entry(1)),
+  Row(
+    testDescription: "a refusal for good blocks, and never wipes", stored: entry(3),
+    event: .backendRefused(tally(4, .exhausted)), state: .blocked, failures: 4, saves: entry(3)),
+]
+
+private let resumedBlocks: [Row] = [
+  Row(
+    testDescription: "a crash before the wipe leaves it owed", stored: entry(4, stamp: "s"),
+    event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: "s"), state: .blocked,
+    failures: 4, wipes: true),
+  Row(
+    testDescription: "a last attempt that was never compared wipes nothing",
+    stored: entry(4, stamp: "s"),
+    event: .blockResumes(backend: tally(4, .blocked), secretsStamp: "s"), state: .blocked,
+    failures: 4),
+  Row(
+    testDescription: "a last attempt that was right wipes nothing", stored: entry(4, stamp: "s"),
+    event: .blockResumes(backend: tally(0), secretsStamp: "s"), state: .blocked, failures: 4),
+  Row(
+    testDescription: "restored secrets are spared", stored: entry(4, stamp: "s"),
+    event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: "other"), state: .blocked,
+    failures: 4),
+  Row(
+    testDescription: "without a stamp nothing is owed", stored: entry(4),
+    event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: ""), state: .blocked,
+    failures: 4),
+]
+
+@Test(arguments: looks + attempts + resumedBlocks)
+private func theRulesDecideAsTheTableSays(row: Row) {
+  let rules = LockoutRules(
+    policy: policy, wipesAtLimit: row.walletWipes, backendAdoptsHigherCount: row.backendAdopts)
+  let decision = rules.decide(row.event, stored: row.stored, at: at(now))
+  #expect(decision.state == row.state)
+  #expect(decision.failures == row.failures)
+  #expect(decision.entry == row.saves)
+  #expect(decision.wipes == row.wipes)
+}
