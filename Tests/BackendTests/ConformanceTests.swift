@@ -21,7 +21,7 @@ private struct Subject {
     _ = try box.startBackend(kind)
     let folder = Folder(box.path + "/.local")
     try folder.create()
-    let lock = try #require(try FileLock(in: folder))
+    let lock = try #require(try FileLock(in: folder, waiting: .never))
     guard kind != .file else {
       backend = FileBackend(folder: LockedFolder(folder, guardedBy: lock), clock: SystemClock())
       return

@@ -15,6 +15,8 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var secret = ["old"]
   /// What else the state may be afterwards, besides ready.
   var states: [String] = []
+  /// Run before the command, to damage the wallet.
+  var damage = ""
 
   var testDescription: String { name }
 
@@ -27,6 +29,11 @@ struct Sweep: Sendable, CustomTestStringConvertible {
     Sweep(
       name: "reset-via-seed", command: "reset-via-seed --seed-file phrase --new-pin-file new",
       setsPin: true),
+    Sweep(
+      name: "reset of a damaged wallet",
+      command: "reset-via-seed --seed-file phrase --new-pin-file new",
+      setsPin: true, states: ["damaged"],
+      damage: "cd .local/share/pinctl/default; truncate -s 130 keys; mv secrets secrets.damaged-1"),
     Sweep(
       name: "right at the limit", command: "verify --pin-file pin",
       options: "--limit 1 --on-limit wipe", states: ["blocked"]),
@@ -49,16 +56,18 @@ struct Sweep: Sendable, CustomTestStringConvertible {
 }
 
 extension Sandbox {
-  /// Each write, fsync, rename, lock and removal of the command, as strace names them.
+  /// Each of the command's system calls of these kinds, as strace names them.
   fileprivate func faultPoints(
-    of command: String, calls: String = "write|fsync|rename.*|flock|unlink.*"
+    of command: String, calls: String = Fault.changes
   ) throws -> [String] {
-    try sh("strace -o trace -e 'trace=/^(\(calls))$' pinctl \(command)")
+    try sh("strace -y -o trace -e 'trace=/^(\(calls))$' pinctl \(command)")
     var counts: [Substring: Int] = [:]
     return read("trace").split(separator: "\n").compactMap { line in
       guard let call = line.firstMatch(of: /^(\w+)\(/)?.1 else { return nil }
       counts[call, default: 0] += 1
-      return line.contains("ENOENT") ? nil : "\(call):when=\(counts[call] ?? 0)"
+      // A debug build's loader opens libraries before pinctl has started.
+      return line.contains("ENOENT") || line.contains(".so")
+        ? nil : "\(call):when=\(counts[call] ?? 0)"
     }
   }
 
@@ -85,50 +94,95 @@ extension Sandbox {
   }
 }
 
-private let faults = ["signal=KILL", "error=ENOSPC", "error=EIO"]
+struct Fault: Sendable, CustomTestStringConvertible {
+  static let changes = "write|fsync|rename.*|flock|unlink.*"
+  static let reads = "openat|read"
+
+  /// As strace spells it.
+  let injection: String
+  var calls = changes
+  /// The exit status of a command that it ends.
+  var statuses: [Int32] = [74, 125]
+
+  var testDescription: String { "\(injection) at \(calls)" }
+  var isInterrupt: Bool { ["signal=INT", "signal=TERM"].contains(injection) }
+
+  static let crashes = [
+    Fault(injection: "signal=KILL", statuses: [137]), Fault(injection: "error=ENOSPC"),
+    Fault(injection: "error=EIO"),
+  ]
+  static let all =
+    crashes + [
+      Fault(injection: "signal=INT", statuses: [130]),
+      Fault(injection: "signal=TERM", statuses: [143]),
+      Fault(injection: "error=EIO", calls: reads), Fault(injection: "error=EACCES", calls: reads),
+    ]
+}
 
 @Suite struct CrashSweep {
-  @Test(arguments: Sweep.all, faults)
-  func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep, fault: String) throws {
+  @Test(arguments: Sweep.all, Fault.all)
+  func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep, fault: Fault) throws {
     let box = try Sandbox()
     try box.prepareSweep(sweep.options)
+    if !sweep.damage.isEmpty { try box.must(sweep.damage) }
     try box.save()
-    let points = try box.faultPoints(of: sweep.command)
+    let untouched = try box.files()
+    let points = try box.faultPoints(of: sweep.command, calls: fault.calls)
     #expect(points.count >= 9)
+    var isUntouched = false
+    var hasCheckedUntouched = false
     for point in points {
-      try box.restore()
-      let run = try box.run(sweep.command, at: point, fault)
-      let (status, place) = (try box.status(), Comment(rawValue: "\(point): \(run)"))
-      let state = status.text("state") ?? ""
-      try #require(
-        [0, 1, 74, 125, 137].contains(run.status) && box.read("trace").contains(/INJECTED|SIGKILL/),
-        place)
-      try #require((sweep.states + ["ready"]).contains(state), place)
-      if run.status == 1 || run.err.contains("Wrong") {
-        #expect(status.number("failures") == 1, place)
-      }
+      if !isUntouched { try box.restore() }
+      let run = try box.run(sweep.command, at: point, fault.injection)
+      let place = Comment(rawValue: "\(point): \(run)")
+      try #require(([0, 1] + fault.statuses).contains(run.status), place)
+      try #require(box.read("trace").contains(/INJECTED|killed by SIG/), place)
 
-      if state == "not-set-up" {
-        try box.enrol()
-      } else {
-        let works = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
-          try box.verify($0).status == 0
-        }
-        #expect((works != nil) == (state == "ready"), place)
-        if sweep.setsPin, run.status == 0 { #expect(works == newPin, place) }
-        try box.must("pinctl reset-via-seed", phrase, rightPin)
-      }
-      let secret = try box.sh("pinctl secret get a --pin-file pin")
-      #expect(sweep.secret.contains(secret.out) && [0, 65].contains(secret.status), place)
-      if sweep.name == "wipe", run.status == 1 {
-        #expect(secret.out.isEmpty || run.err.contains("Warning"), place)
-      }
-      #expect(try box.enrolments(in: .file) == 1, place)
+      // Many faults leave every byte as it was, and one look at that wallet is enough.
+      let files = try box.files()
+      isUntouched = files == untouched && run.status > 1 && !run.err.contains("Wrong")
+      if isUntouched, hasCheckedUntouched { continue }
+      hasCheckedUntouched = hasCheckedUntouched || isUntouched
+      isUntouched = false
+      if sweep.damage.isEmpty { #expect(!files.contains(".damaged-"), place) }
+      try expectAWayIn(box, sweep, fault, after: run, place)
     }
   }
 
+  private func expectAWayIn(
+    _ box: Sandbox, _ sweep: Sweep, _ fault: Fault, after run: Run, _ place: Comment
+  ) throws {
+    let status = try box.status()
+    let state = status.text("state") ?? ""
+    try #require((sweep.states + ["ready"]).contains(state), place)
+    if run.status == 1 || run.err.contains("Wrong") {
+      #expect(status.number("failures") == 1, place)
+    }
+    if fault.isInterrupt, !sweep.command.contains("wrong") {
+      #expect(status.number("failures") ?? 0 == 0, place)
+    }
+
+    if state == "not-set-up" {
+      try box.enrol()
+    } else {
+      let works = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
+        try box.verify($0).status == 0
+      }
+      #expect((works != nil) == (state == "ready"), place)
+      if sweep.setsPin, run.status == 0 { #expect(works == newPin, place) }
+      try box.must("pinctl reset-via-seed", phrase, rightPin)
+    }
+    let secret = try box.sh("pinctl secret get a --pin-file pin")
+    #expect(sweep.secret.contains(secret.out) && [0, 65].contains(secret.status), place)
+    if run.err.contains("are erased") { #expect(secret.out.isEmpty, place) }
+    if sweep.name == "wipe", run.status == 1 {
+      #expect(secret.out.isEmpty || run.err.contains("Warning"), place)
+    }
+    #expect(try box.enrolments(in: .file) == 1, place)
+  }
+
   /// Until the guess is on the disk, nothing that pinctl does may depend on whether it is right.
-  @Test(arguments: faults)
+  @Test(arguments: Fault.crashes.map(\.injection))
   func anUncountedGuessLooksTheSameRightOrWrong(fault: String) throws {
     let box = try Sandbox()
     try box.prepareSweep("")

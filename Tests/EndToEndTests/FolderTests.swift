@@ -80,7 +80,7 @@ import Testing
     let box = try Sandbox(wallet: "")
     let path = String(try box.must("find .local -name '\(name)'").out.dropLast())
     var body = Array(try box.bytes(path).dropLast(32)) + [1, 2, 3]
-    body[7] = 2
+    body[7] += 1
     try box.write(path, Data(body + Digest.blake2b(body)))
     let before = try box.files()
     let commands = [
@@ -91,15 +91,6 @@ import Testing
     }
     #expect(try box.files() == before)
     #expect(try box.sh("pinctl secret set a --pin-file pin", "value").ended(69, "newer"))
-  }
-
-  @Test(arguments: ["keys", "lockout", "secrets", "*.enrolment", "*.counter"])
-  func aFileThatCannotBeReadDoesNotStopRecovery(name: String) throws {
-    let box = try Sandbox(wallet: "")
-    try box.must("find .local -name '\(name)' -exec chmod 0 {} +")
-    let run = try box.sh(
-      "\(withoutPrivileges) sh -c 'pinctl reset-via-seed && pinctl verify'", phrase, newPin, newPin)
-    #expect(run.status == 0, "\(run)")
   }
 
   @Test func whatIsNotAWalletIsNeverRemoved() throws {

@@ -10,12 +10,14 @@ private func at(_ seconds: Int) -> Instant {
   Instant(bootID: "a", nanoseconds: seconds * Instant.second)
 }
 
-private func entry(_ failures: Int, since: Int = now, backend: Int? = nil, stamp: String = "")
+private func entry(
+  _ failures: Int, since: Int = now, backend: Int? = nil, wrong: Int = 0, stamp: String = ""
+)
   -> LockoutEntry
 {
   LockoutEntry(
     FailureRecord(failures: failures, since: at(since)), backendFailures: backend ?? failures,
-    wipeStamp: stamp)
+    wrongPins: wrong, wipeStamp: stamp)
 }
 
 private func tally(_ failures: Int, _ stage: Tally.Stage = .open, wait: Int = 0) -> Tally {
@@ -39,6 +41,10 @@ private struct Row: CustomTestStringConvertible {
 }
 
 private let looks: [Row] = [
+  Row(
+    testDescription: "failures that only the backend saw are not known as wrong PINs",
+    stored: entry(1, wrong: 1), event: .look(backend: tally(3)), state: waiting(60), failures: 3,
+    saves: entry(3, wrong: 1)),
   Row(
     testDescription: "counts that agree keep their wait", stored: entry(2, since: 90),
     event: .look(backend: tally(2)), state: waiting(20), failures: 2, saves: entry(2, since: 90)),
@@ -84,21 +90,33 @@ private let attempts: [Row] = [
     stored: entry(2, backend: 0), event: .attemptStarts(secretsStamp: "s"), state: waiting(60),
     failures: 3, saves: entry(3, backend: 1)),
   Row(
-    testDescription: "the last attempt notes what it may wipe", stored: entry(3),
+    testDescription: "the last attempt notes what it may wipe", stored: entry(3, wrong: 3),
     event: .attemptStarts(secretsStamp: "s"), state: .blocked, failures: 4,
-    saves: entry(4, stamp: "s")),
+    saves: entry(4, wrong: 3, stamp: "s")),
   Row(
     testDescription: "a wallet that only blocks notes nothing", walletWipes: false,
     stored: entry(3), event: .attemptStarts(secretsStamp: "s"), state: .blocked, failures: 4,
     saves: entry(4)),
   Row(
-    testDescription: "a right PIN clears, even as the last attempt", stored: entry(4, stamp: "s"),
+    testDescription: "a right PIN clears, even as the last attempt",
+    stored: entry(4, wrong: 3, stamp: "s"),
     event: .pinWasRight, state: .ready, failures: 0, saves: .clear),
   Row(
-    testDescription: "a wrong PIN starts its wait", stored: entry(2), event: .pinWasWrong,
-    state: waiting(30), failures: 2),
+    testDescription: "a wrong PIN starts its wait", walletWipes: false, stored: entry(2),
+    event: .pinWasWrong, state: waiting(30), failures: 2),
   Row(
-    testDescription: "a wrong last PIN wipes", stored: entry(4, stamp: "s"), event: .pinWasWrong,
+    testDescription: "a wallet that wipes notes each wrong PIN", stored: entry(2, wrong: 1),
+    event: .pinWasWrong, state: waiting(30), failures: 2, saves: entry(2, wrong: 2)),
+  Row(
+    testDescription: "after an unfinished attempt the last one notes nothing",
+    stored: entry(3, wrong: 2), event: .attemptStarts(secretsStamp: "s"), state: .blocked,
+    failures: 4, saves: entry(4, wrong: 2)),
+  Row(
+    testDescription: "after an unfinished attempt a wrong last PIN only blocks",
+    stored: entry(4, wrong: 2), event: .pinWasWrong, state: .blocked, failures: 4),
+  Row(
+    testDescription: "a wrong last PIN wipes", stored: entry(4, wrong: 3, stamp: "s"),
+    event: .pinWasWrong,
     state: .blocked, failures: 4, wipes: true),
   Row(
     testDescription: "a wrong last PIN only blocks if so set", walletWipes: false, stored: entry(4),
@@ -113,19 +131,25 @@ private let attempts: [Row] = [
 
 private let resumedBlocks: [Row] = [
   Row(
-    testDescription: "a crash before the wipe leaves it owed", stored: entry(4, stamp: "s"),
+    testDescription: "a stamp from version 1 wipes nothing", stored: entry(4, stamp: "s"),
+    event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: "s"), state: .blocked,
+    failures: 4),
+  Row(
+    testDescription: "a crash before the wipe leaves it owed",
+    stored: entry(4, wrong: 3, stamp: "s"),
     event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: "s"), state: .blocked,
     failures: 4, wipes: true),
   Row(
     testDescription: "a last attempt that was never compared wipes nothing",
-    stored: entry(4, stamp: "s"),
+    stored: entry(4, wrong: 3, stamp: "s"),
     event: .blockResumes(backend: tally(4, .blocked), secretsStamp: "s"), state: .blocked,
     failures: 4),
   Row(
-    testDescription: "a last attempt that was right wipes nothing", stored: entry(4, stamp: "s"),
+    testDescription: "a last attempt that was right wipes nothing",
+    stored: entry(4, wrong: 3, stamp: "s"),
     event: .blockResumes(backend: tally(0), secretsStamp: "s"), state: .blocked, failures: 4),
   Row(
-    testDescription: "restored secrets are spared", stored: entry(4, stamp: "s"),
+    testDescription: "restored secrets are spared", stored: entry(4, wrong: 3, stamp: "s"),
     event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: "other"), state: .blocked,
     failures: 4),
   Row(

@@ -6,7 +6,8 @@ import Testing
 private func locked(_ box: Sandbox) throws -> LockedFolder {
   let folder = Folder(box.path + "/folder")
   try folder.create()
-  return LockedFolder(folder, guardedBy: try #require(try FileLock(in: Folder(box.path))))
+  return LockedFolder(
+    folder, guardedBy: try #require(try FileLock(in: Folder(box.path), waiting: .never)))
 }
 
 extension LockedFolder {
@@ -58,13 +59,13 @@ func relativePathsGoBySpelling(start: String, end: String, expected: String) {
 @Test func aLockKeepsOthersOutForAsLongAsItsValueLives() throws {
   let box = try Sandbox()
   let folder = Folder(box.path)
-  var held = try FileLock(in: folder)
-  #expect(try FileLock(in: folder, waiting: false) == nil)
+  var held = try FileLock(in: folder, waiting: .never)
+  #expect(try FileLock(in: folder, waiting: .never) == nil)
   #expect(held != nil)
   held = nil
   // A child that another test is starting holds a copy of the descriptor until it has started.
-  try eventually("the lock is free") { try FileLock(in: folder, waiting: false) != nil }
-  #expect(try FileLock(in: folder.subfolder("absent")) == nil)
+  try eventually("the lock is free") { try FileLock(in: folder, waiting: .never) != nil }
+  #expect(try FileLock(in: folder.subfolder("absent"), waiting: .never) == nil)
 }
 
 @Test func aStampTellsAFileFromItsCopy() throws {
@@ -86,4 +87,19 @@ func relativePathsGoBySpelling(start: String, end: String, expected: String) {
   let file = try [UInt8(1), 2].withUnsafeBytes(Descriptor.sealedMemoryFile)
   #expect(file.fileSize == 2)
   #expect(throws: SystemError.self) { try file.write("x") }
+}
+
+@Test func aLinkIsFollowedToItsEndUnlessItHasNone() throws {
+  let box = try Sandbox()
+  try box.must("ln -s second first; ln -s $PWD/absent second; ln -s circle circle")
+  let ends = ["first", "circle", "pin"].map { Path.followingLinks(box.path + "/" + $0) }
+  #expect(ends == ["absent", "circle", "pin"].map { box.path + "/" + $0 })
+}
+
+@Test func removingNeverTakesAFolderOrALinksTarget() throws {
+  let box = try Sandbox()
+  let folder = try locked(box)
+  try box.must("mkdir folder/inner; ln -s ../pin folder/link")
+  for name in ["inner", "link", "absent"] { try folder.remove(name) }
+  #expect(try folder.readOnly.names() == ["inner"] && box.has("pin"))
 }

@@ -147,8 +147,9 @@ package final class Sandbox {
   }
 
   package func shell(_ script: String, _ descriptors: [Descriptor]) throws -> Child {
+    // A test run that was started in the background would pass on an ignored SIGINT.
     try Child(
-      "/bin/bash", arguments: ["-c", "cd \(path); " + script],
+      "/usr/bin/env", arguments: ["--default-signal", "bash", "-c", "cd \(path); " + script],
       environment: environment.map { Array("\($0)=\($1)".utf8) }, descriptors: descriptors)
   }
 

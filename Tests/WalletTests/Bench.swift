@@ -44,7 +44,8 @@ struct Bench {
   @discardableResult
   func reset(to text: String, with words: String = phrase) throws -> Int? {
     try wallet.reset(
-      try wallet.recover(with: try phrases(words)), to: try pin(text), settings: settings)
+      try wallet.recover(with: try phrases(words)), to: try pin(text), settings: settings
+    ).keptCount
   }
 
   func store(_ name: String, _ value: String, pin: String = rightPin) throws {
@@ -65,10 +66,13 @@ struct Bench {
       case .damaged: return "damaged"
       case .notSetUp: return "not-set-up"
       case .unknownSecret: return "bad-input"
+      case .unreadable: return "io-error"
       default: return "\(error)"
       }
     } catch let error as BackendError where error.kind == .lost {
       return "damaged"
+    } catch is SystemError {
+      return "io-error"
     } catch {
       return error is PinError ? "bad-input" : "\(error)"
     }

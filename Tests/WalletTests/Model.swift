@@ -6,6 +6,8 @@ struct Model {
     var since = 0
     /// The backend's count when this was written.
     var beside = 0
+    /// How many of the failures are known to have been wrong PINs.
+    var wrong = 0
   }
 
   struct DataFolder {
@@ -34,7 +36,7 @@ struct Model {
     if own.beside != backend.failures {
       own = Count(
         failures: max(own.failures, backend.failures), boot: boot, since: uptime,
-        beside: backend.failures)
+        beside: backend.failures, wrong: own.wrong)
     }
     data?.lockout = own
     let wait = [own, backend].map {
@@ -49,11 +51,23 @@ struct Model {
     let state = String(status().prefix { $0 != " " })
     guard state == "ready" else { return state }
     let next = (data?.lockout?.failures ?? 0) + 1
+    let wrong = (data?.lockout?.wrong ?? 0) + 1
     backend =
-      guess == pin ? Count() : Count(failures: next, boot: boot, since: uptime, beside: next)
+      guess == pin
+      ? Count() : Count(failures: next, boot: boot, since: uptime, beside: next, wrong: wrong)
     data?.lockout = backend
-    if wipes, backend.failures == waits.count { data?.secrets = nil }
+    if wipes, backend.wrong == waits.count { data?.secrets = nil }
     return guess == pin ? action(&self) : "wrong-pin"
+  }
+
+  /// A check that is killed once pinctl has counted it, and before the backend has.
+  mutating func killedCheck() -> String {
+    let state = String(status().prefix { $0 != " " })
+    guard state == "ready", let before = data?.lockout else { return state }
+    let next = before.failures + 1
+    data?.lockout = Count(
+      failures: next, boot: boot, since: uptime, beside: next, wrong: before.wrong)
+    return "killed"
   }
 
   mutating func enrol(_ new: String, secrets: [String: String]?) -> String {

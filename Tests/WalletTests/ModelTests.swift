@@ -8,6 +8,7 @@ import Wallet
 
 private struct Walk {
   let real: Bench
+  let hooks = Hooks()
   var model: Model
   var random: SeededGenerator
   var backup: (real: FolderCopy, model: Model.DataFolder?)?
@@ -15,7 +16,8 @@ private struct Walk {
 
   init(seed: Int) throws {
     real = try Bench(
-      policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0)
+      policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0
+    ) { [hooks] in MeddledBackend(base: $0, hooks: hooks) }
     model = Model(waits: [0, 0, 30, 50, 50], wipes: seed % 2 == 0, pin: rightPin)
     random = SeededGenerator(seed: seed)
     publicKey = try real.wallet.publicKey()
@@ -31,7 +33,7 @@ private struct Walk {
     let (guess, new) = (pick(model.pin, model.pin, wrongPin), pick(rightPin, newPin))
     let (name, value) = (pick("a", "b"), pick("x", "y", "z"))
     let ok = { (body: () throws -> Void) in real.outcome { try { _ in "ok" }(body()) } }
-    switch Int(random.next() % 24) {
+    switch Int(random.next() % 28) {
     case 0:
       return (
         ok {
@@ -78,7 +80,43 @@ private struct Walk {
       }
       return (got, model.check(guess) { $0.enrol(rightPin, secrets: [:]) })
     case 10: return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
+    case 11: return (killedCheck(of: guess), model.killedCheck())
+    case 12:
+      // A backend that does not answer. An interrupt waits for that, and so changes nothing more.
+      hooks.before = { throw TestFailure("silence") }
+      defer { hooks.before = {} }
+      let state = String(model.status().prefix { $0 != " " })
+      return (real.verify(guess), state == "ready" ? "silence" : state)
+    case 13 where model.data != nil:
+      return (resetWhileUnreadable(pick("keys", "lockout", "secrets")), "io-error")
     default: return (real.verify(wrongPin), model.check(wrongPin))
+    }
+  }
+
+  /// Puts back the `lockout` that a kill would have left.
+  func killedCheck(of guess: String) -> String {
+    hooks.before = { [real] in
+      try real.box.must("cp data/w/lockout counted")
+      throw TestFailure("killed")
+    }
+    defer { hooks.before = {} }
+    return real.outcome {
+      let outcome = real.verify(guess)
+      if outcome == "killed" { try real.box.must("cp counted data/w/lockout") }
+      return outcome
+    }
+  }
+
+  /// A link into a missing folder is unreadable even to root.
+  func resetWhileUnreadable(_ name: String) -> String {
+    real.outcome {
+      try real.box.must(
+        "cd data/w; mkdir ../../held; ! test -e \(name) || mv \(name) ../../held; ln -s gone/x \(name)"
+      )
+      let outcome = real.outcome { "\(try real.reset(to: newPin) ?? -1)" }
+      try real.box.must(
+        "rm data/w/\(name); ! test -e held/\(name) || mv held/\(name) data/w; rmdir held")
+      return outcome
     }
   }
 
@@ -128,5 +166,5 @@ func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
     try #require(walk.realStatus == status, "step \(step)")
     seen.insert(got)
   }
-  #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked"]))
+  #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked", "killed", "io-error"]))
 }

@@ -7,24 +7,6 @@ import TestSupport
 import Testing
 import Wallet
 
-/// What to do on either side of the backend's attempt.
-private final class Hooks {
-  var before: () throws -> Void = {}
-  var after: () throws -> Void = {}
-}
-
-private struct MeddledBackend: BackendWrapper {
-  let base: any Backend
-  let hooks: Hooks
-
-  func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
-    try hooks.before()
-    let verdict = try base.attempt(handle, proof: proof, failures: failures)
-    try hooks.after()
-    return verdict
-  }
-}
-
 private func meddled(limit: Int = 10, wipes: Bool = false) throws -> (Bench, Hooks) {
   let hooks = Hooks()
   let bench = try Bench(
@@ -39,7 +21,12 @@ private func meddled(limit: Int = 10, wipes: Bool = false) throws -> (Bench, Hoo
 func theAttemptIsSavedBeforeTheBackendIsAsked(guess: String) throws {
   let (bench, hooks) = try meddled()
   var seen: Int?
-  hooks.before = { seen = try bench.wallet.readOnlyStatus().failures }
+  hooks.before = {
+    // What a power cut would leave. The wallet itself shows no reader an unsettled attempt.
+    try bench.box.must("mkdir copy; cp -a data state copy")
+    let roots = Location.Roots(home: Folder(bench.box.path + "/copy"))
+    seen = try Wallet(at: try Location(name: "w", in: roots)).readOnlyStatus().failures
+  }
   _ = bench.verify(guess)
   hooks.before = {}
   #expect(seen == 1)

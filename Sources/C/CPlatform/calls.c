@@ -9,6 +9,18 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+// Swift's runtime aborts in a constructor of its own if it cannot read this link. The priority puts
+// this one first. Waits need the boot id and helpers the program's path, so there is no going on.
+__attribute__((constructor(101))) static void require_proc(void) {
+  static const char message[] =
+      "Error: /proc is not mounted, and pinctl cannot run without it.\n"
+      "Hint: Mount it with 'mount -t proc proc /proc'.\n";
+  char first_byte;
+  if (readlink("/proc/self/exe", &first_byte, 1) >= 0) return;
+  (void)!write(STDERR_FILENO, message, sizeof message - 1);
+  _exit(74);
+}
+
 int platform_forbid_dumps(void) {
   const struct rlimit none = {0, 0};
   return setrlimit(RLIMIT_CORE, &none) | prctl(PR_SET_DUMPABLE, 0);

@@ -43,7 +43,8 @@ final class Context {
 
   func wallet(named name: String) throws -> Wallet {
     let location = try Location(name: name, in: try roots())
-    let wallet = Wallet(at: location, credential: input.credential, warn: warn)
+    let wallet = Wallet(
+      at: location, credential: input.credential, warn: warn, announceWait: announceWait)
     currentWallet = wallet
     return wallet
   }
@@ -57,6 +58,12 @@ final class Context {
 
   /// Warnings wait for `endPrompting`, since the PIN pad would erase them.
   func warn(_ warning: Warning) { warnings.append(warning) }
+
+  private func announceWait(for processID: Int32?) {
+    say(
+      "Waiting for \(processID.map { "process \($0)" } ?? "another process"), which is using the wallet."
+    )
+  }
 
   /// Gives the terminal back, and prints the warnings that waited for it.
   func endPrompting() {

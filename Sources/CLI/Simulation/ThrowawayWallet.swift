@@ -60,7 +60,7 @@ final class ThrowawayWallet {
     var settings = settings
     if pace == .noWaits { settings.policy.delay = 0 }
     if try wallet.exists() {
-      _ = try wallet.reset(try wallet.recover(with: [phrase]), to: pin, settings: settings)
+      try wallet.reset(try wallet.recover(with: [phrase]), to: pin, settings: settings)
     } else {
       try wallet.create(pin: pin, phrase: phrase, settings: settings)
     }
@@ -74,7 +74,11 @@ final class ThrowawayWallet {
     } catch {
       warn(.unfinished(step: "removing the simulated enrolment", error))
     }
-    try? home.removeAll()
+    do {
+      try home.removeAll()
+    } catch {
+      warn(.unfinished(step: "removing the throwaway wallet", error))
+    }
   }
 
   func recordedFailures() throws -> Int { try wallet.readOnlyStatus().failures }

@@ -7,15 +7,19 @@ package struct BackendAbilities: Sendable {
   package var spendsInvite: Bool = false
   /// Whether it is a program of its own, with its own clock.
   package var runsInHelper: Bool = true
-  /// How long its helper may take to answer.
+  /// How long its helper may take over a request that costs nothing to give up on.
   package var timeoutSeconds: Int = 0
+
+  /// How long pinctl waits for an attempt or an enrolment, with any backend. Both wait for a disk,
+  /// and the owner pays if a slow one is taken for a dead one.
+  package static let writeTimeoutSeconds: Int = 60
 }
 
 extension BackendKind {
   package var abilities: BackendAbilities {
     switch self {
     case .file: BackendAbilities(runsInHelper: false)
-    // A keyring answers at once or never.
+    // A keyring reads at once or never.
     case .keyring: BackendAbilities(timeoutSeconds: 5)
     // Nobody can write a TPM's count, and real chips are slow at making keys.
     case .tpm: BackendAbilities(adoptsHigherCount: false, timeoutSeconds: 15)

@@ -46,6 +46,11 @@ package struct BackendSettings: Equatable, Sendable {
     self.address = address
   }
 
+  /// Whether both name the same keyring, TPM or server.
+  package func isSamePlace(as other: BackendSettings) -> Bool {
+    kind == other.kind && address == other.address
+  }
+
   package init(from reader: inout Reader) throws {
     kind = try reader.choice()
     address = try reader.text()

@@ -23,7 +23,14 @@ package struct FileBackend: CountingBackend {
     try folder.replace(fileName(of: handle), with: counter.stored)
   }
 
-  package func retire(_ handle: SecretBytes) throws { try folder.remove(fileName(of: handle)) }
+  package func retire(_ handle: SecretBytes) throws {
+    let name = fileName(of: handle)
+    // If it is a link, the share lies in the file that it leads to.
+    if folder.readOnly.read(name).value.map(StoredFormat.startsAsStoredFile) == true {
+      try folder.removeTarget(ofLink: name)
+    }
+    try folder.remove(name)
+  }
 }
 
 /// The file backend for a caller without the lock, whose write could undo someone else's count.

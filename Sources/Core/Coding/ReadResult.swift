@@ -18,6 +18,10 @@ package enum ReadResult<Value> {
     if case .value(let value) = self { value } else { nil }
   }
 
+  package var isMissing: Bool {
+    if case .missing = self { true } else { false }
+  }
+
   /// Nil if the file is missing or malformed. An unreadable or newer file may be intact, so those
   /// throw, and nobody takes them for lost.
   package func valueUnlessLost() throws -> Value? {

@@ -35,6 +35,11 @@ package struct StoredFormat: Sendable {
     return try Reader.whole(bytes) { try body(&$0, version) }
   }
 
+  /// Whether these bytes begin as every stored file does, as far as they go.
+  package static func startsAsStoredFile(_ bytes: SecretBytes) -> Bool {
+    zip(bytes, "pinctl".utf8).allSatisfy { $0 == $1 }
+  }
+
   package func isNewer(_ file: SecretBytes) -> Bool {
     intactVersion(of: file) ?? 0 > currentVersion
   }

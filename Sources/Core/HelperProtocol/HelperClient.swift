@@ -37,10 +37,17 @@ struct HelperClient {
     remember: (SecretBytes) throws -> Void = { _ in }
   ) throws -> HelperReply {
     let helper = try HelperProcess(
-      path: path, inherited: inherited, timeoutSeconds: settings.kind.abilities.timeoutSeconds)
+      path: path, inherited: inherited, timeoutSeconds: timeoutSeconds(for: operation))
     let request = HelperRequest(
       settings: settings, credential: credential, handle: handle, operation: operation)
-    var reply = try exchange(with: helper, request.write)
+    var reply: HelperReply
+    do {
+      reply = try exchange(with: helper, request.write)
+    } catch {
+      // It may be between counting a right PIN and clearing it, so it gets to finish.
+      if operation.isAttempt { helper.leaveRunning() }
+      throw error
+    }
     if case .remember(let handle) = reply {
       do {
         try remember(handle)
@@ -53,6 +60,13 @@ struct HelperClient {
     }
     if case .failed(let error) = reply { throw error }
     return reply
+  }
+
+  private func timeoutSeconds(for operation: HelperRequest.Operation) -> Int {
+    switch operation {
+    case .enrol, .attempt: BackendAbilities.writeTimeoutSeconds
+    case .count, .block, .retire: settings.kind.abilities.timeoutSeconds
+    }
   }
 
   private func exchange(with helper: HelperProcess, _ message: (Writer) -> Void) throws

@@ -13,6 +13,11 @@ extension HelperProcess {
     let reply: HelperReply
     do {
       let request = try Channel.standard.receive(HelperRequest.init)
+      if request.operation.isAttempt {
+        // Logging out or stopping a service signals every process, and not pinctl alone.
+        Interrupts.ignore()
+        alarm(UInt32(lifetimeDuringAttempt))
+      }
       // The backend has let go of everything by the time that pinctl hears the reply.
       reply = try answer(request, with: try makeBackend(request))
     } catch let error as BackendError {

@@ -11,6 +11,10 @@ package struct HelperRequest {
     case enrol(proof: Key, policy: Policy)
     case attempt(proof: Key, failures: Int)
     case count, block, retire
+
+    var isAttempt: Bool {
+      if case .attempt = self { true } else { false }
+    }
   }
 
   package let settings: BackendSettings

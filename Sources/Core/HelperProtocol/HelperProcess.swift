@@ -5,7 +5,9 @@ import Platform
 /// A running helper program. It serves one request and ends.
 package struct HelperProcess {
   /// Seconds after which a backend helper ends itself, should pinctl be gone.
-  static let lifetime: Int = 30
+  static let lifetime: Int = 90
+  /// The same during an attempt, which must not end between counting and clearing.
+  static let lifetimeDuringAttempt: Int = 600
 
   package let channel: Channel
   private let child: Child
@@ -21,6 +23,9 @@ package struct HelperProcess {
     channel = Channel(
       input: replies.reader, output: requests.writer, timeoutSeconds: timeoutSeconds)
   }
+
+  /// Otherwise it is killed when this value ends.
+  func leaveRunning() { child.leaveRunning() }
 
   /// Looks beside pinctl and in its `libexec`. Never on `PATH`, since a helper sees the proof.
   package static func find(_ name: String, beside program: String? = nil) throws

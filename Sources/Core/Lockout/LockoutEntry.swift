@@ -5,10 +5,16 @@ package struct LockoutEntry: Equatable, Sendable {
   package let record: FailureRecord
   /// What the backend had counted when this was written. If it has moved on, this is an old copy.
   package let backendFailures: Int
+  /// How many of the failures were compared and found wrong. The others were cut short, or counted
+  /// elsewhere, and may have been the right PIN. Only a wallet that wipes keeps this up.
+  package let wrongPins: Int
   /// During an attempt whose failure would wipe, the `Path.stamp` of `secrets`. Otherwise empty.
   package let wipeStamp: String
 
-  package init(_ record: FailureRecord, backendFailures: Int, wipeStamp: String = "") {
+  package init(
+    _ record: FailureRecord, backendFailures: Int, wrongPins: Int = 0, wipeStamp: String = ""
+  ) {
+    self.wrongPins = wrongPins
     self.record = record
     self.backendFailures = backendFailures
     self.wipeStamp = wipeStamp

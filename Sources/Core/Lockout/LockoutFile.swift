@@ -4,7 +4,7 @@ import Sodium
 /// The format of the data folder's `lockout`: one `LockoutEntry`, sealed for one enrolment.
 package struct LockoutFile {
   package static let name: String = "lockout"
-  package static let format: StoredFormat = StoredFormat(letter: "L", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "L", version: 2)
 
   private let key: Key
 
@@ -12,12 +12,15 @@ package struct LockoutFile {
 
   /// Another enrolment's file is malformed, since this key does not open it.
   package func decode(_ stored: SecretBytes) throws -> LockoutEntry {
-    try LockoutFile.format.decode(stored) { reader, _ in
+    try LockoutFile.format.decode(stored) { reader, version in
       guard let plain = key.open(Array(try reader.sized())) else { throw FormatError.malformed }
       return try Reader.whole(plain[...]) { fields in
-        LockoutEntry(
-          try FailureRecord(from: &fields), backendFailures: try fields.number(),
-          wipeStamp: try fields.text())
+        let record = try FailureRecord(from: &fields)
+        let (backendFailures, wipeStamp) = (try fields.number(), try fields.text())
+        // Version 1 did not tell wrong PINs from unfinished attempts, so none counts towards a wipe.
+        let wrongPins = version >= 2 ? try fields.number(in: 0...record.failures) : 0
+        return LockoutEntry(
+          record, backendFailures: backendFailures, wrongPins: wrongPins, wipeStamp: wipeStamp)
       }
     }
   }
@@ -27,6 +30,7 @@ package struct LockoutFile {
       entry.record.write(to: writer)
       writer.number(entry.backendFailures)
       writer.text(entry.wipeStamp)
+      writer.number(entry.wrongPins)
     }
     return LockoutFile.format.encode { $0.sized(key.seal(fields.bytes)) }
   }

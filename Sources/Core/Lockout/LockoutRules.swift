@@ -60,7 +60,7 @@ package struct LockoutRules: Sendable {
       let counted = LockoutEntry(
         FailureRecord(failures: failures, since: now),
         backendFailures: backendAdoptsHigherCount ? failures : entry.backendFailures + 1,
-        wipeStamp: wipesAtLimit && failures == policy.limit ? secretsStamp : "")
+        wrongPins: entry.wrongPins, wipeStamp: isOneFromWipe(entry) ? secretsStamp : "")
       return standing(with: counted, at: now)
 
     case .backendRefused(let tally):
@@ -73,8 +73,13 @@ package struct LockoutRules: Sendable {
     case .pinWasWrong:
       let wait = policy.wait(afterFailures: entry.failures) * Instant.second
       let state = state(failures: entry.failures, wait: wait)
-      return Decision(
-        state: state, failures: entry.failures, wipes: wipesAtLimit && state == .blocked)
+      var decision = Decision(state: state, failures: entry.failures)
+      decision.wipes = isOneFromWipe(entry)
+      if wipesAtLimit, state != .blocked {
+        decision.entry = LockoutEntry(
+          entry.record, backendFailures: entry.backendFailures, wrongPins: entry.wrongPins + 1)
+      }
+      return decision
 
     case .pinWasRight:
       return Decision(state: .ready, failures: 0, entry: .clear)
@@ -84,9 +89,16 @@ package struct LockoutRules: Sendable {
       // was there then. So neither a crash beside a right PIN nor a restored backup leads to a wipe.
       var decision = blocked
       decision.wipes =
-        tally?.stage == .exhausted && !secretsStamp.isEmpty && entry.wipeStamp == secretsStamp
+        isOneFromWipe(entry) && tally?.stage == .exhausted && !secretsStamp.isEmpty
+        && entry.wipeStamp == secretsStamp
       return decision
     }
+  }
+
+  /// Whether one more wrong PIN would wipe. That takes `limit` PINs that were compared and found
+  /// wrong, so attempts that never finished can block a wallet and never wipe it.
+  package func isOneFromWipe(_ entry: LockoutEntry) -> Bool {
+    wipesAtLimit && entry.wrongPins == policy.limit - 1
   }
 
   private var blocked: Decision { Decision(state: .blocked, failures: policy.limit) }
@@ -98,11 +110,13 @@ package struct LockoutRules: Sendable {
   {
     if let stored, stored.backendFailures == backendFailures {
       return LockoutEntry(
-        stored.record.restartedIfInFuture(at: now), backendFailures: backendFailures)
+        stored.record.restartedIfInFuture(at: now), backendFailures: backendFailures,
+        wrongPins: stored.wrongPins)
     }
     let failures = max(stored?.failures ?? 0, backendFailures)
     return LockoutEntry(
-      FailureRecord(failures: failures, since: now), backendFailures: backendFailures)
+      FailureRecord(failures: failures, since: now), backendFailures: backendFailures,
+      wrongPins: stored?.wrongPins ?? 0)
   }
 
   private func standing(with entry: LockoutEntry, backendWait: Int = 0, at now: Instant) -> Decision

@@ -5,6 +5,7 @@ import Glibc
 package final class Child {
   package let id: pid_t
   private var status: Int32?
+  private var isLeftRunning: Bool = false
 
   /// `descriptors` become the child's 0, 1, 2 and so on; it gets no others. It runs in a session
   /// of its own, so that Ctrl-C cannot cut it off in the middle of a request.
@@ -44,9 +45,13 @@ package final class Child {
   }
 
   deinit {
+    guard !isLeftRunning else { return }
     send(SIGKILL)
     wait()
   }
+
+  /// Lets the child outlive this value.
+  package func leaveRunning() { isLeftRunning = true }
 
   package func send(_ signal: Int32) {
     if status == nil { kill(id, signal) }

@@ -68,14 +68,21 @@ package struct Folder: Sendable {
     do {
       return try Descriptor(open: path(of: name), flags: O_RDONLY | O_NONBLOCK)
     } catch {
-      if error.isMissing || error.code == ELOOP { return nil }
-      throw error
+      if error.code == ELOOP { return nil }
+      guard error.isMissing else { throw error }
+      // A link into a folder that is not there, such as an unmounted disk, says nothing of the file.
+      let target = Path.followingLinks(path(of: name))
+      guard target == path(of: name) || Path.isFolder(Folder(containing: target).path) else {
+        throw SystemError("follow the link", path(of: name), code: ENOENT)
+      }
+      return nil
     }
   }
 
   package func removeIfEmpty() { rmdir(path) }
 
-  /// Removes this folder and everything in it, without following links.
+  /// Removes this folder and everything in it, without following links. It is for a temporary
+  /// folder, in which everything is ours.
   package func removeAll() throws(SystemError) { try Folder.removeTree(path) }
 
   package func synchronize() throws(SystemError) {

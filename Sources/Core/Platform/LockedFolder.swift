@@ -2,6 +2,8 @@ import Glibc
 
 /// A folder together with the lock that guards it. Only this type changes the files in a folder, so
 /// a write without the lock cannot be expressed.
+///
+/// A file may be a symbolic link, as dotfile managers make them. Writes go to where it leads.
 package struct LockedFolder {
   package let readOnly: Folder
   /// Kept so that the lock lasts as long as this value.
@@ -14,8 +16,17 @@ package struct LockedFolder {
 
   /// After a crash the file holds either all of its old bytes or all of the new.
   package func replace(_ name: String, with bytes: UnsafeRawBufferPointer) throws(SystemError) {
-    let path = readOnly.path(of: name)
-    let draft = readOnly.path(of: LockedFolder.draftName(for: name))
+    try renameIntoPlace(name, with: bytes).synchronize()
+  }
+
+  /// The first half of `replace`. If it throws, the file is as it was. If it returns, the new bytes
+  /// are in place, and will outlast a power cut once the returned folder is synchronized.
+  package func renameIntoPlace(_ name: String, with bytes: UnsafeRawBufferPointer)
+    throws(SystemError) -> Folder
+  {
+    let path = Path.followingLinks(readOnly.path(of: name))
+    let draft = StrayName.draftPath(for: path)
+    // If a stale draft cannot be removed, creating the new one says so.
     unlink(draft)
     do throws(SystemError) {
       let file = try Descriptor.create(draft, name: path)
@@ -26,28 +37,51 @@ package struct LockedFolder {
       unlink(draft)
       throw error
     }
-    try readOnly.synchronize()
+    return Folder(containing: path)
   }
 
-  /// Renames a file, if it is there, to `NAME.damaged-N`, and returns that path.
+  /// Renames an entry, if it is there, to `NAME.damaged-N`, and returns that name. A link is moved
+  /// as a link, since what it leads to may not be pinctl's.
   @discardableResult
   package func moveAside(_ name: String) throws(SystemError) -> String? {
     let taken = try readOnly.names()
     guard taken.contains(name) else { return nil }
-    var number = 1
-    while taken.contains("\(name).damaged-\(number)") { number += 1 }
-    let (path, aside) = (readOnly.path(of: name), readOnly.path(of: "\(name).damaged-\(number)"))
-    try systemCall("move aside", path) { rename(path, aside) }
+    let latest = taken.compactMap { StrayName.movedAsideNumber(of: $0, original: name) }.max() ?? 0
+    let aside = StrayName.movedAside(name, number: latest + 1)
+    try move(name, to: aside)
     return aside
   }
 
-  /// Removes an entry with its draft and whatever is inside it. A missing one is no error.
-  package func remove(_ name: String) throws(SystemError) {
-    guard Path.information(readOnly.path) != nil else { return }
-    try readOnly.subfolder(LockedFolder.draftName(for: name)).removeAll()
-    try readOnly.subfolder(name).removeAll()
-    try readOnly.synchronize()
+  package func move(_ name: String, to newName: String) throws(SystemError) {
+    let path = readOnly.path(of: name)
+    try systemCall("move", path) { rename(path, readOnly.path(of: newName)) }
   }
 
-  private static func draftName(for name: String) -> String { ".\(name).tmp" }
+  /// Removes a file or a link, with its draft. A missing one is no error. Anything else in its place,
+  /// such as a folder, is not pinctl's and stays.
+  package func remove(_ name: String) throws(SystemError) {
+    try LockedFolder.removeFile(at: readOnly.path(of: name))
+  }
+
+  /// Removes the file that a link leads to, and leaves the link.
+  package func removeTarget(ofLink name: String) throws(SystemError) {
+    try LockedFolder.removeFile(at: Path.followingLinks(readOnly.path(of: name)))
+  }
+
+  private static func removeFile(at path: String) throws(SystemError) {
+    var hasRemoved = false
+    var failure: SystemError?
+    // The draft may hold the same secrets, so neither failure excuses us from the other.
+    for entry in [path, StrayName.draftPath(for: path)] {
+      do {
+        guard let kind = try Path.kind(of: entry), kind != .other else { continue }
+        try systemCall("remove", entry) { unlink(entry) }
+        hasRemoved = true
+      } catch {
+        failure = failure ?? error
+      }
+    }
+    if hasRemoved { try Folder(containing: path).synchronize() }
+    if let failure { throw failure }
+  }
 }

@@ -6,6 +6,57 @@ package enum Path {
     return stat(path, &info) == 0 ? info : nil
   }
 
+  package enum Kind {
+    case file, link
+    /// A folder, a FIFO, a device or a socket.
+    case other
+  }
+
+  /// What an entry is in itself, without following a link. Nil if there is none.
+  package static func kind(of path: String) throws(SystemError) -> Kind? {
+    var info = stat()
+    guard lstat(path, &info) == 0 else {
+      if errno == ENOENT { return nil }
+      throw SystemError("examine", path)
+    }
+    switch info.st_mode & S_IFMT {
+    case S_IFREG: return .file
+    case S_IFLNK: return .link
+    default: return .other
+    }
+  }
+
+  /// Where a link leads, whether or not anything is there yet. Any other path, and a link that goes
+  /// round in a circle, comes back as it is.
+  package static func followingLinks(_ path: String) -> String {
+    let kernelsLinkLimit = 40
+    var current = path
+    for _ in 0...kernelsLinkLimit {
+      guard let target = linkTarget(current) else { return current }
+      current = target.hasPrefix("/") ? target : Folder(containing: current).path(of: target)
+    }
+    return path
+  }
+
+  /// Nil unless the path is a link.
+  static func linkTarget(_ path: String) -> String? {
+    var target = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count = readlink(path, &target, Int(PATH_MAX))
+    return count < 0 ? nil : String(decoding: target[..<count], as: UTF8.self)
+  }
+
+  /// An absolute path without links, as far as it exists. The rest stays as it is spelled.
+  package static func resolved(_ path: String) -> String {
+    if let real = realpath(path, nil) {
+      defer { free(real) }
+      return String(cString: real)
+    }
+    let folder = Folder(containing: path).path
+    guard let name = path.split(separator: "/").last, folder != path else { return path }
+    let parent = resolved(folder)
+    return (parent == "/" ? "" : parent) + "/" + name
+  }
+
   package static func isFile(_ path: String) -> Bool {
     information(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
   }

@@ -36,11 +36,10 @@ package enum Process {
   }
 
   package static func executablePath() throws(SystemError) -> String {
-    var path = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count = try systemCall("read", "/proc/self/exe") {
-      readlink("/proc/self/exe", &path, Int(PATH_MAX))
+    guard let path = Path.linkTarget("/proc/self/exe") else {
+      throw SystemError("read", "/proc/self/exe")
     }
-    return String(decoding: path[..<count], as: UTF8.self)
+    return path
   }
 
   package static var isRoot: Bool { geteuid() == 0 }

@@ -5,22 +5,23 @@ import Sodium
 
 /// Connects a wallet to whichever backend its settings name.
 struct Backends {
-  let stateFolder: Folder
   let clock: any Clock
   let credential: (BackendSettings) -> SecretBytes?
   let wrap: (any Backend) -> any Backend
 
   /// It can tell the count, and nothing else.
-  func reader(for settings: BackendSettings) throws -> any BackendReader {
+  func reader(for settings: BackendSettings, state: Folder) throws -> any BackendReader {
     guard settings.kind.abilities.runsInHelper else {
-      return FileBackendReader(folder: stateFolder, clock: clock)
+      return FileBackendReader(folder: state, clock: clock)
     }
     return try HelperBackendReader(settings, credential: credential(settings))
   }
 
-  func backend(for settings: BackendSettings, holding lock: FileLock) throws -> any Backend {
+  func backend(for settings: BackendSettings, state: LockedFolder, holding lock: FileLock) throws
+    -> any Backend
+  {
     guard settings.kind.abilities.runsInHelper else {
-      return wrap(FileBackend(folder: LockedFolder(stateFolder, guardedBy: lock), clock: clock))
+      return wrap(FileBackend(folder: state, clock: clock))
     }
     return wrap(try HelperBackend(settings, credential: credential(settings), lock: lock))
   }

@@ -1,6 +1,5 @@
 import Backend
 import Lockout
-import Platform
 
 extension Wallet {
   /// `check` completes a block that a crash cut short. This does the same for a caller that has seen
@@ -17,21 +16,28 @@ extension Wallet {
 }
 
 extension LockedWallet {
-  /// Each step can be repeated, and the last one records that all are done.
-  func block(_ current: inout WalletSnapshot, wiping: Bool) throws {
-    if wiping { try eraseSecrets() }
-    do {
-      try backend(for: current.settings).block(current.enrolment.handle)
-    } catch let error as BackendError where error.kind == .lost {
-      // The backend has lost the enrolment, so the share is gone already.
+  /// Wipes if so told, and destroys the share. Each step can be repeated, and the last one records
+  /// that all are done.
+  @discardableResult
+  func block(_ current: inout WalletSnapshot, wiping: Bool) -> WipeOutcome {
+    let outcome = wiping ? wipeSecrets() : current.settings.wipesAtLimit ? .spared : .notDue
+    // Going on would drop the backend's word that the wipe is owed. It refuses every PIN as it is.
+    guard outcome != .failed else { return outcome }
+    wallet.warnIfFails("blocking") {
+      do {
+        try backend(for: current.settings).block(current.enrolment.handle)
+      } catch let error as BackendError where error.kind == .lost {
+        // The backend has lost the enrolment, so the share is gone already.
+      }
+      try store.markBlocked(&current.enrolment)
     }
-    try store.markBlocked(&current.enrolment)
+    return outcome
   }
 
   /// Completes a block that a crash cut short.
   func resumeBlock(_ current: inout WalletSnapshot) throws {
     guard !current.enrolment.isBlocked else { return }
-    try block(&current, wiping: try isWipeOwed(current))
+    block(&current, wiping: try isWipeOwed(current))
   }
 
   /// Whether a crash came between the last wrong PIN and its wipe.
@@ -42,13 +48,5 @@ extension LockedWallet {
     let tally = try backend(for: current.settings).count(current.enrolment.handle)
     let event = LockoutRules.Event.blockResumes(backend: tally, secretsStamp: files.secretsStamp)
     return current.rules.decide(event, stored: stored, at: try wallet.clock.now()).wipes
-  }
-
-  /// Covers the draft of an unfinished write, and copies that were moved aside.
-  private func eraseSecrets() throws {
-    let movedAside = try data.readOnly.names().filter {
-      $0.hasPrefix(SecretsFile.name + ".damaged-")
-    }
-    for name in movedAside + [SecretsFile.name] { try data.remove(name) }
   }
 }

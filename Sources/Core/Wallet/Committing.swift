@@ -10,66 +10,106 @@ struct Commit {
   let walletKey: Key
   let seedSlot: SeedSlot
   var fingerprint: Fingerprint = .off
+  /// Whether what stands in the place of `keys` is kept under another name.
+  var movesKeysAside: Bool = false
 }
 
 extension LockedWallet {
   /// The one way that a PIN is set. Until `keys` is renamed the old PIN works, and from then on the
-  /// new one. If `beforeRename` throws, the new enrolment is withdrawn.
+  /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment.
   func carryOut(_ commit: Commit, beforeRename: () throws -> Void) throws {
     var enrolment = Enrolment(for: commit, folderID: wallet.location.folderID)
-    let keys: KeysFile
+    var isRenamed = false
     do {
       let share = try enrol(&enrolment, proof: commit.pin.proof)
-      keys = KeysFile(for: enrolment, walletKey: commit.walletKey, pin: commit.pin, share: share)
+      let keys = KeysFile(
+        for: enrolment, walletKey: commit.walletKey, pin: commit.pin, share: share)
       try beforeRename()
+      try settling {
+        let folder = try renameIntoPlace(keys, movingOldAside: commit.movesKeysAside)
+        isRenamed = true
+        try folder.synchronize()
+        var current = WalletSnapshot(keys: keys, enrolment: enrolment)
+        wallet.warnIfFails("the PIN change") {
+          try finishCommit(&current, carryingOver: nil)
+          enrolment = current.enrolment
+        }
+      }
     } catch {
-      // Should this fail too, the enrolment stays pending and a later command retires it.
-      if !enrolment.handle.isEmpty { try? retire(enrolment) }
+      // A power cut could still bring the old `keys` back, so both enrolments stay.
+      if isRenamed { throw WalletError.commitUncertain(error) }
+      if !enrolment.handle.isEmpty {
+        wallet.warnIfFails("withdrawing the new enrolment") { try retire(enrolment) }
+      }
       throw error
     }
-
-    do {
-      try data.replace(KeysFile.name, with: keys.stored)
-    } catch {
-      // The rename may have worked and only the fsync failed. Both enrolments stay either way.
-      let isInPlace = files.keys().value?.enrolmentID == enrolment.id
-      throw isInPlace ? WalletError.commitUncertain(error) : error
-    }
-
+    // If it is still pending, the next command finishes the commit and all that follows.
+    guard enrolment.isCommitted else { return }
     wallet.warnIfFails("the PIN change") {
-      var current = WalletSnapshot(keys: keys, enrolment: enrolment)
-      try finishCommit(&current)
-      try retireEach(where: \.isRetiring)
+      try retireLeftovers(beside: enrolment)
+      try PathHint.saveIfDue(in: self)
     }
   }
 
   /// The steps after the rename. The last one marks them done, so the next command can repeat them.
-  func finishCommit(_ current: inout WalletSnapshot) throws {
-    if !Path.isFile(data.readOnly.path(of: LockoutFile.name)) {
-      try data.moveAside(LockoutFile.name)
-    }
-    // This also syncs the data folder, so `keys` is on the disk before its predecessor is given up.
-    try save(try current.readLockout(in: files) ?? .clear, of: current)
+  /// `entry` is what `lockout` has counted for this enrolment, if anything.
+  func finishCommit(_ current: inout WalletSnapshot, carryingOver entry: LockoutEntry?) throws {
+    if entry == nil { try makeRoomForLockout(keepingOld: false) }
+    try save(entry ?? .clear, of: current)
     try store.activate(&current.enrolment)
+  }
+
+  private func renameIntoPlace(_ keys: KeysFile, movingOldAside: Bool) throws -> Folder {
+    let aside = movingOldAside ? try data.moveAside(KeysFile.name) : nil
+    do {
+      let folder = try keys.stored.withBytes { try data.renameIntoPlace(KeysFile.name, with: $0) }
+      if let aside { warnOfMove(to: aside) }
+      return folder
+    } catch {
+      if let aside {
+        wallet.warnIfFails("moving \(aside) back") { try data.move(aside, to: KeysFile.name) }
+      }
+      throw error
+    }
   }
 
   /// Has the backend create its part, and returns the share.
   private func enrol(_ enrolment: inout Enrolment, proof: Key) throws -> Key {
     let settings = enrolment.settings.value
-    let made = try backend(for: settings).enrol(
-      proof: proof, policy: settings.policy,
-      predecessor: try predecessor(at: settings.backend)?.handle
+    let backend = try backend(for: settings)
+    let predecessor = try makeRoom(in: backend, at: settings.backend)
+    let made = try backend.enrol(
+      proof: proof, policy: settings.policy, predecessor: predecessor?.handle
     ) { try store.remember($0, in: &enrolment) }
     try store.remember(made.handle, in: &enrolment)
     return made.share
   }
 
-  /// An enrolment whose token can vouch for a new one. It is never shown to another address.
-  private func predecessor(at backend: BackendSettings) throws -> Enrolment? {
-    let candidates = try files.enrolments.all().filter {
-      let theirs = $0.settings.value.backend
-      return theirs.kind == backend.kind && theirs.address == backend.address
+  /// Retires what killed commands left in this backend, since servers and TPMs have room for only so
+  /// many. Returns the enrolment whose token can vouch for the new one. No other address sees it.
+  private func makeRoom(in backend: any Backend, at place: BackendSettings) throws -> Enrolment? {
+    let here = try files.enrolments.all(ifUnreadable: { _ in })
+      .filter { $0.settings.value.backend.isSamePlace(as: place) }
+    // After a crash, the one that `keys` names may be in use though it is still pending.
+    let inUseID = files.keys().value?.enrolmentID
+    let predecessor =
+      try here.first { $0.id == inUseID && !$0.isRetiring } ?? here.first(where: \.isCommitted)
+      ?? here.first { try place.kind.abilities.spendsInvite && backend.knows($0.handle) }
+    for leftover in here where !leftover.isCommitted && leftover.id != predecessor?.id {
+      wallet.warnIfFails("retiring an old enrolment") { try retire(leftover) }
     }
-    return candidates.first(where: \.isCommitted) ?? candidates.first
+    return predecessor
+  }
+}
+
+extension BackendReader {
+  /// A handle is saved before it is enrolled, so a killed command may leave one that is unknown.
+  fileprivate func knows(_ handle: SecretBytes) throws -> Bool {
+    do {
+      _ = try count(handle)
+      return true
+    } catch let error as BackendError where error.kind == .lost {
+      return false
+    }
   }
 }

@@ -21,45 +21,62 @@ extension Wallet {
   package func removeRemains(force: Bool = false) throws {
     guard Path.isFolder(location.state.path) || Path.isFolder(location.data.path) else { return }
     try withLockCreatingFolder { locked in
-      guard try !exists() else { return }
-      try locked.retireBackendParts(force: force)
-      try locked.removeOwnFiles()
+      if try !exists() { try locked.destroy(force: force) }
     }
   }
 }
 
 extension LockedWallet {
   fileprivate func destroy(force: Bool) throws {
-    try retireBackendParts(force: force)
-    let last = [KeysFile.name, FileLock.fileName] + (try files.enrolments.fileNames())
-    for folder in [data, state] {
-      for name in try folder.readOnly.names() where !last.contains(name) { try folder.remove(name) }
+    try settling {
+      for former in formerStates {
+        try former.retireBackendParts(force: force)
+        try former.removeStateFiles()
+        try former.removeStateFolder()
+      }
+      try retireBackendParts(force: force)
+      // The last file to go holds a seed slot, so after a crash the phrase can finish the job.
+      for name in try files.ownDataNames() where name != KeysFile.name {
+        try data.eraseWithLink(name)
+      }
+      try removeStateFiles()
+      try data.eraseWithLink(KeysFile.name)
+      try removeStateFolder()
     }
-    try removeOwnFiles()
-  }
-
-  fileprivate func retireBackendParts(force: Bool) throws {
-    let all = try files.enrolments.all()
-    // The one in use goes last, so that a failure before it leaves the wallet working.
-    for enrolment in all.filter({ !$0.isCommitted }) + all.filter(\.isCommitted) {
-      do {
-        try backend(for: enrolment.settings.value).retire(enrolment.handle)
-      } catch let error as BackendError where force {
-        wallet.warn(.unfinished(step: "removing the backend's part", error))
+    data.readOnly.removeIfEmpty()
+    data.readOnly.parent.removeIfEmpty()
+    for folder in [data.readOnly, state.readOnly] {
+      wallet.warnIfFails("listing what is left") {
+        let left = try folder.names()
+        if !left.isEmpty { wallet.warn(.foreignFilesLeft(folder: folder.path, names: left)) }
       }
     }
   }
 
-  /// Spares whatever else is in the data folder, such as a backup restored one level too deep.
-  /// The last file to go holds a seed slot, so after a crash the phrase can finish the job.
-  func removeOwnFiles() throws {
-    try data.remove(SecretsFile.name)
-    for name in try state.readOnly.names() where name != FileLock.fileName {
-      try state.remove(name)
+  private func retireBackendParts(force: Bool) throws {
+    func skipOrThrow(_ error: any Error) throws {
+      guard force else { throw error }
+      wallet.warn(.unfinished(step: "removing the backend's part", error))
     }
-    try data.remove(KeysFile.name)
+    let all = try files.enrolments.all(ifUnreadable: skipOrThrow)
+    // The one in use goes last, so that a failure before it leaves the wallet working.
+    for enrolment in all.filter({ !$0.isCommitted }) + all.filter(\.isCommitted) {
+      do {
+        try backend(for: enrolment.settings.value).retire(enrolment.handle)
+      } catch let error as BackendError {
+        try skipOrThrow(error)
+      }
+    }
+  }
+
+  private func removeStateFiles() throws {
+    for name in try files.ownStateNames() { try state.eraseWithLink(name) }
+  }
+
+  /// Removes the lock, and then the folder if nothing else is in it.
+  func removeStateFolder() throws {
     try state.remove(FileLock.fileName)
-    let folders = [data.readOnly, state.readOnly]
-    for folder in folders + folders.map(\.parent) { folder.removeIfEmpty() }
+    state.readOnly.removeIfEmpty()
+    state.readOnly.parent.removeIfEmpty()
   }
 }

@@ -30,6 +30,12 @@ extension Enrolment {
   var isRetiring: Bool { phase.stage == .retiring }
   /// Whether its commit finished, and no later one has replaced it.
   var isCommitted: Bool { phase.stage == .live || phase.stage == .blocked }
+
+  /// Whether this has no use once `current` is in force. Another wallet that had this name keeps its
+  /// enrolment, which may hold its only seed slot.
+  func isSuperseded(by current: Enrolment) -> Bool {
+    id != current.id && (!isCommitted || seedSlot == current.seedSlot)
+  }
 }
 
 /// Reads the enrolments in a wallet's state folder.
@@ -57,9 +63,14 @@ struct Enrolments {
   }
 
   /// Those that are intact and belong here.
-  func all() throws -> [Enrolment] {
+  func all(ifUnreadable: (SystemError) throws -> Void = { throw $0 }) throws -> [Enrolment] {
     try fileNames().compactMap { name in
-      guard let enrolment = try read(name).valueUnlessLost() else { return nil }
+      let result = read(name)
+      if case .unreadable(let error) = result {
+        try ifUnreadable(error)
+        return nil
+      }
+      guard let enrolment = try result.valueUnlessLost() else { return nil }
       return belongsHere(enrolment, fileName: name) ? enrolment : nil
     }
   }
@@ -90,9 +101,9 @@ struct EnrolmentStore {
   /// Pending → live, once `keys` names it. Its predecessors and abandoned tries go to retiring
   /// first, so after a crash it is still pending and all of this is done again.
   func activate(_ enrolment: inout Enrolment) throws {
-    for var other in try enrolments.all() where other.id != enrolment.id {
-      // Another wallet that had this name keeps its enrolment, which may hold its only seed slot.
-      guard other.isPending || other.seedSlot == enrolment.seedSlot else { continue }
+    // One that cannot be read now is still superseded when it can.
+    for var other in try enrolments.all(ifUnreadable: { _ in })
+    where other.isSuperseded(by: enrolment) && !other.isRetiring {
       try move(&other, to: .retiring)
     }
     try move(&enrolment, to: .live)
@@ -102,7 +113,7 @@ struct EnrolmentStore {
   func markBlocked(_ enrolment: inout Enrolment) throws { try move(&enrolment, to: .blocked) }
 
   /// Pending or retiring → gone, once the backend has let go of it.
-  func forget(_ enrolment: Enrolment) throws { try folder.remove(enrolment.fileName) }
+  func forget(_ enrolment: Enrolment) throws { try folder.eraseWithLink(enrolment.fileName) }
 
   /// The one change that leaves the phase as it is.
   func setFingerprint(_ fingerprint: Fingerprint, in enrolment: inout Enrolment) throws {

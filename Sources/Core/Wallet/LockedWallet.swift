@@ -6,28 +6,46 @@ import Sodium
 /// A wallet whose lock this process holds. Every write and every attempt goes through one.
 struct LockedWallet {
   let wallet: Wallet
+  let files: WalletFiles
   let data: LockedFolder
   let state: LockedFolder
   private let lock: FileLock
 
-  init(_ wallet: Wallet, lock: FileLock) {
+  /// `location` is for reaching a former state folder under the same lock.
+  init(_ wallet: Wallet, lock: FileLock, at location: Location? = nil) {
     self.wallet = wallet
     self.lock = lock
-    data = LockedFolder(wallet.location.data, guardedBy: lock)
-    state = LockedFolder(wallet.location.state, guardedBy: lock)
+    files = WalletFiles(location: location ?? wallet.location)
+    data = LockedFolder(files.location.data, guardedBy: lock)
+    state = LockedFolder(files.location.state, guardedBy: lock)
   }
 
-  var files: WalletFiles { wallet.files }
   var store: EnrolmentStore { EnrolmentStore(folder: state, enrolments: files.enrolments) }
 
+  var formerStates: [LockedWallet] {
+    wallet.location.formerStates.map { LockedWallet(wallet, lock: lock, at: $0) }
+  }
+
   func backend(for settings: Settings) throws -> any Backend {
-    try wallet.backends.backend(for: settings.backend, holding: lock)
+    try wallet.backends.backend(for: settings.backend, state: state, holding: lock)
+  }
+
+  /// Runs steps between which the files tell a wrong story, such as an attempt that is counted and
+  /// not yet compared. Until they are done, interrupts wait, and so do readers.
+  func settling<Result>(_ steps: () throws -> Result) throws -> Result {
+    let settleLock = try FileLock(on: state.readOnly, waiting: wallet.waiting)
+    return try withExtendedLifetime(settleLock) { try Interrupts.deferred(during: steps) }
   }
 
   /// Reads the wallet, and finishes a commit that a crash cut short.
   func open() throws -> WalletSnapshot {
     var current = try WalletSnapshot(reading: files)
-    if current.enrolment.isPending { try finishCommit(&current) }
+    if current.enrolment.isPending {
+      // `keys` must be on the disk before its predecessor is given up.
+      try Folder(containing: Path.followingLinks(data.readOnly.path(of: KeysFile.name)))
+        .synchronize()
+      try finishCommit(&current, carryingOver: try current.readLockout(in: files))
+    }
     return current
   }
 
@@ -47,10 +65,29 @@ struct LockedWallet {
       try backend(for: current.settings)
     }
     if let entry = decision.entry, entry != stored {
-      if stored == nil { try data.moveAside(LockoutFile.name) }
+      if stored == nil { try makeRoomForLockout(keepingOld: true) }
       try save(entry, of: current)
     }
     return decision
+  }
+
+  /// Clears the way for a `lockout` that is written from scratch. A link to one of pinctl's files
+  /// always stays, and a link to anything else is never written through.
+  func makeRoomForLockout(keepingOld: Bool) throws {
+    switch try Path.kind(of: data.readOnly.path(of: LockoutFile.name)) {
+    case nil: break
+    case .file: if keepingOld { try data.moveAside(LockoutFile.name) }
+    case .other: try data.moveAside(LockoutFile.name)
+    case .link:
+      let target = data.readOnly.read(LockoutFile.name)
+      if target.isMissing || target.value.map(WalletFiles.isPinctls) == true { break }
+      if let aside = try data.moveAside(LockoutFile.name) { warnOfMove(to: aside) }
+    }
+  }
+
+  func warnOfMove(to name: String) {
+    let path = data.readOnly.path(of: name)
+    wallet.warn(.movedAside(path: path, wasLink: Path.followingLinks(path) != path))
   }
 
   func save(_ entry: LockoutEntry, of current: WalletSnapshot) throws {

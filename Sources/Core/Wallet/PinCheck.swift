@@ -41,18 +41,26 @@ extension LockedWallet {
     // 2. Hash. Nothing is learned yet, so stopping here costs no attempt.
     let hashed = try HashedPin(pin, salt: current.keys.pinSalt, cost: current.settings.cost)
 
-    // 3. Count it as a failure before anyone can know that it is not.
-    let backend = try backend(for: current.settings)
-    let counted = try record(.attemptStarts(secretsStamp: files.secretsStamp), before, current)
+    return try settling { try attempt(hashed, before: before, &current) }
+  }
 
-    // 4. Ask the backend, which counts too and only then compares.
+  private func attempt(_ pin: HashedPin, before: LockoutEntry, _ current: inout WalletSnapshot)
+    throws -> Unlocked
+  {
+    let backend = try backend(for: current.settings)
+    let counted: LockoutEntry?
     let verdict: Verdict
     do {
+      // 3. Count it as a failure before anyone can know that it is not.
+      counted = try record(.attemptStarts(secretsStamp: files.secretsStamp), before, current).entry
+      // 4. Ask the backend, which counts too and only then compares.
       verdict = try backend.attempt(
-        current.enrolment.handle, proof: hashed.proof, failures: before.failures)
+        current.enrolment.handle, proof: pin.proof, failures: before.failures)
     } catch {
       // If the backend compared, it also counted. So taking our count back gives no guess away.
-      try? save(before, of: current)
+      wallet.warnIfFails("taking the attempt back") {
+        if files.lockout(of: current.enrolment).value != before { try save(before, of: current) }
+      }
       throw error
     }
 
@@ -61,14 +69,16 @@ extension LockedWallet {
     case .refused(let tally):
       throw WalletError.refused(current.status(try record(.backendRefused(tally), before, current)))
     case .wrong:
-      let decision = try record(.pinWasWrong, counted.entry, current)
-      if decision.state == .blocked {
-        wallet.warnIfFails("blocking") { try block(&current, wiping: decision.wipes) }
+      let decision = current.rules.decide(.pinWasWrong, stored: counted, at: try wallet.clock.now())
+      // It is counted already, so a failure here must not turn the answer into an error.
+      if let entry = decision.entry {
+        wallet.warnIfFails("noting the wrong PIN") { try save(entry, of: current) }
       }
-      throw WalletError.wrongPin(current.status(decision))
+      let wipe = decision.state == .blocked ? block(&current, wiping: decision.wipes) : .notDue
+      throw WalletError.wrongPin(current.status(decision), wipe)
     case .right(let share):
-      let decision = try record(.pinWasRight, counted.entry, current)
-      guard let walletKey = hashed.slotKey(share: share).openKey(current.keys.pinSlot) else {
+      let decision = try record(.pinWasRight, counted, current)
+      guard let walletKey = pin.slotKey(share: share).openKey(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
       wallet.warnIfFails("resuming the fingerprint") { try setFingerprintMisses(0, in: &current) }

@@ -1,3 +1,4 @@
+import Platform
 import SeedPhrase
 import Sodium
 
@@ -5,12 +6,15 @@ import Sodium
 package struct Recovery {
   /// Nil if no copy is left that the wallet key authenticates.
   package let settings: Settings?
+  /// A file that could not be read. A reset stops at it, unless it is forced.
+  package let readFailure: SystemError?
   let walletKey: Key
   let seedSlot: SeedSlot
   let phrase: Phrase
 
-  fileprivate init(settings: Settings?, walletKey: Key, seedSlot: SeedSlot, phrase: Phrase) {
-    self.settings = settings
+  fileprivate init(_ survey: RecoverySurvey, walletKey: Key, seedSlot: SeedSlot, phrase: Phrase) {
+    settings = survey.settings(authenticUnder: walletKey)
+    readFailure = survey.readFailure
     self.walletKey = walletKey
     self.seedSlot = seedSlot
     self.phrase = phrase
@@ -22,7 +26,7 @@ extension Wallet {
   /// `readings` are the phrases that the user's input can mean.
   package func recover(with readings: [Phrase]) throws -> Recovery {
     try requireExists()
-    let survey = try RecoverySurvey(of: files)
+    let survey = try whileSettled { try RecoverySurvey(of: files) }
     guard !survey.seedSlots.isEmpty else {
       throw survey.readFailure ?? WalletError.damaged(.noSeedSlot)
     }
@@ -30,7 +34,7 @@ extension Wallet {
       for phrase in readings {
         guard let walletKey = try slot.open(with: phrase) else { continue }
         return Recovery(
-          settings: survey.settings(authenticUnder: walletKey), walletKey: walletKey,
+          survey, walletKey: walletKey,
           seedSlot: slot, phrase: phrase)
       }
     }

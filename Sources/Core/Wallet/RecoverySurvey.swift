@@ -10,10 +10,11 @@ struct RecoverySurvey {
   let secrets: ReadResult<SecretBytes>
   /// The intact ones that belong here.
   private(set) var enrolments: [Enrolment] = []
-  private(set) var unreadableEnrolmentNames: [String] = []
+  /// The names that `secrets` was moved aside to, the latest first.
+  private(set) var movedAsideSecrets: [String] = []
   /// The slots that the phrase may open, the likeliest first.
   private(set) var seedSlots: [SeedSlot] = []
-  /// The latest failure to read a file that may hold a seed slot.
+  /// The first of the wallet's files or folders that could not be read.
   private(set) var readFailure: SystemError?
 
   /// Throws only if a later pinctl wrote one of the files, since recovery would overwrite it.
@@ -27,12 +28,24 @@ struct RecoverySurvey {
     // same phrase is the one that is wanted.
     try salvageSeedSlot(from: storedKeys, format: KeysFile.format)
     try salvageSeedSlot(from: secrets, format: SecretsFile.format)
-    try RecoverySurvey.refuseIfNewer(data.read(LockoutFile.name), format: LockoutFile.format)
-    for name in names(in: state) {
+    try note(data.read(LockoutFile.name), format: LockoutFile.format)
+    for name in listing(state.names) {
       if name.hasSuffix(FileBackend.suffix) {
-        try RecoverySurvey.refuseIfNewer(state.read(name), format: Counter.format)
+        try note(state.read(name), format: Counter.format)
       } else if name.hasSuffix(Enrolment.suffix) {
         try addEnrolment(named: name, in: files.enrolments)
+      }
+    }
+    movedAsideSecrets = listing { () throws(SystemError) in
+      try data.movedAsideNames(of: SecretsFile.name)
+    }
+    if seedSlots.isEmpty {
+      // An earlier reset that was cut short may have left the only slot in one of these.
+      let movedAsideKeys = listing { () throws(SystemError) in
+        try data.movedAsideNames(of: KeysFile.name)
+      }
+      for name in movedAsideKeys + movedAsideSecrets {
+        try salvageSeedSlot(from: data.readStored(name), format: KeysFile.format)
       }
     }
     // A whole wallet answers to its own slot alone.
@@ -55,11 +68,11 @@ struct RecoverySurvey {
   }
 
   /// The other folder may be enough, so one that cannot be listed is only noted.
-  private mutating func names(in folder: Folder) -> [String] {
+  private mutating func listing(_ list: () throws(SystemError) -> [String]) -> [String] {
     do {
-      return try folder.names()
+      return try list()
     } catch {
-      readFailure = error
+      readFailure = readFailure ?? error
       return []
     }
   }
@@ -67,7 +80,6 @@ struct RecoverySurvey {
   private mutating func addEnrolment(named name: String, in all: Enrolments) throws {
     let stored = all.folder.read(name)
     try salvageSeedSlot(from: stored, format: Enrolment.format)
-    if case .unreadable = stored { unreadableEnrolmentNames.append(name) }
     if let enrolment = stored.decoded(Enrolment.init(stored:)).value,
       all.belongsHere(enrolment, fileName: name)
     {
@@ -78,14 +90,14 @@ struct RecoverySurvey {
   private mutating func salvageSeedSlot(from file: ReadResult<SecretBytes>, format: StoredFormat)
     throws
   {
-    try RecoverySurvey.refuseIfNewer(file, format: format)
-    if case .unreadable(let error) = file { readFailure = error }
+    try note(file, format: format)
     if let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value, !seedSlots.contains(slot) {
       seedSlots.append(slot)
     }
   }
 
-  private static func refuseIfNewer(_ file: ReadResult<SecretBytes>, format: StoredFormat) throws {
+  private mutating func note(_ file: ReadResult<SecretBytes>, format: StoredFormat) throws {
+    if case .unreadable(let error) = file { readFailure = readFailure ?? error }
     if let stored = file.value, format.isNewer(stored) { throw FormatError.newer }
   }
 }

@@ -1,72 +1,68 @@
-import Coding
 import Pin
 import Platform
-import Sodium
 
-/// What a reset will do to the files. Making a plan changes nothing.
-private struct ResetPlan {
-  /// Nil if the secrets are gone.
-  let keptSecrets: SecretsFile?
-  /// What `secrets` must become, unless it can stay as it is.
-  let replacementSecrets: SecretsFile?
-  /// A `keys` that is damaged or another wallet's is kept, in case someone can still use it.
-  let movesKeysAside: Bool
-
-  init(_ survey: RecoverySurvey, _ recovery: Recovery) throws {
-    keptSecrets = try ResetPlan.open(survey.secrets, with: recovery)
-    movesKeysAside = survey.keys.value?.seedSlot != recovery.seedSlot
-    guard keptSecrets?.seedSlot != recovery.seedSlot else {
-      replacementSecrets = nil
-      return
-    }
-    var secrets = SecretsFile(seedSlot: recovery.seedSlot, walletKey: recovery.walletKey)
-    if let keptSecrets { try secrets.add(contentsOf: keptSecrets) }
-    replacementSecrets = secrets
-  }
-
-  /// They may be from an earlier wallet with the same phrase, which their own slot opens.
-  private static func open(_ file: ReadResult<SecretBytes>, with recovery: Recovery) throws
-    -> SecretsFile?
-  {
-    guard let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value,
-      let key = slot == recovery.seedSlot
-        ? recovery.walletKey : try slot.open(with: recovery.phrase)
-    else { return nil }
-    return file.decoded { try SecretsFile(stored: $0, walletKey: key) }.value
-  }
+/// What a reset did with the secrets.
+package struct ResetResult {
+  /// Nil if they are gone.
+  package let keptCount: Int?
+  /// The moved-aside file that they were taken back from, if they were.
+  package let takenBackFrom: String?
+  /// Files that may hold secrets, and could not be read or were not needed.
+  package let unusedCopies: [String]
 }
 
 extension Wallet {
-  /// Sets a new PIN and returns how many secrets were kept, or nil if they are gone.
+  /// Sets a new PIN, in any state. With `force` it goes on without the files that it cannot read.
+  @discardableResult
   package func reset(
-    _ recovery: Recovery, to pin: Pin, settings: Settings, beforeCommit: () throws -> Void = {}
-  ) throws -> Int? {
-    let commit = Commit(
+    _ recovery: Recovery, to pin: Pin, settings: Settings, force: Bool = false,
+    beforeCommit: () throws -> Void = {}
+  ) throws -> ResetResult {
+    var commit = Commit(
       pin: try HashedPin(pin, cost: settings.cost), settings: settings,
       walletKey: recovery.walletKey, seedSlot: recovery.seedSlot)
     return try withLockCreatingFolder { locked in
+      // Look.
       var survey = try locked.survey(after: recovery)
+      if let error = survey.readFailure, !force { throw WalletError.unreadable(error) }
       if locked.finishOwedWipe() { survey = try locked.survey(after: recovery) }
-      let plan = try ResetPlan(survey, recovery)
 
-      for name in survey.unreadableEnrolmentNames { try moveAside(name, in: locked.state) }
+      // Plan.
+      let plan = try ResetPlan(survey, recovery, files: files)
+      if let error = plan.readFailure, !force { throw WalletError.unreadable(error) }
+      commit.movesKeysAside = plan.movesKeysAside
+
+      // Act. `secrets` is put right after the commit, so that a failure before it changes nothing.
       try locked.carryOut(commit) {
-        try location.data.create()
         try beforeCommit()
-        if plan.keptSecrets == nil { try moveAside(SecretsFile.name, in: locked.data) }
-        if let secrets = plan.replacementSecrets { try locked.save(secrets) }
-        if plan.movesKeysAside { try moveAside(KeysFile.name, in: locked.data) }
+        try location.data.create()
       }
-      return plan.keptSecrets?.names.count
+      do {
+        return try locked.repairSecrets(by: plan)
+      } catch {
+        throw WalletError.secretsNotRepaired(error)
+      }
     }
-  }
-
-  private func moveAside(_ name: String, in folder: LockedFolder) throws {
-    if let path = try folder.moveAside(name) { warn(.movedAside(path: path)) }
   }
 }
 
 extension LockedWallet {
+  fileprivate func repairSecrets(by plan: ResetPlan) throws -> ResetResult {
+    var unused = plan.unusedCopies
+    if plan.movesSecretsAside, let aside = try data.moveAside(SecretsFile.name) {
+      warnOfMove(to: aside)
+      unused.insert(aside, at: 0)
+    }
+    if let secrets = plan.replacementSecrets { try save(secrets) }
+    if let source = plan.takesBack {
+      // Left there, it could bring back a secret that the owner removes later.
+      wallet.warnIfFails("removing the copy") { try data.remove(source) }
+    }
+    return ResetResult(
+      keptCount: plan.keptCount, takenBackFrom: plan.takesBack.map(data.readOnly.path),
+      unusedCopies: unused.map(data.readOnly.path))
+  }
+
   /// Completes a wipe that a crash cut short, and returns whether one was owed.
   fileprivate func finishOwedWipe() -> Bool {
     var current: WalletSnapshot
@@ -77,7 +73,7 @@ extension LockedWallet {
       // A reset must work on a damaged wallet and without its backend. In doubt, nothing is wiped.
       return false
     }
-    wallet.warnIfFails("blocking") { try block(&current, wiping: true) }
+    block(&current, wiping: true)
     return true
   }
 }

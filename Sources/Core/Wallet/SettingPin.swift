@@ -23,8 +23,10 @@ extension Wallet {
         }
       } catch {
         warnIfFails("cleaning up") {
-          // An enrolment that is still there could not be retired, and must not be forgotten.
-          if try !exists(), try files.enrolments.fileNames().isEmpty { try locked.removeOwnFiles() }
+          guard try !exists() else { return }
+          try locked.data.eraseContent(of: SecretsFile.name)
+          location.data.removeIfEmpty()
+          location.data.parent.removeIfEmpty()
         }
         throw error
       }

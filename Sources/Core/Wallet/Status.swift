@@ -7,6 +7,8 @@ package struct Status: Sendable {
   package let failures: Int
   package let settings: Settings
   package let fingerprint: Fingerprint
+  /// Whether the next wrong PIN would erase the secrets.
+  package let isOneFromWipe: Bool
 
   package var attemptsRemaining: Int { settings.policy.limit - failures }
 }
@@ -14,25 +16,29 @@ package struct Status: Sendable {
 extension Status {
   /// As it will be once a new PIN is committed.
   package init(fresh settings: Settings) {
-    self.init(state: .ready, failures: 0, settings: settings, fingerprint: .off)
+    self.init(
+      state: .ready, failures: 0, settings: settings, fingerprint: .off,
+      isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1)
   }
 }
 
 extension Wallet {
-  /// Takes no lock and writes nothing.
+  /// Writes nothing.
   package func readOnlyStatus() throws -> Status {
-    let current = try snapshot()
-    let counts = try current.readCounts(in: self) {
-      try backends.reader(for: current.settings.backend)
+    try whileSettled {
+      let current = try WalletSnapshot(reading: files)
+      let counts = try current.readCounts(in: self) {
+        try backends.reader(for: current.settings.backend, state: location.state)
+      }
+      return current.status(counts.decision)
     }
-    return current.status(counts.decision)
   }
 
-  /// Never waits for the lock, and destroys nothing. If the lock is free it saves a count that had to
+  /// Never waits for a hash, and destroys nothing. If the lock is free it saves a count that had to
   /// be rebuilt, so that someone who polls sees the wait fall.
   package func reconciledStatus() throws -> Status {
     do {
-      if let lock = try FileLock(in: location.state, waiting: false) {
+      if let lock = try FileLock(in: location.state, waiting: .never) {
         let locked = LockedWallet(self, lock: lock)
         let current = try locked.open()
         return current.status(try locked.reconcileCounts(of: current))

@@ -9,26 +9,29 @@ import Sodium
 /// `LockedWallet`, which alone can write, or put a PIN to the backend.
 package struct Wallet {
   package let location: Location
-  let files: WalletFiles
   let backends: Backends
   let clock: any Clock
   let warn: (Warning) -> Void
+  let waiting: FileLock.Waiting
 
   /// `credential` supplies the invite or owner password for a helper, if the user gave one.
   /// `wrapBackend` lets `simulate` and the tests stand between the wallet and its backend.
+  /// `announceWait` is called when another process keeps this one waiting.
   package init(
     at location: Location, clock: any Clock = SystemClock(),
     credential: @escaping (BackendSettings) -> SecretBytes? = { _ in nil },
     wrapBackend: @escaping (any Backend) -> any Backend = { $0 },
-    warn: @escaping (Warning) -> Void = { _ in }
+    warn: @escaping (Warning) -> Void = { _ in },
+    announceWait: @escaping (_ processID: Int32?) -> Void = { _ in }
   ) {
+    waiting = .whileHolderRuns(announce: announceWait)
     self.location = location
     self.clock = clock
     self.warn = warn
-    files = WalletFiles(location: location)
-    backends = Backends(
-      stateFolder: location.state, clock: clock, credential: credential, wrap: wrapBackend)
+    backends = Backends(clock: clock, credential: credential, wrap: wrapBackend)
   }
+
+  var files: WalletFiles { WalletFiles(location: location) }
 
   /// Whether anything is left of a committed wallet, however damaged.
   package func exists() throws -> Bool { try files.holdWallet() }
@@ -52,17 +55,25 @@ package struct Wallet {
   package func publicKey() throws -> [UInt8] { try snapshot().keys.publicKey }
 
   func snapshot() throws -> WalletSnapshot {
+    try whileSettled { try WalletSnapshot(reading: files) }
+  }
+
+  /// Runs a reader between other processes' changes, never in the middle of one. It waits only for
+  /// `LockedWallet.settling`, and not for a hash.
+  func whileSettled<Result>(_ read: () throws -> Result) throws -> Result {
+    let settleLock: FileLock?
     do {
-      return try WalletSnapshot(reading: files)
-    } catch WalletError.damaged(.enrolmentMissing) {
-      // Without the lock, a PIN change may have come between reading `keys` and its enrolment.
-      return try WalletSnapshot(reading: files)
+      settleLock = try FileLock(on: location.state, waiting: waiting)
+    } catch is SystemError {
+      // Then nobody can lock the folder to change it. If it cannot be read either, `read` says so.
+      settleLock = nil
     }
+    return try withExtendedLifetime(settleLock, read)
   }
 
   /// Waits for the lock. Creates nothing for a wallet that this device does not know.
   func withLock<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
-    guard let lock = try FileLock(in: location.state) else {
+    guard let lock = try FileLock(in: location.state, waiting: waiting) else {
       // There is no state folder. Reading throws the reason, unless one was made just now.
       _ = try snapshot()
       throw WalletError.changedMeanwhile
@@ -72,11 +83,22 @@ package struct Wallet {
 
   /// For the commands that work without a state folder: a first `set-pin`, a reset and `destroy`.
   func withLockCreatingFolder<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
+    let isNew = !Path.isFolder(location.state.path)
     while true {
       try location.state.create()
       // A `destroy` may remove the folder again while we wait.
-      guard let lock = try FileLock(in: location.state) else { continue }
-      return try withExtendedLifetime(LockedWallet(self, lock: lock), body)
+      guard let lock = try FileLock(in: location.state, waiting: waiting) else { continue }
+      let locked = LockedWallet(self, lock: lock)
+      do {
+        return try withExtendedLifetime(locked, body)
+      } catch {
+        warnIfFails("cleaning up") {
+          if isNew, try location.state.names() == [FileLock.fileName] {
+            try locked.removeStateFolder()
+          }
+        }
+        throw error
+      }
     }
   }
 

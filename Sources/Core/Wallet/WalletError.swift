@@ -1,9 +1,11 @@
+import Platform
+
 /// Why a wallet did not do what was asked. `Commands` turns each into a message.
 package enum WalletError: Error {
   case notSetUp
   case damaged(Damage)
   /// Checked and wrong, with how things stand now.
-  case wrongPin(Status)
+  case wrongPin(Status, WipeOutcome)
   case wrongPhrase
   /// Not checked: waiting or blocked.
   case refused(Status)
@@ -11,6 +13,10 @@ package enum WalletError: Error {
   case changedMeanwhile
   /// `keys` was replaced, but may not have reached the disk.
   case commitUncertain(any Error)
+  /// A reset met a file that may well be intact, and changed nothing.
+  case unreadable(SystemError)
+  /// A reset set its PIN, and then failed to put `secrets` right.
+  case secretsNotRepaired(any Error)
   case noHome
   case someoneElsesFolder(String)
   case unknownSecret, secretExists, tooManySecrets
@@ -29,5 +35,8 @@ package enum Damage: Sendable {
 package enum Warning {
   case unfinished(step: String, any Error)
   case notRetired(path: String, any Error)
-  case movedAside(path: String)
+  /// If it was a link, the file that takes its place is none.
+  case movedAside(path: String, wasLink: Bool)
+  /// `destroy` found these in a wallet's folder, and pinctl did not write them.
+  case foreignFilesLeft(folder: String, names: [String])
 }

@@ -18,7 +18,7 @@ struct WalletFiles {
   }
 
   func storedSecrets(named name: String = SecretsFile.name) -> ReadResult<SecretBytes> {
-    location.data.read(name, limit: SecretsFile.sizeLimit)
+    location.data.readStored(name)
   }
 
   /// Tells today's `secrets` from any copy of it. Empty if there is none.
@@ -27,10 +27,16 @@ struct WalletFiles {
   /// A first `set-pin` that never committed leaves at most a pending enrolment and a `secrets` with
   /// nothing in it. Anything more is a wallet, or what is left of one.
   func holdWallet() throws -> Bool {
-    for name in try location.data.names() {
-      if name.hasPrefix(KeysFile.name) || name.hasPrefix(LockoutFile.name) { return true }
-      guard name.hasPrefix(SecretsFile.name) else { continue }
-      if storedSecrets(named: name).decoded(SecretsFile.isEmpty).value != true { return true }
+    for name in try ownDataNames() where StrayName.original(ofDraft: name) == nil {
+      // A link may have been made ahead of its file.
+      if Path.followingLinks(location.data.path(of: name)) != location.data.path(of: name),
+        location.data.readStored(name).isMissing
+      {
+        continue
+      }
+      guard name.hasPrefix(SecretsFile.name) else { return true }
+      let isEmpty = storedSecrets(named: name).decoded(SecretsFile.isEmpty)
+      if try isEmpty.valueUnlessLost() != true { return true }
     }
     return try enrolments.mayIncludeCommitted()
   }

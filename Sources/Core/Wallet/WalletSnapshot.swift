@@ -37,17 +37,14 @@ struct WalletSnapshot {
 
   /// Nil if the entry is lost, and must be rebuilt from the backend's count.
   func readLockout(in files: WalletFiles) throws -> LockoutEntry? {
-    switch files.lockout(of: enrolment) {
-    case .value(let entry): return entry
-    case .missing, .malformed, .unreadable: return nil
-    case .newer: throw FormatError.newer
-    }
+    try files.lockout(of: enrolment).valueUnlessLost()
   }
 
   func status(_ decision: LockoutRules.Decision) -> Status {
     Status(
       state: decision.state, failures: decision.failures, settings: settings,
-      fingerprint: enrolment.fingerprint)
+      fingerprint: enrolment.fingerprint,
+      isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false)
   }
 }
 

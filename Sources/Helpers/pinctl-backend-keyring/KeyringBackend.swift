@@ -77,6 +77,10 @@ struct KeyringBackend: CountingBackend {
       return nil
     }
     guard secret_item_get_locked(item) == 0 else { throw KeyringBackend.locked }
+    // D-Bus would give up on a slow write after 25 s, between counting and clearing.
+    item.withMemoryRebound(to: GDBusProxy.self, capacity: 1) {
+      g_dbus_proxy_set_default_timeout($0, Int32.max)
+    }
     return item
   }
 

@@ -28,7 +28,6 @@ final class Client {
       curl_set_text(curl, CURLOPT_CAINFO, settings.certificatePath)
       curl_set_text(curl, CURLOPT_CAPATH, nil)
     }
-    curl_set_number(curl, CURLOPT_TIMEOUT, 8)
     curl_set_pointer(curl, CURLOPT_WRITEDATA, Unmanaged.passUnretained(self).toOpaque())
     curl_set_writer(curl) { bytes, _, count, client in
       guard let bytes,
@@ -60,6 +59,11 @@ final class Client {
     }
     // libcurl sends a request again if a reused connection dies, and an attempt would count twice.
     curl_set_number(curl, CURLOPT_FORBID_REUSE, 1)
+    // A little less than pinctl allows, so that the message is this one, which names the address.
+    let isWrite = route == .attempt || route == .enrol
+    let allowed =
+      isWrite ? BackendAbilities.writeTimeoutSeconds : BackendKind.server.abilities.timeoutSeconds
+    curl_set_number(curl, CURLOPT_TIMEOUT, allowed - 2)
     received = Data()
 
     let code = curl_easy_perform(curl)

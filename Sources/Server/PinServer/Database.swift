@@ -33,6 +33,9 @@ final class Database {
     }
   }
 
+  /// How long to wait for another writer.
+  private static let busyMilliseconds: Int32 = 5000
+
   private var connection: OpaquePointer?
   private var statements: [String: OpaquePointer] = [:]
 
@@ -40,7 +43,7 @@ final class Database {
     try check(
       sqlite3_open_v2(
         path, &connection, SQLITE_OPEN_READWRITE | (creating ? SQLITE_OPEN_CREATE : 0), nil))
-    sqlite3_busy_timeout(connection, 5000)
+    sqlite3_busy_timeout(connection, Database.busyMilliseconds)
   }
 
   deinit {
@@ -87,7 +90,10 @@ final class Database {
     return result
   }
 
-  func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+  /// One that `mustHappen` waits for another writer however long that takes.
+  func transaction<Result>(mustHappen: Bool = false, _ body: () throws -> Result) throws -> Result {
+    if mustHappen { sqlite3_busy_timeout(connection, Int32.max) }
+    defer { sqlite3_busy_timeout(connection, Database.busyMilliseconds) }
     try run("BEGIN IMMEDIATE")
     do {
       let result = try body()

@@ -58,7 +58,9 @@ package final class Service {
           if case .failure(let error as ServerError) = exchange.result { throw error }
         }
       }
-      try store.transaction {
+      guard batch.contains(where: { $0.comparison != nil }) else { return }
+      // Giving up now would leave a right PIN counted.
+      try store.transaction(mustHappen: true) {
         for exchange in batch {
           if let comparison = exchange.comparison { exchange.result = .success(try comparison()) }
         }

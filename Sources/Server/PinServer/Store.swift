@@ -94,7 +94,9 @@ package final class Store {
     enrolment.counter = stored
   }
 
-  func transaction(_ body: () throws -> Void) throws { try database.transaction(body) }
+  func transaction(mustHappen: Bool = false, _ body: () throws -> Void) throws {
+    try database.transaction(mustHappen: mustHappen, body)
+  }
 
   func retire(_ enrolment: Enrolment) throws {
     try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(enrolment.digest))

@@ -22,7 +22,7 @@ extension Context {
   /// A right PIN is also the moment to finish what earlier commands had to leave.
   func checkAndTidy(_ given: SecretBytes?) throws -> Unlocked {
     let unlocked = try check(given)
-    try wallet().retireLeftovers(after: unlocked)
+    try wallet().tidy(after: unlocked)
     return unlocked
   }
 
@@ -46,9 +46,9 @@ extension Context {
     if status.attemptsRemaining == 1 {
       notes = [
         "LAST ATTEMPT.",
-        "A wrong \(kind.noun) blocks the wallet" + (status.settings.wipesAtLimit ? "" : "."),
+        "A wrong \(kind.noun) blocks the wallet" + (status.isOneFromWipe ? "" : "."),
       ]
-      if status.settings.wipesAtLimit { notes.append("and WIPES its secrets.") }
+      if status.isOneFromWipe { notes.append("and WIPES its secrets.") }
     }
     return try input.terminal(instead: .pinFile).askPin(
       "\(title) \(kind.noun) for '\(walletName ?? "")'", kind: kind, notes: notes)

@@ -28,6 +28,11 @@ extension Context {
     case let error as PhraseError: describe(phrase: error)
     case let error as SystemError:
       Report(.ioError, error.message, hint: "Check the disk and the permissions, and try again.")
+    case let error as FileLock.HolderStopped:
+      Report(
+        .unavailable, "Process \(error.processID) is using the wallet, and is stopped.",
+        hint: "Let it go on with 'fg' or 'kill -CONT \(error.processID)', and try again.",
+        condition: .unknown)
     case let error as OutOfMemory:
       Report(
         .outOfMemory, "The hash needs \(error.cost.mebibytes) MiB of memory, and did not get it.",
@@ -54,7 +59,11 @@ extension Context {
   func describe(_ warning: Warning) -> String {
     switch warning {
     case .unfinished(let step, let error): "Could not finish \(step). \(describe(error).message)"
-    case .movedAside(let path): "A file that could not be read was kept as \(path)."
+    case .movedAside(let path, let wasLink):
+      "A file that could not be used was kept as \(path)."
+        + (wasLink ? " It is a link, and the file that replaces it is not." : "")
+    case .foreignFilesLeft(let folder, let names):
+      "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
     case .notRetired(let path, let error):
       "The old enrolment is still there, and will be retired later. \(describe(error).message) "
         + "If that backend is gone for good, delete \(path)."
@@ -78,7 +87,7 @@ extension Context {
   private func describe(wallet error: WalletError) -> Report {
     switch error {
     case .refused(let status): return refusal(status)
-    case .wrongPin(let status):
+    case .wrongPin(let status, let wipe):
       var report = refusal(status)
       report.outcome = .wrongPin
       report.message = "Wrong PIN. \(counted(status.attemptsRemaining, "attempt")) remaining."
@@ -88,9 +97,7 @@ extension Context {
         report.hint =
           "Try again in \(duration(seconds: status.retryAfter ?? 0)). If you forgot it, run \(command("reset-via-seed"))."
       case .blocked:
-        report.message +=
-          " The wallet is blocked"
-          + (status.settings.wipesAtLimit ? " and its secrets are erased." : ".")
+        report.message += " " + wipe.sentence
       }
       return report
     case .wrongPhrase:
@@ -114,6 +121,15 @@ extension Context {
       return Report(
         .ioError, "The new PIN is set, but may not survive a power cut. \(describe(error).message)",
         hint: "Check the disk, and keep both PINs until \(command("verify")) has worked.")
+    case .unreadable(let error):
+      return Report(
+        .ioError, "\(error.message) It may be intact, so nothing was changed.",
+        hint: "Check its owner, its permissions and the disk. To go on without it, add --force.")
+    case .secretsNotRepaired(let error):
+      return Report(
+        .ioError,
+        "The new PIN is set, but the secrets are not in place. \(describe(error).message)",
+        hint: "Nothing was lost. Check the disk, and run \(command("reset-via-seed")) again.")
     case .noHome:
       return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)
     case .someoneElsesFolder(let path):
@@ -194,5 +210,20 @@ extension Context {
         "Compare it with your written copy, and try again."
       }
     return Report(.badInput, error.message, hint: hint)
+  }
+}
+
+extension WipeOutcome {
+  fileprivate var sentence: String {
+    switch self {
+    case .notDue: "The wallet is blocked."
+    case .spared:
+      "The wallet is blocked. Its secrets were kept, since not every failure is known to have been "
+        + "a wrong PIN."
+    case .erased: "The wallet is blocked and its secrets are erased."
+    case .copyRemains:
+      "The wallet is blocked. Its secrets file is gone, but a copy of it may remain."
+    case .failed: "The wallet is blocked. Its secrets are still there: erasing them failed."
+    }
   }
 }

@@ -1,5 +1,6 @@
 import Backend
 import CommandLineKit
+import Glibc
 import Pin
 import Platform
 import SeedPhrase
@@ -102,16 +103,28 @@ private struct SetPin {
     let (phrase, isKnown) = try enrolled.map { ($0, true) } ?? choosePhrase()
 
     let message = "PIN set. " + backupAdvice(wallet)
-    try context.input.working("Saving…") {
-      try wallet.create(pin: pin, phrase: phrase, settings: settings) {
-        if let output {
-          try Descriptor.create(output, name: "the --seed-output file").writeDurably(
-            line: phrase.canonical)
-          try Folder(containing: output).synchronize()
+    var hasMadeOutput = false
+    do {
+      try context.input.working("Saving…") {
+        try wallet.create(pin: pin, phrase: phrase, settings: settings) {
+          if let output {
+            let file = try Descriptor.create(output, name: "the --seed-output file")
+            hasMadeOutput = true
+            try file.writeDurably(line: phrase.canonical)
+            try Folder(containing: output).synchronize()
+          }
+          let unseen = isKnown || output != nil ? nil : phrase.canonical
+          try context.reveal(phrase: unseen, pin: pin, settings: settings, message: message)
         }
-        let unseen = isKnown || output != nil ? nil : phrase.canonical
-        try context.reveal(phrase: unseen, pin: pin, settings: settings, message: message)
       }
+    } catch {
+      if case WalletError.commitUncertain = error { throw error }
+      // It is the phrase of no wallet, and would stand in the way of the next try.
+      if hasMadeOutput, let output, unlink(output) != 0 {
+        context.warn(
+          .unfinished(step: "cleaning up", SystemError("remove", "the --seed-output file")))
+      }
+      throw error
     }
     let hasTPM = settings.backend.kind == .file && Path.isWritable(BackendSettings.tpmDevice)
     return Report(

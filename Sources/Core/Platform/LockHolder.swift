@@ -1,0 +1,35 @@
+import Glibc
+
+/// The process that holds an `flock`, as `/proc` tells it.
+struct LockHolder {
+  let processID: pid_t
+  let isStopped: Bool
+
+  /// Nil if that cannot be told: the holder is in another container, or has died and left the lock
+  /// to a child.
+  init?(of file: stat) {
+    // A line reads "1: FLOCK ADVISORY WRITE 4242 fe:00:131 0 EOF", with device and inode together.
+    // Only the inode is compared, since btrfs and overlayfs give `stat` another device number.
+    let holders = LockHolder.text(at: "/proc/locks").split(separator: "\n")
+      .map { $0.split(separator: " ") }
+      .filter { $0.count > 5 && $0[1] == "FLOCK" && $0[5].hasSuffix(":\(file.st_ino)") }
+    guard holders.count == 1, let processID = pid_t(holders[0][4]) else { return nil }
+
+    // The state follows the program's name, which is in brackets and may hold anything.
+    let status = LockHolder.text(at: "/proc/\(processID)/stat")
+    guard let nameEnd = status.lastIndex(of: ")") else { return nil }
+    self.processID = processID
+    isStopped = status[nameEnd...].hasPrefix(") T")
+  }
+
+  /// As much as can be read. Without it the wait is only less well explained.
+  private static func text(at path: String) -> String {
+    guard let file = try? Descriptor(open: path) else { return "" }
+    var text: [UInt8] = []
+    var buffer = [UInt8](repeating: 0, count: 4096)
+    while let count = try? buffer.withUnsafeMutableBytes({ try file.read(into: $0) }), count > 0 {
+      text += buffer[..<count]
+    }
+    return String(decoding: text, as: UTF8.self)
+  }
+}
