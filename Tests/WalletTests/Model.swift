@@ -23,13 +23,15 @@ struct Model {
   var data: DataFolder? = DataFolder(generation: 0)
   var generation = 0
   var backend = Count()
+  /// Once a check has met the limit, the share is gone whatever the counts say later.
+  var isBlocked = false
   var boot = 0
   var uptime = 30 * 86_400
 
   /// "ready 0 0", "waiting 3 30", "blocked 5 0" or "damaged".
   mutating func status() -> String {
     guard let folder = data, folder.generation == generation else { return "damaged" }
-    if max(backend.failures, folder.lockout?.failures ?? 0) == waits.count {
+    if isBlocked || max(backend.failures, folder.lockout?.failures ?? 0) == waits.count {
       return "blocked \(waits.count) 0"
     }
     var own = folder.lockout ?? Count(beside: -1)
@@ -45,10 +47,17 @@ struct Model {
     return "\(wait > 0 ? "waiting" : "ready") \(own.failures) \(wait)"
   }
 
+  /// "ready", or why a check is refused.
+  mutating func stateAtCheck() -> String {
+    let state = String(status().prefix { $0 != " " })
+    if state == "blocked" { isBlocked = true }
+    return state
+  }
+
   /// Runs `action` behind a PIN check.
   mutating func check(_ guess: String, _ action: (inout Model) -> String = { _ in "ok" }) -> String
   {
-    let state = String(status().prefix { $0 != " " })
+    let state = stateAtCheck()
     guard state == "ready" else { return state }
     let next = (data?.lockout?.failures ?? 0) + 1
     let wrong = (data?.lockout?.wrong ?? 0) + 1
@@ -62,7 +71,7 @@ struct Model {
 
   /// A check that is killed once pinctl has counted it, and before the backend has.
   mutating func killedCheck() -> String {
-    let state = String(status().prefix { $0 != " " })
+    let state = stateAtCheck()
     guard state == "ready", let before = data?.lockout else { return state }
     let next = before.failures + 1
     data?.lockout = Count(
@@ -72,6 +81,7 @@ struct Model {
 
   mutating func enrol(_ new: String, secrets: [String: String]?) -> String {
     generation += 1
+    isBlocked = false
     (pin, backend, data) = (new, Count(), DataFolder(generation: generation, secrets: secrets))
     return "ok"
   }

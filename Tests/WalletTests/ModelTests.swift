@@ -33,7 +33,7 @@ private struct Walk {
     let (guess, new) = (pick(model.pin, model.pin, wrongPin), pick(rightPin, newPin))
     let (name, value) = (pick("a", "b"), pick("x", "y", "z"))
     let ok = { (body: () throws -> Void) in real.outcome { try { _ in "ok" }(body()) } }
-    switch Int(random.next() % 28) {
+    switch Int(random.next() % 30) {
     case 0:
       return (
         ok {
@@ -80,12 +80,12 @@ private struct Walk {
       }
       return (got, model.check(guess) { $0.enrol(rightPin, secrets: [:]) })
     case 10: return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
-    case 11: return (killedCheck(of: guess), model.killedCheck())
+    case 11, 14, 15: return (killedCheck(of: guess), model.killedCheck())
     case 12:
       // A backend that does not answer. An interrupt waits for that, and so changes nothing more.
       hooks.before = { throw TestFailure("silence") }
       defer { hooks.before = {} }
-      let state = String(model.status().prefix { $0 != " " })
+      let state = model.stateAtCheck()
       return (real.verify(guess), state == "ready" ? "silence" : state)
     case 13 where model.data != nil:
       return (resetWhileUnreadable(pick("keys", "lockout", "secrets")), "io-error")

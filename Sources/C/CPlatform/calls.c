@@ -21,6 +21,17 @@ __attribute__((constructor(101))) static void require_proc(void) {
   _exit(74);
 }
 
+// Swift reads the arguments from /proc/self/cmdline, and takes a failure to do so for no arguments.
+// glibc hands them to each constructor.
+static char **arguments;
+
+__attribute__((constructor)) static void keep_arguments(int count, char **values) {
+  (void)count;
+  arguments = values;
+}
+
+char **platform_arguments(void) { return arguments; }
+
 int platform_forbid_dumps(void) {
   const struct rlimit none = {0, 0};
   return setrlimit(RLIMIT_CORE, &none) | prctl(PR_SET_DUMPABLE, 0);

@@ -20,7 +20,7 @@ package enum Pinctl {
 
   package static func main() -> Never {
     Process.harden()
-    let report = run(Array(CommandLine.arguments.dropFirst()), in: Surroundings())
+    let report = run(Process.arguments, in: Surroundings())
     if let signal = report.caughtSignal { Process.die(from: signal) }
     exit(report.exitStatus)
   }

@@ -24,16 +24,13 @@ package enum Process {
   }
 
   /// Every `NAME=value`, byte for byte.
-  package static var environmentEntries: [[UInt8]] {
-    var entries: [[UInt8]] = []
-    while let entry = environ[entries.count] { entries.append(bytes(of: entry)) }
-    return entries
-  }
+  package static var environmentEntries: [[UInt8]] { strings(in: environ) }
 
-  /// The arguments byte for byte; `CommandLine.arguments` mends those that are not UTF-8.
-  package static var rawArguments: [[UInt8]] {
-    (0..<Int(CommandLine.argc)).compactMap { CommandLine.unsafeArgv[$0].map(bytes) }
-  }
+  /// The arguments after the program's name, byte for byte.
+  package static var rawArguments: [[UInt8]] { Array(strings(in: platform_arguments()).dropFirst()) }
+
+  /// The same as text, mended where they are not UTF-8.
+  package static var arguments: [String] { rawArguments.map { String(decoding: $0, as: UTF8.self) } }
 
   package static func executablePath() throws(SystemError) -> String {
     guard let path = Path.linkTarget("/proc/self/exe") else {
@@ -72,8 +69,12 @@ package enum Process {
     throw SystemError("run", "the command")
   }
 
-  private static func bytes(of string: UnsafeMutablePointer<CChar>) -> [UInt8] {
-    Array(UnsafeRawBufferPointer(start: string, count: strlen(string)))
+  private static func strings(in list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>) -> [[UInt8]] {
+    var strings: [[UInt8]] = []
+    while let string = list[strings.count] {
+      strings.append(Array(UnsafeRawBufferPointer(start: string, count: strlen(string))))
+    }
+    return strings
   }
 }
 

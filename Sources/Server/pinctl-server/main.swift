@@ -15,7 +15,7 @@ Process.harden()
 umask(0o077)
 var invocation: Invocation = Invocation(program: program)
 do {
-  try invocation.parse(Array(CommandLine.arguments.dropFirst()))
+  try invocation.parse(Process.arguments)
   try run(invocation)
 } catch let error as UsageError {
   fail(error.message, status: 64, advice: invocation.path.usageAdvice)

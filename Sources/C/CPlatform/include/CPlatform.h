@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/// The program's `argv`, which ends in NULL.
+char **platform_arguments(void);
 int platform_forbid_dumps(void);
 int platform_pipe(int ends[2]);
 int platform_memfd(void);
