@@ -129,6 +129,7 @@ var testing: [Target] = [
   tests(
     "EndToEndTests",
     imports: ["Backend", "CommandLineKit", "Commands", "Platform", "Sodium", "TestSupport"]),
+  tests("KeyringProviderTests", imports: ["Platform", "TestSupport"]),
   tests("LockoutTests", imports: ["Lockout", "Platform"]),
   tests("PinHasherTests", imports: ["PinHasher", "Sodium", "TestSupport"]),
   tests(

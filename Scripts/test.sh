@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Lints, builds, and runs every test against the release binaries, installing what is missing.
 #   Scripts/test.sh --quick         lint and the unit tests, with no release build
+#   Scripts/test.sh --providers     the keyring backend on KeePassXC and KWallet, which it installs
 #   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the other steps
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,7 +17,14 @@ lint() {
 if [[ ${1-} == --quick ]]; then
   lint
   swift build --build-tests "${strict[@]}"
-  exec swift test --skip-build --skip EndToEndTests
+  # Beside the end-to-end tests, this leaves out those that hash thousands of PINs or start services.
+  exec swift test --skip-build --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel'
+fi
+
+if [[ ${1-} == --providers ]]; then
+  Scripts/dependencies.sh providers
+  export PINCTL_TEST_PROVIDERS=1
+  set -- --filter KeyringProviderTests
 fi
 
 (($# > 0)) || lint

@@ -81,6 +81,19 @@ extension Sandbox {
     #expect(run.ended(69, "Install the pinctl-backend-keyring package") && run.out.isEmpty)
   }
 
+  @Test func fiftyWalletsAtOnceAllGetThroughTheKeyring() throws {
+    let box = try Sandbox()
+    try box.startKeyring()
+    let run = try box.sh(
+      """
+      for i in {1..50}; do pinctl set-pin --wallet w$i --backend keyring --seed-file phrase \(cheap) < pin 2>&1 >/dev/null | grep -v '^PIN set' >&2; done
+      for i in {1..50}; do (pinctl verify --wallet w$i < pin 2>&1; echo $?) & done | sort | uniq -c
+      """)
+    #expect(
+      run.out.split(whereSeparator: \.isWhitespace) == ["50", "0", "50", "PIN", "accepted."],
+      "\(run)")
+  }
+
   @Test(arguments: ["lock", "freeze", "kill"])
   func aKeyringThatDoesNotAnswerReplacesNothing(fault: String) throws {
     let box = try Sandbox()

@@ -57,7 +57,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
 
 extension Sandbox {
   /// Each of the command's system calls of these kinds, as strace names them.
-  fileprivate func faultPoints(
+  func faultPoints(
     of command: String, calls: String = Fault.changes
   ) throws -> [String] {
     try sh("strace -y -o trace -e 'trace=/^(\(calls))$' pinctl \(command)")
@@ -71,7 +71,7 @@ extension Sandbox {
     }
   }
 
-  fileprivate func run(_ command: String, at point: String, _ fault: String) throws -> Run {
+  func run(_ command: String, at point: String, _ fault: String) throws -> Run {
     try sh("exec strace -o trace -e inject=\(point):\(fault) pinctl \(command)")
   }
 

@@ -54,6 +54,7 @@ struct Fingerprint {
     #expect(try box.verify(finger: "mine").said.contains("are off"))
     try box.must("pinctl fingerprint enable --pin-file pin")
     try box.fail(times: 1)
+    #expect(try box.verify(finger: "mine").said.contains("reader with your right index finger."))
     #expect(try box.verify(finger: "mine").status == 0 && box.failures() == 1)
     for _ in 0..<5 { #expect(try box.verify(finger: "other").said.contains("did not match")) }
     #expect(try box.verify(finger: "mine").said.contains("suspended") && box.failures() == 1)

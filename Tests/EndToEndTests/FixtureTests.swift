@@ -27,8 +27,13 @@ private let versions = ((try? Folder(fixtures).names()) ?? []).filter { $0.hasPr
     #expect(
       status.text("fingerprint") == "on"
         && status.text("on_limit") == (wallet == "file" ? "wipe" : "block"))
+    let first = try box.verify(pin)
+    // Version 1 cannot show who turned it on, so the owner hears of it once.
+    #expect(first.err.contains("fingerprint is on") == (version == "version-1" && !isBlocked))
     #expect(
-      try box.verify(pin).status == (isBlocked ? 3 : 0)
+      try !box.verify(pin).err.contains("fingerprint") && box.status().text("fingerprint") == "on")
+    #expect(
+      try first.status == (isBlocked ? 3 : 0)
         && box.sh("find home -name '*.damaged-*'").out.isEmpty)
 
     let contents = """

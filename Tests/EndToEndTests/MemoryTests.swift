@@ -47,7 +47,7 @@ struct Memory {
     let box = try Sandbox()
     try box.must("echo \(longPin) > long; pinctl set-pin --seed-file phrase \(cheap) < long")
     #expect(
-      try secretsInMemory(of: command, at: "flock", in: box).contains(String(longPin.prefix(8))),
+      try secretsInMemory(of: command, at: "fsync", in: box).contains(String(longPin.prefix(8))),
       "the search works")
     #expect(try secretsInMemory(of: command, at: "exit_group", in: box) == [])
   }

@@ -136,6 +136,22 @@ extension Sandbox {
       ).ended(65, "belong together"))
   }
 
+  @Test func theHelperLogsNoKeysAndNamesAProxy() throws {
+    let box = try Sandbox()
+    try box.makeCertificate("real")
+    let address = try box.startServer("--listen 127.0.0.1:0 --cert real.pem --key real.key").address
+    try box.enrol("--backend server --invite-file invite --server \(address) --server-ca real.pem")
+    try box.must("SSLKEYLOGFILE=curl.keys curl -s --cacert real.pem \(address)/v1/health")
+    try box.must("SSLKEYLOGFILE=pinctl.keys pinctl verify", rightPin)
+    #expect(box.has("curl.keys") && !box.has("pinctl.keys"))
+
+    // The server itself stands in for a proxy that does not work.
+    let proxy = address.replacing("https://", with: "http://user:hunter2@")
+    let run = try box.sh("ALL_PROXY=\(proxy) pinctl verify", rightPin)
+    #expect(run.ended(69, "ALL_PROXY is set") && !run.err.contains("hunter2"), "\(run)")
+    try box.must("ALL_PROXY=\(proxy) no_proxy=127.0.0.1 pinctl verify", rightPin)
+  }
+
   @Test func aRevokedWalletOpensOnlyWithThePhrase() throws {
     let box = try Sandbox(backend: .server)
     let id = try box.must("pinctl-server list --database pins.db | awk 'NR == 2 { printf $1 }'").out
@@ -185,7 +201,7 @@ extension Sandbox {
   }
 
   @Test(
-    arguments: [("PRAGMA user_version = 2", 69), ("PRAGMA application_id = 1", 65)]
+    arguments: [("PRAGMA user_version = 200", 69), ("PRAGMA application_id = 1", 65)]
       as [(String, Int32)])
   func aDatabaseThatIsNotItsOwnIsLeftUntouched(change: String, status: Int32) throws {
     let box = try Sandbox()

@@ -42,6 +42,13 @@ private struct Row: CustomTestStringConvertible {
 
 private let looks: [Row] = [
   Row(
+    testDescription: "an entry that knows of the backend's higher count still loses to it",
+    stored: entry(0, since: 0, backend: 3), event: .look(backend: tally(3)), state: waiting(60),
+    failures: 3, saves: entry(3)),
+  Row(
+    testDescription: "without the backend's count ours stands", stored: entry(2, since: 90),
+    event: .look(backend: nil), state: waiting(20), failures: 2, saves: entry(2, since: 90)),
+  Row(
     testDescription: "failures that only the backend saw are not known as wrong PINs",
     stored: entry(1, wrong: 1), event: .look(backend: tally(3)), state: waiting(60), failures: 3,
     saves: entry(3, wrong: 1)),

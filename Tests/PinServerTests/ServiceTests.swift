@@ -81,7 +81,38 @@ private final class Rig {
 @Test func oneTokenCannotFillTheDatabase() throws {
   let rig = try Rig()
   rig.enrol(try rig.invite(), as: rig.token)
-  #expect((0..<20).count { _ in rig.enrol(rig.token) == 200 } == 15)
+  #expect((0..<120).count { _ in rig.enrol(rig.token) == 200 } == 100)
+  var held = 0
+  try rig.store.forEachEnrolment { _, _, _ in held += 1 }
+  #expect(held == 16 && rig.send(.count, rig.token).status == 200)
+}
+
+@Test func aLaterEnrolmentNeverPushesOutAnEarlierOne() throws {
+  let rig = try Rig()
+  var tokens = [rig.token]
+  rig.enrol(try rig.invite(), as: rig.token)
+  let statuses = (0..<16).map { _ in
+    let (voucher, next) = (tokens[tokens.count - 1], HexKey(.random()).text)
+    tokens.append(next)
+    return rig.enrol(voucher, as: next)
+  }
+  #expect(statuses == Array(repeating: 200, count: 15) + [403])
+}
+
+@Test(arguments: [Route.retire, .retireSiblings, nil])
+func aTokenThatIsGoneNeverReturns(route: Route?) throws {
+  let (rig, successor) = (try Rig(), HexKey(.random()).text)
+  rig.enrol(try rig.invite(), as: rig.token)
+  rig.enrol(rig.token, as: successor)
+  if let route {
+    #expect(rig.send(route, route == .retire ? rig.token : successor).status == 200)
+  } else {
+    var id = ""
+    try rig.store.forEachEnrolment { owner, _, _ in id = owner.id }
+    #expect(try rig.store.revoke(id: id))
+  }
+  #expect(rig.send(.count, rig.token).status == 401)
+  #expect(rig.enrol(try rig.invite(), as: rig.token) == 400)
 }
 
 @Test func aNoisyClientIsLimitedAndCostsNobodyElse() throws {

@@ -1,6 +1,7 @@
 import CommandLineKit
 import PlainText
 import Platform
+import Terminal
 import Wallet
 
 /// What one run of a command works with.
@@ -44,7 +45,8 @@ final class Context {
   func wallet(named name: String) throws -> Wallet {
     let location = try Location(name: name, in: try roots())
     let wallet = Wallet(
-      at: location, credential: input.credential, warn: warn, announceWait: announceWait)
+      at: location, credential: input.credential, userCanAnswer: userCanAnswerKeyring, warn: warn,
+      announceWait: announceWait)
     currentWallet = wallet
     return wallet
   }
@@ -58,6 +60,13 @@ final class Context {
 
   /// Warnings wait for `endPrompting`, since the PIN pad would erase them.
   func warn(_ warning: Warning) { warnings.append(warning) }
+
+  /// A terminal is the sign that someone is there. If so, they are told where to look.
+  private func userCanAnswerKeyring() -> Bool {
+    guard !invocation.has(.noInput), Terminal.device() != nil else { return false }
+    say("The keyring is locked. Answer its prompt on the desktop.")
+    return true
+  }
 
   private func announceWait(for processID: Int32?) {
     say(

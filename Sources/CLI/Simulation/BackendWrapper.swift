@@ -21,6 +21,8 @@ extension BackendWrapper {
   package func count(_ handle: SecretBytes) throws -> Tally { try base.count(handle) }
   package func block(_ handle: SecretBytes) throws { try base.block(handle) }
   package func retire(_ handle: SecretBytes) throws { try base.retire(handle) }
+
+  package func retireSiblings(of handle: SecretBytes) throws { try base.retireSiblings(of: handle) }
 }
 
 struct BackendWithoutWaits: BackendWrapper {

@@ -23,6 +23,13 @@ package protocol Backend: BackendReader {
   func block(_ handle: SecretBytes) throws
   /// Removes the enrolment. One that is already gone is no error.
   func retire(_ handle: SecretBytes) throws
+  /// Removes every other enrolment that stems from the same invite, whoever made it.
+  func retireSiblings(of handle: SecretBytes) throws
+}
+
+extension Backend {
+  /// Only a backend that takes invites has siblings.
+  package func retireSiblings(of handle: SecretBytes) throws {}
 }
 
 package enum Verdict {
@@ -33,7 +40,7 @@ package enum Verdict {
 }
 
 /// Backends word their own errors, since only they know the cause and the way out.
-package struct BackendError: Error {
+package struct BackendError: Error, Equatable {
   package enum Kind: UInt8, Sendable {
     /// No answer now; a later try may get one.
     case unavailable
@@ -41,6 +48,8 @@ package struct BackendError: Error {
     case lost
     /// It needs something else from the user, such as an invite or a lower limit.
     case rejected
+    /// It is there and checks proofs, but will not tell its count.
+    case countUnreadable
   }
 
   package let kind: Kind

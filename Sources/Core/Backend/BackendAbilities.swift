@@ -1,3 +1,5 @@
+import Sodium
+
 /// How backends differ. Code above them asks for an ability, and never which backend it is.
 package struct BackendAbilities: Sendable {
   /// Whether an attempt raises its count to pinctl's, if that is higher.
@@ -5,6 +7,8 @@ package struct BackendAbilities: Sendable {
   /// Whether a wallet's first enrolment uses up an invite, so that even an abandoned one is worth
   /// keeping: its token can vouch for the next try.
   package var spendsInvite: Bool = false
+  /// Whether it may take a new item from one client and then withhold it from the next.
+  package var needsReadBack: Bool = false
   /// Whether it is a program of its own, with its own clock.
   package var runsInHelper: Bool = true
   /// How long its helper may take over a request that costs nothing to give up on.
@@ -16,11 +20,15 @@ package struct BackendAbilities: Sendable {
 }
 
 extension BackendKind {
+  /// Whether an enrolment is of a kind that does not keep this backend's claim, and must be replaced.
+  /// A TPM's handle starts with its version.
+  package func isOutdated(handle: SecretBytes) -> Bool { self == .tpm && handle.first == 1 }
+
   package var abilities: BackendAbilities {
     switch self {
     case .file: BackendAbilities(runsInHelper: false)
     // A keyring reads at once or never.
-    case .keyring: BackendAbilities(timeoutSeconds: 5)
+    case .keyring: BackendAbilities(needsReadBack: true, timeoutSeconds: 5)
     // Nobody can write a TPM's count, and real chips are slow at making keys.
     case .tpm: BackendAbilities(adoptsHigherCount: false, timeoutSeconds: 15)
     case .server: BackendAbilities(spendsInvite: true, timeoutSeconds: 10)

@@ -12,6 +12,11 @@ package enum BackendKind: UInt8, CaseIterable, Sendable {
     }
   }
 
+  /// Stands in for `protection` while the enrolment `isOutdated`.
+  package static let outdatedProtection: String =
+    "This wallet was enrolled with an old kind of TPM index. While that exists, it does not stop "
+    + "code that runs as you from testing PINs offline. The next right PIN, or a block, removes it."
+
   /// What this backend does and does not stop, in one sentence.
   package var protection: String {
     switch self {

@@ -24,8 +24,10 @@ package struct Channel {
     try output.write(Writer { $0.sized(Writer(body).bytes) }.bytes)
   }
 
-  package func receive<Message>(_ read: (inout Reader) throws -> Message) throws -> Message {
-    let deadline = SystemClock().uptime + timeoutSeconds * Instant.second
+  package func receive<Message>(extraSeconds: Int = 0, _ read: (inout Reader) throws -> Message)
+    throws -> Message
+  {
+    let deadline = SystemClock().uptime + (timeoutSeconds + extraSeconds) * Instant.second
     let size = try Reader.whole(try bytes(4, by: deadline)[...]) {
       try $0.number(in: 0...Channel.sizeLimit)
     }

@@ -7,13 +7,16 @@ import Sodium
 package struct HelperBackend: Backend {
   private let client: HelperClient
 
+  /// `userCanAnswer` is asked when the backend shows a prompt of its own.
   /// `program` is the pinctl beside which the helper is looked for, if not the running one.
   package init(
     _ settings: BackendSettings, credential: SecretBytes?, lock: FileLock,
+    userCanAnswer: @escaping () -> Bool = { false },
     beside program: String? = nil
   ) throws {
     client = try HelperClient(
-      settings, credential: credential, inherited: [lock.descriptor], beside: program)
+      settings, credential: credential, inherited: [lock.descriptor], userCanAnswer: userCanAnswer,
+      beside: program)
   }
 
   package func enrol(
@@ -43,14 +46,21 @@ package struct HelperBackend: Backend {
   package func retire(_ handle: SecretBytes) throws {
     guard case .done = try client.ask(.retire, handle) else { throw client.unusableAnswer }
   }
+
+  package func retireSiblings(of handle: SecretBytes) throws {
+    guard case .done = try client.ask(.retireSiblings, handle) else { throw client.unusableAnswer }
+  }
 }
 
 /// A helper's backend for a caller without the lock.
 package struct HelperBackendReader: BackendReader {
   private let client: HelperClient
 
-  package init(_ settings: BackendSettings, credential: SecretBytes?) throws {
-    client = try HelperClient(settings, credential: credential, inherited: [], beside: nil)
+  package init(
+    _ settings: BackendSettings, credential: SecretBytes?, userCanAnswer: @escaping () -> Bool
+  ) throws {
+    client = try HelperClient(
+      settings, credential: credential, inherited: [], userCanAnswer: userCanAnswer, beside: nil)
   }
 
   package func count(_ handle: SecretBytes) throws -> Tally { try client.count(handle) }

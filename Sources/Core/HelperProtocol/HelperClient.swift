@@ -10,11 +10,13 @@ struct HelperClient {
   private let settings: BackendSettings
   private let credential: SecretBytes
   private let inherited: [Descriptor]
+  private let userCanAnswer: () -> Bool
 
   init(
     _ settings: BackendSettings, credential: SecretBytes?, inherited: [Descriptor],
-    beside program: String?
+    userCanAnswer: @escaping () -> Bool, beside program: String?
   ) throws {
+    self.userCanAnswer = userCanAnswer
     path = try HelperProcess.find("pinctl-backend-" + settings.kind.name, beside: program)
     self.settings = settings
     self.credential = credential ?? SecretBytes()
@@ -65,7 +67,7 @@ struct HelperClient {
   private func timeoutSeconds(for operation: HelperRequest.Operation) -> Int {
     switch operation {
     case .enrol, .attempt: BackendAbilities.writeTimeoutSeconds
-    case .count, .block, .retire: settings.kind.abilities.timeoutSeconds
+    case .count, .block, .retire, .retireSiblings: settings.kind.abilities.timeoutSeconds
     }
   }
 
@@ -74,13 +76,22 @@ struct HelperClient {
   {
     do {
       try helper.channel.send(message)
-      return try helper.channel.receive(HelperReply.init)
+      var reply = try helper.channel.receive(HelperReply.init)
+      while case .waiting(let reason) = reply {
+        let mayWait = reason == .turn || userCanAnswer()
+        try helper.channel.send { $0.flag(mayWait) }
+        let extraSeconds = reason == .user && mayWait ? HelperWait.secondsForUser : 0
+        reply = try helper.channel.receive(extraSeconds: extraSeconds, HelperReply.init)
+      }
+      return reply
     } catch Channel.Failure.timedOut {
       let seconds = helper.channel.timeoutSeconds
       throw BackendError(
         .unavailable, "The \(settings.kind.name) did not answer within \(seconds) seconds.")
     } catch {
-      // It ended without a reply, or sent something that is none.
+      // The pipe failed, or what came was no reply. The helper ends when its input closes, and unlike
+      // a kill that lets it free what it has loaded in a TPM.
+      helper.leaveRunning()
       throw unusableAnswer
     }
   }

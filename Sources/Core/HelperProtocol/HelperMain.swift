@@ -35,6 +35,19 @@ extension HelperProcess {
     exit((try? Channel.standard.send(reply.write)) == nil ? 1 : 0)
   }
 
+  /// Asks pinctl for more time. False if it says no, or is gone.
+  package static func mayWait(for reason: HelperWait) -> Bool {
+    do {
+      try Channel.standard.send(HelperReply.waiting(reason).write)
+      let mayWait = try Channel.standard.receive { try $0.flag() }
+      // Setting the alarm returns what was left of the last one, which may be the longer.
+      alarm(max(alarm(0), UInt32(lifetime)))
+      return mayWait
+    } catch {
+      return false
+    }
+  }
+
   private static func answer(_ request: HelperRequest, with backend: any Backend) throws
     -> HelperReply
   {
@@ -57,6 +70,7 @@ extension HelperProcess {
     case .count: return .tally(try backend.count(handle))
     case .block: try backend.block(handle)
     case .retire: try backend.retire(handle)
+    case .retireSiblings: try backend.retireSiblings(of: handle)
     }
     return .done
   }

@@ -10,7 +10,7 @@ package struct HelperRequest {
   enum Operation {
     case enrol(proof: Key, policy: Policy)
     case attempt(proof: Key, failures: Int)
-    case count, block, retire
+    case count, block, retire, retireSiblings
 
     var isAttempt: Bool {
       if case .attempt = self { true } else { false }
@@ -41,6 +41,7 @@ package struct HelperRequest {
     case .count: writer.number(3, size: 1)
     case .block: writer.number(4, size: 1)
     case .retire: writer.number(5, size: 1)
+    case .retireSiblings: writer.number(6, size: 1)
     }
   }
 }
@@ -57,20 +58,33 @@ extension HelperRequest {
     case 3: operation = .count
     case 4: operation = .block
     case 5: operation = .retire
+    case 6: operation = .retireSiblings
     default: throw FormatError.malformed
     }
   }
 }
 
+/// Why a helper needs more time than its time-out allows.
+package enum HelperWait: UInt8 {
+  /// It is alive, and others are ahead of it.
+  case turn
+  /// The backend is showing a prompt of its own.
+  case user
+
+  package static let secondsForUser: Int = 60
+}
+
 package enum HelperReply {
   case failed(BackendError)
-  /// The only reply that another follows, once pinctl has sent an empty message to say "saved".
+  /// Another reply follows, once pinctl has sent an empty message to say "saved".
   case remember(handle: SecretBytes)
   case enrolled(handle: SecretBytes, share: Key)
   case right(share: Key)
   case wrong
   case tally(Tally)
   case done
+  /// pinctl answers with a flag for whether it will wait, and another reply follows.
+  case waiting(HelperWait)
 
   package init(from reader: inout Reader) throws {
     switch try reader.number(size: 1) {
@@ -86,6 +100,7 @@ package enum HelperReply {
           failures: try reader.number(), stage: try reader.choice(),
           wait: try reader.number(size: 8)))
     case 6: self = .done
+    case 7: self = .waiting(try reader.choice())
     default: throw FormatError.malformed
     }
   }
@@ -114,6 +129,9 @@ package enum HelperReply {
       writer.choice(tally.stage)
       writer.number(tally.wait, size: 8)
     case .done: writer.number(6, size: 1)
+    case .waiting(let reason):
+      writer.number(7, size: 1)
+      writer.choice(reason)
     }
   }
 }

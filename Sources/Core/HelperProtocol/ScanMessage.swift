@@ -4,6 +4,8 @@ import Coding
 package enum ScanMessage: Equatable {
   /// The reader is waiting for a finger. Another message follows.
   case ready
+  /// The same, on a reader that compares with one finger only. fprintd calls it `left-thumb` or so.
+  case readyFor(finger: String)
   case match, miss
   case failed(reason: String)
 
@@ -13,6 +15,7 @@ package enum ScanMessage: Equatable {
     case 1: self = .ready
     case 2: self = .match
     case 3: self = .miss
+    case 4: self = .readyFor(finger: try reader.text())
     default: throw FormatError.malformed
     }
   }
@@ -25,6 +28,9 @@ package enum ScanMessage: Equatable {
     case .ready: writer.number(1, size: 1)
     case .match: writer.number(2, size: 1)
     case .miss: writer.number(3, size: 1)
+    case .readyFor(let finger):
+      writer.number(4, size: 1)
+      writer.text(finger)
     }
   }
 }

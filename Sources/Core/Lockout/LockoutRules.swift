@@ -13,7 +13,7 @@ package enum LockoutState: Equatable, Sendable {
 /// clock or a backend.
 package struct LockoutRules: Sendable {
   package enum Event: Sendable {
-    /// Someone wants to know how the wallet stands. The tally is nil if the backend was not asked.
+    /// Someone wants to know how the wallet stands. The tally is nil if the backend's is not known.
     case look(backend: Tally?)
     /// A hashed PIN is about to go to the backend. The stamp is the `Path.stamp` of `secrets`.
     case attemptStarts(secretsStamp: String)
@@ -108,7 +108,7 @@ package struct LockoutRules: Sendable {
   private func reconcile(_ stored: LockoutEntry?, backendFailures: Int, at now: Instant)
     -> LockoutEntry
   {
-    if let stored, stored.backendFailures == backendFailures {
+    if let stored, stored.backendFailures == backendFailures, stored.failures >= backendFailures {
       return LockoutEntry(
         stored.record.restartedIfInFuture(at: now), backendFailures: backendFailures,
         wrongPins: stored.wrongPins)

@@ -7,6 +7,7 @@ import Sodium
 struct Backends {
   let clock: any Clock
   let credential: (BackendSettings) -> SecretBytes?
+  let userCanAnswer: () -> Bool
   let wrap: (any Backend) -> any Backend
 
   /// It can tell the count, and nothing else.
@@ -14,7 +15,8 @@ struct Backends {
     guard settings.kind.abilities.runsInHelper else {
       return FileBackendReader(folder: state, clock: clock)
     }
-    return try HelperBackendReader(settings, credential: credential(settings))
+    return try HelperBackendReader(
+      settings, credential: credential(settings), userCanAnswer: userCanAnswer)
   }
 
   func backend(for settings: BackendSettings, state: LockedFolder, holding lock: FileLock) throws
@@ -23,6 +25,8 @@ struct Backends {
     guard settings.kind.abilities.runsInHelper else {
       return wrap(FileBackend(folder: state, clock: clock))
     }
-    return wrap(try HelperBackend(settings, credential: credential(settings), lock: lock))
+    return wrap(
+      try HelperBackend(
+        settings, credential: credential(settings), lock: lock, userCanAnswer: userCanAnswer))
   }
 }

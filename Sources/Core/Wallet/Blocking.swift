@@ -36,7 +36,8 @@ extension LockedWallet {
 
   /// Completes a block that a crash cut short.
   func resumeBlock(_ current: inout WalletSnapshot) throws {
-    guard !current.enrolment.isBlocked else { return }
+    // Version 1.0 left an outdated enrolment in its backend when it blocked.
+    guard !current.enrolment.isBlocked || current.enrolment.isOutdated else { return }
     block(&current, wiping: try isWipeOwed(current))
   }
 
@@ -45,7 +46,7 @@ extension LockedWallet {
     guard let stored = try current.readLockout(in: files), !stored.wipeStamp.isEmpty else {
       return false
     }
-    let tally = try backend(for: current.settings).count(current.enrolment.handle)
+    let tally = try backend(for: current.settings).countIfReadable(current.enrolment.handle)
     let event = LockoutRules.Event.blockResumes(backend: tally, secretsStamp: files.secretsStamp)
     return current.rules.decide(event, stored: stored, at: try wallet.clock.now()).wipes
   }

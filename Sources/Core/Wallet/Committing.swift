@@ -10,8 +10,21 @@ struct Commit {
   let walletKey: Key
   let seedSlot: SeedSlot
   var fingerprint: Fingerprint = .off
+  /// The enrolment to retire afterwards, whatever its file says of itself by then.
+  var predecessorID: [UInt8] = []
   /// Whether what stands in the place of `keys` is kept under another name.
   var movesKeysAside: Bool = false
+}
+
+extension Commit {
+  /// For a wallet that a right PIN has opened.
+  init(pin: HashedPin, settings: Settings, replacing old: WalletSnapshot, _ unlocked: Unlocked) {
+    let fingerprint = old.enrolment.fingerprint
+    let isOwners = fingerprint.isOwnersChoice(in: old.enrolment.id, walletKey: unlocked.walletKey)
+    self.init(
+      pin: pin, settings: settings, walletKey: unlocked.walletKey, seedSlot: old.keys.seedSlot,
+      fingerprint: isOwners ? fingerprint : .off, predecessorID: old.enrolment.id)
+  }
 }
 
 extension LockedWallet {
@@ -82,6 +95,7 @@ extension LockedWallet {
       proof: proof, policy: settings.policy, predecessor: predecessor?.handle
     ) { try store.remember($0, in: &enrolment) }
     try store.remember(made.handle, in: &enrolment)
+    if settings.backend.kind.abilities.needsReadBack { _ = try backend.count(made.handle) }
     return made.share
   }
 

@@ -1,10 +1,11 @@
+import Backend
 import Coding
 import Lockout
 import Sodium
 
 /// This device's record of one PIN. Each PIN change makes a new one and retires the old.
 struct Enrolment {
-  static let format: StoredFormat = StoredFormat(letter: "E", version: 1)
+  static let format: StoredFormat = StoredFormat(letter: "E", version: 2)
   static let suffix: String = ".enrolment"
   static let idSize: Int = 16
 
@@ -19,6 +20,8 @@ struct Enrolment {
   var handle: SecretBytes = SecretBytes()
   var phase: EnrolmentPhase = EnrolmentPhase()
   var fingerprint: Fingerprint
+  /// The enrolment that this one replaced. Empty if there was none.
+  let predecessorID: [UInt8]
 
   init(for commit: Commit, folderID: String) {
     seedSlot = commit.seedSlot
@@ -26,14 +29,17 @@ struct Enrolment {
     settings = TaggedSettings(commit.settings, walletKey: commit.walletKey)
     self.folderID = folderID
     deviceKey = .random()
-    fingerprint = commit.fingerprint
+    fingerprint = commit.fingerprint.carried(to: id, walletKey: commit.walletKey)
+    predecessorID = commit.predecessorID
   }
 
   init(stored: SecretBytes) throws {
-    self = try Enrolment.format.decode(stored) { reader, _ in try Enrolment(from: &reader) }
+    self = try Enrolment.format.decode(stored) { reader, version in
+      try Enrolment(from: &reader, version: version)
+    }
   }
 
-  private init(from reader: inout Reader) throws {
+  private init(from reader: inout Reader, version: Int) throws {
     seedSlot = try SeedSlot(from: &reader)
     id = try reader.fixed(Enrolment.idSize)
     settings = try TaggedSettings(from: &reader)
@@ -41,9 +47,8 @@ struct Enrolment {
     deviceKey = try reader.key()
     handle = SecretBytes(try reader.sized())
     phase = try EnrolmentPhase(from: &reader)
-    fingerprint = Fingerprint(
-      isEnabled: try reader.flag(),
-      misses: try reader.number(size: 1, in: 0...Fingerprint.missLimit))
+    fingerprint = try Fingerprint(from: &reader, version: version)
+    predecessorID = version >= 2 ? Array(try reader.sized()) : []
   }
 
   var stored: SecretBytes {
@@ -55,11 +60,12 @@ struct Enrolment {
       writer.key(deviceKey)
       writer.sized(handle)
       phase.write(to: writer)
-      writer.flag(fingerprint.isEnabled)
-      writer.number(fingerprint.misses, size: 1)
+      fingerprint.write(to: writer)
+      writer.sized(predecessorID)
     }
   }
 
+  var isOutdated: Bool { settings.value.backend.kind.isOutdated(handle: handle) }
   var lockoutFile: LockoutFile { LockoutFile(deviceKey: deviceKey) }
   var fileName: String { Enrolment.fileName(id: id) }
 

@@ -34,7 +34,8 @@ extension Enrolment {
   /// Whether this has no use once `current` is in force. Another wallet that had this name keeps its
   /// enrolment, which may hold its only seed slot.
   func isSuperseded(by current: Enrolment) -> Bool {
-    id != current.id && (!isCommitted || seedSlot == current.seedSlot)
+    id != current.id
+      && (id == current.predecessorID || !isCommitted || seedSlot == current.seedSlot)
   }
 }
 
@@ -110,7 +111,9 @@ struct EnrolmentStore {
   }
 
   /// Live → blocked, once the share is destroyed.
-  func markBlocked(_ enrolment: inout Enrolment) throws { try move(&enrolment, to: .blocked) }
+  func markBlocked(_ enrolment: inout Enrolment) throws {
+    if !enrolment.isBlocked { try move(&enrolment, to: .blocked) }
+  }
 
   /// Pending or retiring → gone, once the backend has let go of it.
   func forget(_ enrolment: Enrolment) throws { try folder.eraseWithLink(enrolment.fileName) }

@@ -1,4 +1,5 @@
-import Lockout
+import Coding
+import Sodium
 
 /// A fingerprint answers yes or no and holds no key, so it never yields an `Unlocked`.
 package struct Fingerprint: Equatable, Sendable {
@@ -13,62 +14,40 @@ package struct Fingerprint: Equatable, Sendable {
 
   package var isEnabled: Bool
   var misses: Int
+  /// Under the wallet key, so that only the owner can have turned it on. Empty while it is off.
+  private var ownersTag: [UInt8] = []
+  /// Version 1 of the enrolment had no tag, so there "on" may or may not be the owner's word.
+  private(set) var predatesTags: Bool = false
 
   package var isSuspended: Bool { misses >= Fingerprint.missLimit }
-}
 
-extension Wallet {
-  package func setFingerprint(enabled: Bool, _ unlocked: Unlocked) throws {
-    try withLock { locked in
-      var enrolment = try locked.open(after: unlocked).enrolment
-      try locked.store.setFingerprint(Fingerprint(isEnabled: enabled, misses: 0), in: &enrolment)
-    }
+  static func on(for enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
+    let tag = walletKey.derive("pinctl fingerprint").tag(for: enrolmentID)
+    return Fingerprint(isEnabled: true, misses: 0, ownersTag: tag)
   }
 
-  /// Counts a miss before the scan, as a PIN check does. The lock is free during the scan.
-  package func checkFingerprint(scan: () -> Fingerprint.Outcome) throws -> Fingerprint.Outcome {
-    if let refusal = try countScanAsMiss() { return refusal }
-    let outcome = scan()
-    return outcome == .miss ? outcome : try takeBackMiss(after: outcome)
+  /// The same choice, with no misses and with the tag for this enrolment.
+  func carried(to enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
+    isEnabled ? .on(for: enrolmentID, walletKey: walletKey) : .off
   }
 
-  /// Returns why there will be no scan, if there will be none.
-  private func countScanAsMiss() throws -> Fingerprint.Outcome? {
-    try withLock { locked in
-      var current = try locked.openUnlessBlocked()
-      let fingerprint = current.enrolment.fingerprint
-      if !fingerprint.isEnabled { return .disabled }
-      if fingerprint.isSuspended { return .suspended }
-      try locked.setFingerprintMisses(fingerprint.misses + 1, in: &current)
-      return nil
-    }
-  }
-
-  /// A match clears all misses. A scan that never happened takes back only its own.
-  private func takeBackMiss(after outcome: Fingerprint.Outcome) throws -> Fingerprint.Outcome {
-    try withLock { locked in
-      var current = try locked.openUnlessBlocked()
-      let fingerprint = current.enrolment.fingerprint
-      // It may have been turned off during the scan.
-      let result = fingerprint.isEnabled ? outcome : .disabled
-      let misses = result == .match ? 0 : max(0, fingerprint.misses - 1)
-      try locked.setFingerprintMisses(misses, in: &current)
-      return result
-    }
+  func isOwnersChoice(in enrolmentID: [UInt8], walletKey: Key) -> Bool {
+    Digest.areEqual(ownersTag, carried(to: enrolmentID, walletKey: walletKey).ownersTag)
   }
 }
 
-extension LockedWallet {
-  func setFingerprintMisses(_ misses: Int, in current: inout WalletSnapshot) throws {
-    var fingerprint = current.enrolment.fingerprint
-    fingerprint.misses = misses
-    try store.setFingerprint(fingerprint, in: &current.enrolment)
+extension Fingerprint {
+  init(from reader: inout Reader, version: Int) throws {
+    isEnabled = try reader.flag()
+    misses = try reader.number(size: 1, in: 0...Fingerprint.missLimit)
+    predatesTags = version >= 2 ? try reader.flag() : isEnabled
+    ownersTag = version >= 2 ? Array(try reader.sized()) : []
   }
 
-  fileprivate func openUnlessBlocked() throws -> WalletSnapshot {
-    let current = try open()
-    let standing = try reconcileCounts(of: current)
-    guard standing.state != .blocked else { throw WalletError.refused(current.status(standing)) }
-    return current
+  func write(to writer: Writer) {
+    writer.flag(isEnabled)
+    writer.number(misses, size: 1)
+    writer.flag(predatesTags)
+    writer.sized(ownersTag)
   }
 }

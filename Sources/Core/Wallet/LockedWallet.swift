@@ -10,20 +10,33 @@ struct LockedWallet {
   let data: LockedFolder
   let state: LockedFolder
   private let lock: FileLock
+  /// Copies of the state folder each have a `lock` of their own, and could race on one `lockout`.
+  /// Nil if there is no data folder, and so nothing to guess at.
+  private let dataLock: FileLock?
 
-  /// `location` is for reaching a former state folder under the same lock.
-  init(_ wallet: Wallet, lock: FileLock, at location: Location? = nil) {
+  /// Nil if there is no state folder or, when not waiting, if someone else holds a lock.
+  init?(_ wallet: Wallet, waiting: FileLock.Waiting) throws {
+    guard let lock = try FileLock(in: wallet.location.state, waiting: waiting) else { return nil }
+    let dataLock = try FileLock(on: wallet.location.data, waiting: waiting)
+    if dataLock == nil, Path.isFolder(wallet.location.data.path) { return nil }
+    self.init(wallet, at: wallet.location, lock: lock, dataLock: dataLock)
+  }
+
+  private init(_ wallet: Wallet, at location: Location, lock: FileLock, dataLock: FileLock?) {
     self.wallet = wallet
     self.lock = lock
-    files = WalletFiles(location: location ?? wallet.location)
-    data = LockedFolder(files.location.data, guardedBy: lock)
-    state = LockedFolder(files.location.state, guardedBy: lock)
+    self.dataLock = dataLock
+    files = WalletFiles(location: location)
+    data = LockedFolder(location.data, guardedBy: lock)
+    state = LockedFolder(location.state, guardedBy: lock)
   }
 
   var store: EnrolmentStore { EnrolmentStore(folder: state, enrolments: files.enrolments) }
 
   var formerStates: [LockedWallet] {
-    wallet.location.formerStates.map { LockedWallet(wallet, lock: lock, at: $0) }
+    wallet.location.formerStates.map {
+      LockedWallet(wallet, at: $0, lock: lock, dataLock: dataLock)
+    }
   }
 
   func backend(for settings: Settings) throws -> any Backend {
@@ -53,7 +66,7 @@ struct LockedWallet {
   /// may have changed the PIN or blocked the wallet.
   func open(after unlocked: Unlocked) throws -> WalletSnapshot {
     let current = try open()
-    guard current.enrolment.id == unlocked.enrolmentID, !current.enrolment.isBlocked else {
+    guard current.keys.pinSalt == unlocked.pin.salt, !current.enrolment.isBlocked else {
       throw WalletError.changedMeanwhile
     }
     return current

@@ -10,13 +10,14 @@ package struct Unlocked {
   package let failuresBefore: Int
   package let status: Status
   let walletKey: Key
-  let enrolmentID: [UInt8]
+  /// Its salt tells this PIN from any that is set later, and it can be enrolled anew without a hash.
+  let pin: HashedPin
 
-  fileprivate init(failuresBefore: Int, status: Status, walletKey: Key, enrolmentID: [UInt8]) {
+  fileprivate init(failuresBefore: Int, status: Status, walletKey: Key, pin: HashedPin) {
     self.failuresBefore = failuresBefore
     self.status = status
     self.walletKey = walletKey
-    self.enrolmentID = enrolmentID
+    self.pin = pin
   }
 }
 
@@ -67,7 +68,9 @@ extension LockedWallet {
     // 5. Act on the answer.
     switch verdict {
     case .refused(let tally):
-      throw WalletError.refused(current.status(try record(.backendRefused(tally), before, current)))
+      let decision = try record(.backendRefused(tally), before, current)
+      if decision.state == .blocked { block(&current, wiping: false) }
+      throw WalletError.refused(current.status(decision))
     case .wrong:
       let decision = current.rules.decide(.pinWasWrong, stored: counted, at: try wallet.clock.now())
       // It is counted already, so a failure here must not turn the answer into an error.
@@ -81,10 +84,15 @@ extension LockedWallet {
       guard let walletKey = pin.slotKey(share: share).openKey(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
-      wallet.warnIfFails("resuming the fingerprint") { try setFingerprintMisses(0, in: &current) }
+      guard current.isAuthentic(underWalletKey: walletKey) else {
+        throw WalletError.damaged(.settingsForged)
+      }
+      wallet.warnIfFails("saving the fingerprint's state") {
+        try reviewFingerprint(in: &current, walletKey: walletKey)
+      }
       return Unlocked(
         failuresBefore: before.failures, status: current.status(decision), walletKey: walletKey,
-        enrolmentID: current.enrolment.id)
+        pin: pin)
     }
   }
 

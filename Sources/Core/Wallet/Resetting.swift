@@ -31,6 +31,7 @@ extension Wallet {
       let plan = try ResetPlan(survey, recovery, files: files)
       if let error = plan.readFailure, !force { throw WalletError.unreadable(error) }
       commit.movesKeysAside = plan.movesKeysAside
+      if !plan.movesKeysAside { commit.predecessorID = survey.keys.value?.enrolmentID ?? [] }
 
       // Act. `secrets` is put right after the commit, so that a failure before it changes nothing.
       try locked.carryOut(commit) {

@@ -1,21 +1,6 @@
 import Backend
 import Platform
 
-extension Wallet {
-  /// Finishes what earlier commands had to leave. If they left nothing, it does not take the lock.
-  package func tidy(after unlocked: Unlocked) {
-    warnIfFails("tidying up") {
-      let hasLeftovers =
-        try files.enrolments.fileNames().count > 1 || !location.formerStates.isEmpty
-      guard hasLeftovers || PathHint.isDue(at: location) else { return }
-      try withLock { locked in
-        try locked.retireLeftovers(beside: try locked.open(after: unlocked).enrolment)
-        try PathHint.saveIfDue(in: locked)
-      }
-    }
-  }
-}
-
 extension LockedWallet {
   /// The backend's part goes first, since only the file says where that part is.
   func retire(_ enrolment: Enrolment) throws {
@@ -25,12 +10,18 @@ extension LockedWallet {
 
   /// Retires every enrolment that the one in use has made needless.
   func retireLeftovers(beside current: Enrolment) throws {
+    let backend = current.settings.value.backend
+    if backend.kind.abilities.spendsInvite, try holdsPredecessor(of: current) {
+      // Whoever copied the old token may have enrolled others with it. This comes first, so that the
+      // predecessor's file stays as a reminder if it fails.
+      try self.backend(for: current.settings.value).retireSiblings(of: current.handle)
+    }
     try retireEach { other in
       let theirs = other.settings.value.backend
       // An abandoned enrolment elsewhere may stand for a spent invite, which the next try will need.
       let holdsInvite =
         other.isPending && theirs.kind.abilities.spendsInvite
-        && !theirs.isSamePlace(as: current.settings.value.backend)
+        && !theirs.isSamePlace(as: backend)
       return other.isSuperseded(by: current) && !holdsInvite
     }
     for former in formerStates {
@@ -39,6 +30,13 @@ extension LockedWallet {
         try former.state.remove(PathHint.fileName)
         try former.removeStateFolder()
       }
+    }
+  }
+
+  private func holdsPredecessor(of current: Enrolment) throws -> Bool {
+    try files.enrolments.all(ifUnreadable: { _ in }).contains {
+      !$0.isPending && $0.isSuperseded(by: current)
+        && $0.settings.value.backend.isSamePlace(as: current.settings.value.backend)
     }
   }
 

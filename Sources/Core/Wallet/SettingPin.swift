@@ -39,9 +39,7 @@ extension Wallet {
     let hashed = try HashedPin(pin, cost: settings.cost)
     try withLock { locked in
       let old = try locked.open(after: unlocked)
-      let commit = Commit(
-        pin: hashed, settings: settings, walletKey: unlocked.walletKey, seedSlot: old.keys.seedSlot,
-        fingerprint: old.enrolment.fingerprint)
+      let commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
       try locked.carryOut(commit, beforeRename: beforeCommit)
     }
   }

@@ -1,3 +1,4 @@
+import Backend
 import Lockout
 import Platform
 
@@ -7,17 +8,24 @@ package struct Status: Sendable {
   package let failures: Int
   package let settings: Settings
   package let fingerprint: Fingerprint
+  /// Whether the enrolment is of a kind that does not keep its backend's claim.
+  package let isOutdated: Bool
   /// Whether the next wrong PIN would erase the secrets.
   package let isOneFromWipe: Bool
 
   package var attemptsRemaining: Int { settings.policy.limit - failures }
+
+  /// What the backend does and does not stop.
+  package var protection: String {
+    isOutdated ? BackendKind.outdatedProtection : settings.backend.kind.protection
+  }
 }
 
 extension Status {
   /// As it will be once a new PIN is committed.
   package init(fresh settings: Settings) {
     self.init(
-      state: .ready, failures: 0, settings: settings, fingerprint: .off,
+      state: .ready, failures: 0, settings: settings, fingerprint: .off, isOutdated: false,
       isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1)
   }
 }
@@ -38,8 +46,7 @@ extension Wallet {
   /// be rebuilt, so that someone who polls sees the wait fall.
   package func reconciledStatus() throws -> Status {
     do {
-      if let lock = try FileLock(in: location.state, waiting: .never) {
-        let locked = LockedWallet(self, lock: lock)
+      if let locked = try LockedWallet(self, waiting: .never) {
         let current = try locked.open()
         return current.status(try locked.reconcileCounts(of: current))
       }

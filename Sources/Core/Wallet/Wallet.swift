@@ -15,11 +15,13 @@ package struct Wallet {
   let waiting: FileLock.Waiting
 
   /// `credential` supplies the invite or owner password for a helper, if the user gave one.
+  /// `userCanAnswer` is asked when a backend shows a prompt of its own.
   /// `wrapBackend` lets `simulate` and the tests stand between the wallet and its backend.
   /// `announceWait` is called when another process keeps this one waiting.
   package init(
     at location: Location, clock: any Clock = SystemClock(),
     credential: @escaping (BackendSettings) -> SecretBytes? = { _ in nil },
+    userCanAnswer: @escaping () -> Bool = { false },
     wrapBackend: @escaping (any Backend) -> any Backend = { $0 },
     warn: @escaping (Warning) -> Void = { _ in },
     announceWait: @escaping (_ processID: Int32?) -> Void = { _ in }
@@ -28,7 +30,8 @@ package struct Wallet {
     self.location = location
     self.clock = clock
     self.warn = warn
-    backends = Backends(clock: clock, credential: credential, wrap: wrapBackend)
+    backends = Backends(
+      clock: clock, credential: credential, userCanAnswer: userCanAnswer, wrap: wrapBackend)
   }
 
   var files: WalletFiles { WalletFiles(location: location) }
@@ -73,12 +76,12 @@ package struct Wallet {
 
   /// Waits for the lock. Creates nothing for a wallet that this device does not know.
   func withLock<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
-    guard let lock = try FileLock(in: location.state, waiting: waiting) else {
+    guard let locked = try LockedWallet(self, waiting: waiting) else {
       // There is no state folder. Reading throws the reason, unless one was made just now.
       _ = try snapshot()
       throw WalletError.changedMeanwhile
     }
-    return try withExtendedLifetime(LockedWallet(self, lock: lock), body)
+    return try withExtendedLifetime(locked, body)
   }
 
   /// For the commands that work without a state folder: a first `set-pin`, a reset and `destroy`.
@@ -87,8 +90,7 @@ package struct Wallet {
     while true {
       try location.state.create()
       // A `destroy` may remove the folder again while we wait.
-      guard let lock = try FileLock(in: location.state, waiting: waiting) else { continue }
-      let locked = LockedWallet(self, lock: lock)
+      guard let locked = try LockedWallet(self, waiting: waiting) else { continue }
       do {
         return try withExtendedLifetime(locked, body)
       } catch {

@@ -27,6 +27,8 @@ package enum Damage: Sendable {
   /// The data is from another device, name or folder, or from before a PIN change.
   case enrolmentMissing
   case enrolmentAltered
+  /// The PIN was right, and showed that someone without it changed the settings or the public key.
+  case settingsForged
   case secretsMissing, secretsAltered
   case noSeedSlot
 }
@@ -37,6 +39,13 @@ package enum Warning {
   case notRetired(path: String, any Error)
   /// If it was a link, the file that takes its place is none.
   case movedAside(path: String, wasLink: Bool)
+  /// An outdated enrolment is gone. The PIN may have been found while it was there.
+  case upgraded
+  case notUpgraded(any Error)
+  /// The fingerprint was on without the owner's tag, and is now off.
+  case fingerprintPlanted
+  /// It was on before there were tags, and stays on.
+  case fingerprintUnconfirmed
   /// `destroy` found these in a wallet's folder, and pinctl did not write them.
   case foreignFilesLeft(folder: String, names: [String])
 }

@@ -2,6 +2,7 @@ import Backend
 import Coding
 import Lockout
 import Platform
+import Sodium
 
 /// `keys` and the enrolment that it names, as they were at one moment. It can only read.
 struct WalletSnapshot {
@@ -32,7 +33,7 @@ struct WalletSnapshot {
     // A wallet that its own count blocks can say so without its backend.
     let alone = try decide(stored, nil)
     if alone.state == .blocked { return (stored, alone) }
-    return (stored, try decide(stored, try backend().count(enrolment.handle)))
+    return (stored, try decide(stored, try backend().countIfReadable(enrolment.handle)))
   }
 
   /// Nil if the entry is lost, and must be rebuilt from the backend's count.
@@ -43,12 +44,31 @@ struct WalletSnapshot {
   func status(_ decision: LockoutRules.Decision) -> Status {
     Status(
       state: decision.state, failures: decision.failures, settings: settings,
-      fingerprint: enrolment.fingerprint,
+      fingerprint: enrolment.fingerprint, isOutdated: enrolment.isOutdated,
       isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false)
   }
 }
 
+extension BackendReader {
+  /// Nil if the backend keeps its count to itself. It holds the limit all the same.
+  func countIfReadable(_ handle: SecretBytes) throws -> Tally? {
+    do {
+      return try count(handle)
+    } catch let error as BackendError where error.kind == .countUnreadable {
+      return nil
+    }
+  }
+}
+
 extension WalletSnapshot {
+  /// Whether what can be read without the PIN is what the owner set. The device key lies in the
+  /// state folder, so anyone who can edit the files can make its tag fit. Not so the wallet key.
+  func isAuthentic(underWalletKey key: Key) -> Bool {
+    keys.settings.isAuthentic(under: key) && enrolment.settings.isAuthentic(under: key)
+      && enrolment.settings.value == settings
+      && keys.publicKey == Minisign(walletKey: key).publicKey
+  }
+
   /// Throws unless both files are intact and belong together.
   init(reading files: WalletFiles) throws {
     keys = try files.keys().require(

@@ -70,18 +70,28 @@ final class Client {
     guard code != CURLE_PEER_FAILED_VERIFICATION, code != CURLE_SSL_CACERT_BADFILE else {
       throw BackendError(
         .unavailable, "The certificate of the server at \(address) is not trusted.",
-        hint: "Check the address, and the file given as --server-ca.")
+        hint: "Check the address, and the file given as --server-ca." + proxyAdvice)
     }
     guard code == CURLE_OK else {
       throw BackendError(
         .unavailable,
         "The server at \(address) did not answer: \(String(cString: curl_easy_strerror(code))).",
-        hint: "Check that pinctl-server is running.")
+        hint: "Check that pinctl-server is running." + proxyAdvice)
     }
     guard let reply = try? JSONDecoder().decode(Reply.self, from: received) else {
       throw unusableAnswer
     }
     return (curl_get_number(curl, CURLINFO_RESPONSE_CODE), reply)
+  }
+
+  /// Names the variable that libcurl obeys, if one is set. Its value may hold a password.
+  private var proxyAdvice: String {
+    let variables = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"]
+    guard !address.hasPrefix("unix:"),
+      let variable = variables.first(where: { Process.environment($0) != nil })
+    else { return "" }
+    return
+      " \(variable) is set, so the request goes through that proxy unless no_proxy names the host."
   }
 
   var unusableAnswer: BackendError {

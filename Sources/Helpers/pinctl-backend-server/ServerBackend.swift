@@ -60,8 +60,18 @@ struct ServerBackend: Backend {
     }
   }
 
+  func retireSiblings(of handle: SecretBytes) throws {
+    let answer = try client.send(.retireSiblings, token: Key(handle))
+    // A server of version 1.0 has no such route, and the predecessor must still be retired.
+    if answer.status != 404 { _ = try reply(in: answer) }
+  }
+
   private func ask(_ route: Route, _ token: Key?, _ body: (any Encodable)? = nil) throws -> Reply {
-    let (status, reply) = try client.send(route, token: token, body: body)
+    try reply(in: try client.send(route, token: token, body: body))
+  }
+
+  private func reply(in answer: (status: Int, reply: Reply)) throws -> Reply {
+    let (status, reply) = answer
     let message = "The server refused: " + (reply.message ?? "status \(status).")
     switch status {
     case 200: return reply

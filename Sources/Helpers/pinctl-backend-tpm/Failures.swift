@@ -16,6 +16,12 @@ enum Failures {
   static let noPinIndices: BackendError = BackendError(
     .unavailable, "This TPM has no PIN-fail indices, so it cannot count wrong PINs.",
     hint: "Use --backend server or --backend keyring.")
+  static let doesNotCount: BackendError = BackendError(
+    .unavailable, "This TPM failed a test: it does not keep the count of wrong PINs as it should.",
+    hint: "Update its firmware, or use --backend server or --backend keyring.")
+  static let countUnreadable: BackendError = BackendError(
+    .countUnreadable, "The TPM tells its count only to its owner.",
+    hint: "Give the owner password with --tpm-owner-file.")
   static let ownerPassword: BackendError = BackendError(
     .unavailable, "The TPM wants a password that was not given, or is wrong.",
     hint: "Give the owner password with --tpm-owner-file.")
@@ -39,6 +45,11 @@ enum Failures {
       BackendError(
         .unavailable, "The TPM's NV space is full.",
         hint: "Free an index ('tpm2_getcap handles-nv-index' lists them), or use another backend.")
+    case _ where error.isOutOfSlots:
+      BackendError(
+        .unavailable, "The TPM's slots are full, perhaps of what a killed program left there.",
+        hint: "While no other program uses it, free them with 'tpm2_flushcontext -t' and "
+          + "'tpm2_flushcontext -l', or reboot. Through /dev/tpmrm0 this does not happen.")
     default:
       BackendError(.unavailable, "The TPM failed: \(String(cString: Tss2_RC_Decode(error.code))).")
     }

@@ -41,10 +41,11 @@ extension TPM {
     area.parameters.eccDetail.scheme.scheme = TPM2_ALG_NULL
     area.parameters.eccDetail.curveID = TPM2_ECC_NIST_P256
     area.parameters.eccDetail.kdf.scheme = TPM2_ALG_NULL
-    let auth = try session(TPM2_SE_HMAC)
-    let object = try createPrimary(in: hierarchy, area, TPM2B_SENSITIVE_CREATE(), auth: auth)
-    try flush(auth)
-    return object
+    func create(auth: ESYS_TR) throws -> ESYS_TR {
+      try createPrimary(in: hierarchy, area, TPM2B_SENSITIVE_CREATE(), auth: auth)
+    }
+    // No other hierarchy is ever given a password.
+    return hierarchy == ESYS_TR_RH_OWNER ? try asOwner(create) : try create(auth: ESYS_TR_PASSWORD)
   }
 
   /// Random sealed data in the null hierarchy. Once flushed, nobody can make it again.

@@ -6,6 +6,11 @@ import Sodium
 struct TPMError: Error {
   let code: TSS2_RC
 
+  /// Whether the TPM has no room for another loaded object or session.
+  var isOutOfSlots: Bool {
+    [RC_OBJECT_MEMORY, RC_SESSION_MEMORY, RC_SESSION_HANDLES].contains(cause)
+  }
+
   /// Without the bits that say which handle, session or parameter is meant.
   var cause: TSS2_RC { code & TPM2_RC_FMT1 != 0 && code < 0x1000 ? code & 0xbf : code }
 }
@@ -18,9 +23,13 @@ final class TPM {
   private var transport: OpaquePointer?
   private var loaded: [ESYS_TR] = []
 
-  init(tcti: String) throws {
+  private let hasOwnerPassword: Bool
+
+  init(tcti: String, ownerPassword: SecretBytes) throws {
+    hasOwnerPassword = !ownerPassword.isEmpty
     try check(Tss2_TctiLdr_Initialize(tcti, &transport))
     try check(Esys_Initialize(&context, transport, nil))
+    try setAuth(ESYS_TR_RH_OWNER, ownerPassword)
   }
 
   deinit {
@@ -56,6 +65,27 @@ final class TPM {
     try check(
       Esys_TRSess_SetAttributes(context, session, encrypting | TPMA_SESSION_CONTINUESESSION, 0xff))
     return session
+  }
+
+  /// Lends a session that authorises the owner. With a password it is salted, since a listener on the
+  /// bus could otherwise test guesses at it. Without one, the slow salt would protect nothing.
+  func asOwner<Result>(_ body: (_ session: ESYS_TR) throws -> Result) throws -> Result {
+    guard hasOwnerPassword else { return try body(ESYS_TR_PASSWORD) }
+    let salt = try primary(in: ESYS_TR_RH_NULL)
+    let owner = try session(TPM2_SE_HMAC, salt: salt)
+    try flush(salt)
+    let result = try body(owner)
+    try flush(owner)
+    return result
+  }
+
+  /// Nil if no index has that number.
+  func index(at number: TPM2_HANDLE) throws -> ESYS_TR? {
+    var object = TPM.none
+    let code = Esys_TR_FromTPMPublic(context, number, TPM.none, TPM.none, TPM.none, &object)
+    guard TPMError(code: code).cause != RC_HANDLE else { return nil }
+    try check(code)
+    return object
   }
 
   func setAuth(_ handle: ESYS_TR, _ secret: SecretBytes) throws {

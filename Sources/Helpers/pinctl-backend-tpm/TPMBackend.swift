@@ -15,15 +15,20 @@ struct TPMBackend: Backend {
   ) throws -> (handle: SecretBytes, share: Key) {
     try connected(retrying: false) { tpm in
       let parent = try Parent(choosingIn: tpm)
-      var (index, handle) = try PinIndex.create(
-        in: tpm, proof: proof, limit: policy.limit, parent: parent
-      ) {
-        try remember($0.stored)
+      let maker = try IndexMaker(in: tpm, parent: parent)
+      try remember(maker.handle.stored)
+      // A current predecessor with the same parent shows that this very chip has passed the test.
+      let earlier = try predecessor.map(TPMHandle.init(stored:))
+      if earlier?.isVersion1 != false || earlier?.parentName != maker.handle.parentName {
+        try maker.testChip()
       }
+      let index = try maker.finish(proof: proof, limit: policy.limit)
+
       let auth = try tpm.session(TPM2_SE_HMAC, salt: parent.object)
-      try tpm.setAuth(index, SecretBytes(copying: proof))
-      let needsProof = try tpm.trial { try tpm.policySecret($0, of: index, auth: auth) }
+      try tpm.setAuth(index.object, SecretBytes(copying: proof))
+      let needsProof = try tpm.trial { try tpm.policySecret($0, of: index.object, auth: auth) }
       let share = Key.random()
+      var handle = maker.handle
       handle.sealed = try tpm.seal(share, under: parent, policy: needsProof)
       return (handle.stored, share)
     }
@@ -36,42 +41,42 @@ struct TPMBackend: Backend {
       let (parent, sealed) = try loadShare(handle, in: tpm)
       let policy = try tpm.session(
         TPM2_SE_POLICY, salt: parent.object, encrypting: TPMA_SESSION_ENCRYPT)
-      let auth = try tpm.session(TPM2_SE_HMAC, salt: parent.object)
-      try tpm.setAuth(index.object, SecretBytes(copying: proof))
-      do {
-        try tpm.policySecret(policy, of: index.object, auth: auth)
-      } catch let error as TPMError where error.cause == RC_BAD_AUTH {
-        return .wrong
-      } catch let error as TPMError where error.cause == RC_AUTH_UNAVAILABLE {
-        return .refused(try tally(index, handle))
+      switch try index.offer(proof, to: policy, salt: parent.object) {
+      case .right: return .right(share: try tpm.unseal(sealed, policy: policy))
+      case .wrong: return .wrong
+      case .refused: return .refused(Tally(failures: failures, stage: .exhausted, wait: 0))
       }
-      return .right(share: try tpm.unseal(sealed, policy: policy))
     }
   }
 
   func count(_ stored: SecretBytes) throws -> Tally {
     let handle = try TPMHandle(stored: stored)
-    return try connected { try tally(try index(handle, in: $0), handle) }
+    guard let (failures, limit) = try connected({ try index(handle, in: $0).readCount() }) else {
+      throw Failures.countUnreadable
+    }
+    return Tally(failures: failures, stage: failures < limit ? .open : .exhausted, wait: 0)
   }
 
-  /// At its limit the index refuses for good. Before that, only removing it ends the share.
+  /// At its limit the index refuses for good. Before that, only removing it ends the share. An index
+  /// of version 1 goes in any case, since it lets PINs be tested even at its limit.
   func block(_ stored: SecretBytes) throws {
-    if try count(stored).stage == .open { try retire(stored) }
+    let handle = try TPMHandle(stored: stored)
+    try connected { tpm in
+      guard let index = try PinIndex.find(handle, in: tpm) else { return }
+      if handle.isVersion1 { return try index.remove() }
+      // Without the owner password it cannot be removed either, and still holds its own limit.
+      if let count = try index.readCount(), count.failures < count.limit { try index.remove() }
+    }
   }
 
   func retire(_ stored: SecretBytes) throws {
     let handle = try TPMHandle(stored: stored)
-    try connected { try PinIndex(handle, in: $0)?.remove() }
-  }
-
-  private func tally(_ index: PinIndex, _ handle: TPMHandle) throws -> Tally {
-    let (failures, limit) = try index.read(handle)
-    return Tally(failures: failures, stage: failures < limit ? .open : .exhausted, wait: 0)
+    try connected { try PinIndex.find(handle, in: $0)?.remove() }
   }
 
   private func index(_ handle: TPMHandle, in tpm: TPM) throws -> PinIndex {
-    if let index = try PinIndex(handle, in: tpm), index.isWritten { return index }
-    // The share tells the three causes apart.
+    if let index = try PinIndex.find(handle, in: tpm), index.isWritten { return index }
+    // Loading the share throws if the TPM was cleared or is another one.
     _ = try loadShare(handle, in: tpm)
     throw Failures.indexRemoved
   }
@@ -95,14 +100,14 @@ struct TPMBackend: Backend {
   {
     guard ownerPassword.count <= 64 else { throw Failures.ownerPassword }
     let deadline = SystemClock().uptime + 10 * Instant.second
-    let crowded = [RC_OBJECT_MEMORY, RC_SESSION_MEMORY, RC_SESSION_HANDLES]
     while true {
       do {
-        guard let tpm = try? TPM(tcti: tcti) else { throw Failures.unreachable(tcti: tcti) }
-        try tpm.setAuth(ESYS_TR_RH_OWNER, ownerPassword)
+        guard let tpm = try? TPM(tcti: tcti, ownerPassword: ownerPassword) else {
+          throw Failures.unreachable(tcti: tcti)
+        }
         return try body(tpm)
       } catch let error as TPMError {
-        guard retrying, crowded.contains(error.cause), SystemClock().uptime < deadline else {
+        guard retrying, error.isOutOfSlots, SystemClock().uptime < deadline else {
           throw Failures.describe(error)
         }
         SystemClock.sleep(nanoseconds: Random.number(below: Instant.second / 2))

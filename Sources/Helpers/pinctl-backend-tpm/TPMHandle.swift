@@ -4,23 +4,26 @@ import Sodium
 
 /// All that pinctl stores of a TPM enrolment. None of it is of use without that TPM.
 struct TPMHandle {
-  private static let version: Int = 1
+  private static let currentVersion: Int = 2
 
   let index: TPM2_HANDLE
   /// Unique, since it names an object that existed once. It is how we know that an index is ours.
   let policy: [UInt8]
-  /// The half of the policy that allowed the one write. Reading needs it for the OR.
-  let writeBranch: [UInt8]
+  /// In version 1 the policy was an OR of a read and this write branch. Reading needs both.
+  var version1WriteBranch: [UInt8]?
   let parentIsOwners: Bool
   let parentName: [UInt8]
   /// Empty until the index exists.
   var sealed: [UInt8] = []
 
+  var isVersion1: Bool { version1WriteBranch != nil }
+
+  /// Only new handles are stored, so this is always the current version.
   var stored: SecretBytes {
     Writer { writer in
-      writer.number(TPMHandle.version, size: 1)
+      writer.number(TPMHandle.currentVersion, size: 1)
       writer.number(Int(index))
-      writer.fixed(policy + writeBranch)
+      writer.fixed(policy)
       writer.flag(parentIsOwners)
       writer.sized(parentName)
       writer.sized(sealed)
@@ -31,11 +34,13 @@ struct TPMHandle {
 extension TPMHandle {
   init(stored: SecretBytes) throws {
     self = try Reader.whole(stored[...]) { reader in
-      guard try reader.number(size: 1) == TPMHandle.version else { throw FormatError.newer }
+      let version = try reader.number(size: 1, in: 1...255)
+      guard version <= TPMHandle.currentVersion else { throw FormatError.newer }
       return TPMHandle(
         index: TPM2_HANDLE(try reader.number()), policy: try reader.fixed(32),
-        writeBranch: try reader.fixed(32), parentIsOwners: try reader.flag(),
-        parentName: Array(try reader.sized()), sealed: Array(try reader.sized()))
+        version1WriteBranch: version == 1 ? try reader.fixed(32) : nil,
+        parentIsOwners: try reader.flag(), parentName: Array(try reader.sized()),
+        sealed: Array(try reader.sized()))
     }
   }
 }

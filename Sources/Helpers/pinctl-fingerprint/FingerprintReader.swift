@@ -26,15 +26,15 @@ struct FingerprintReader {
     path = text(in: try call("GetDefaultDevice", on: "Manager"), type: "o")
   }
 
-  func scan(whenReady: () -> Void) throws(ScanFailure) -> ScanMessage {
+  func scan(whenReady: (ScanMessage) -> Void) throws(ScanFailure) -> ScanMessage {
     // An empty name means the calling user.
     let owner = String(cString: sd_bus_message_get_sender(try call("Claim", "")))
     defer { _ = try? call("Release") }
     sd_bus_match_signal(
-      bus, nil, owner, path, FingerprintReader.service + ".Device", "VerifyStatus", nil, nil)
+      bus, nil, owner, path, FingerprintReader.service + ".Device", nil, nil, nil)
     try call("VerifyStart", "any")
     defer { _ = try? call("VerifyStop") }
-    whenReady()
+    var isAnnounced = false
     // Standard input becomes readable when pinctl is gone.
     while SystemClock().uptime < deadline,
       !Descriptor.standardInput.isReadable(withinMilliseconds: 0)
@@ -42,11 +42,20 @@ struct FingerprintReader {
       var message: OpaquePointer?
       let status = sd_bus_process(bus, &message)
       guard status >= 0 else { throw ScanFailure(reason: "The connection to fprintd broke.") }
-      if status == 0 { sd_bus_wait(bus, 100_000) }
+      // fprintd names the finger as it starts, so a quiet bus means that it will name none.
+      if status == 0, sd_bus_wait(bus, 100_000) == 0, !isAnnounced {
+        whenReady(.ready)
+        isAnnounced = true
+      }
       // Anyone on the bus can address a signal to us, so the sender is checked here too.
-      guard let message, sd_bus_message_is_signal(message, nil, "VerifyStatus") > 0,
-        sd_bus_message_get_sender(message).map(String.init(cString:)) == owner
+      guard let message, sd_bus_message_get_sender(message).map(String.init(cString:)) == owner
       else { continue }
+      if sd_bus_message_is_signal(message, nil, "VerifyFingerSelected") > 0, !isAnnounced {
+        let finger = text(in: message, type: "s")
+        whenReady(finger == "any" ? .ready : .readyFor(finger: finger))
+        isAnnounced = true
+      }
+      guard sd_bus_message_is_signal(message, nil, "VerifyStatus") > 0 else { continue }
       switch text(in: message, type: "s") {
       case "verify-match": return .match
       case "verify-no-match": return .miss

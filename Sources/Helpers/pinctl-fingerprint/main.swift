@@ -6,7 +6,7 @@ let timeout: Int = try Channel.standard.receive { try $0.number(in: 1...300) }
 let result: ScanMessage
 do {
   result = try FingerprintReader(timeout: timeout).scan {
-    try? Channel.standard.send(ScanMessage.ready.write)
+    try? Channel.standard.send($0.write)
   }
 } catch {
   result = .failed(reason: error.reason)

@@ -8,14 +8,13 @@ import Sodium
 
 /// The API, apart from its transport. One thread calls it, so attempts cannot overlap.
 package final class Service {
-  /// A PIN change needs two for a moment, and each crash may leave one more.
-  private static let enrolmentsPerOwner: Int = 16
-
   private let store: Store
   private let clock: any Clock
   private let maxLimit: Int
   private let log: (String) -> Void
   private var perOwner: RateLimiter<String> = RateLimiter(perSecond: 100, burst: 300)
+  /// Each enrolment leaves a row for good, so one token must not make them at the full rate.
+  private var enrolsPerOwner: RateLimiter<String> = RateLimiter(perSecond: 1, burst: 100)
   private var perClient: RateLimiter<String> = RateLimiter(perSecond: 2, burst: 30)
 
   package init(
@@ -96,6 +95,7 @@ package final class Service {
       return Reply(.ok)
     }
     if exchange.route == .enrol, let token = exchange.token {
+      if let found { try charge(&enrolsPerOwner, found.owner.id) }
       return try enrol(try exchange.body(), voucher: token, owner: &exchange.owner)
     }
     guard var enrolment = found else { throw Refusal.unknownToken }
@@ -104,6 +104,7 @@ package final class Service {
     switch exchange.route {
     case .block: try counter.block(save: save)
     case .retire: try store.retire(enrolment)
+    case .retireSiblings: try store.retireSiblings(of: enrolment)
     default: return Reply(try counter.count(at: try clock.now(), save: save))
     }
     try store.purgeLog()
@@ -163,7 +164,7 @@ package final class Service {
   private func enrol(_ request: EnrolRequest, voucher: Key, owner: inout Store.Owner?) throws
     -> Reply
   {
-    guard request.policy.isInRange, try store.enrolment(token: request.token.key) == nil else {
+    guard request.policy.isInRange, try !store.isTaken(token: request.token.key) else {
       throw Refusal.malformed
     }
     let share = Key.random()
@@ -173,7 +174,7 @@ package final class Service {
       guard request.policy.limit <= maxLimit else {
         throw Refusal(status: 403, message: "It allows a --limit of at most \(maxLimit).")
       }
-      guard held < Service.enrolmentsPerOwner else {
+      guard held < Store.enrolmentsPerOwner else {
         throw Refusal(
           status: 403, message: "This wallet has too many enrolments; use a new invite.")
       }

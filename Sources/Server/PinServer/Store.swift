@@ -4,7 +4,9 @@ import Sodium
 
 /// Invites and enrolments. Invites and tokens are stored only as digests.
 package final class Store {
-  private static let version: Int = 1
+  private static let version: Int = 2
+  /// A PIN change needs two for a moment, and each crash may leave one more.
+  static let enrolmentsPerOwner: Int = 16
   private static let applicationID: Int = 0x7069_6e63  // "pinc"
 
   /// An enrolment and its successors, which share an id.
@@ -42,7 +44,7 @@ package final class Store {
       try database.run("PRAGMA " + setting)
     }
     try database.transaction {
-      if try isNew() { try createTables() }
+      try upgradeSchema()
     }
   }
 
@@ -66,7 +68,11 @@ package final class Store {
 
   /// Returns whether there was such an id.
   package func revoke(id: String) throws -> Bool {
-    let count = try database.run("DELETE FROM enrolments WHERE id = ?", .text(id))
+    let count = try database.transaction {
+      try database.run(
+        "INSERT INTO retired SELECT digest, 1 FROM enrolments WHERE id = ?", .text(id))
+      return try database.run("DELETE FROM enrolments WHERE id = ?", .text(id))
+    }
     try purgeLog()
     return count > 0
   }
@@ -99,7 +105,26 @@ package final class Store {
   }
 
   func retire(_ enrolment: Enrolment) throws {
-    try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(enrolment.digest))
+    try database.transaction { try retire(digest: enrolment.digest) }
+  }
+
+  func retireSiblings(of enrolment: Enrolment) throws {
+    try database.transaction {
+      for digest in try digests(of: enrolment.owner) where digest != enrolment.digest {
+        try retire(digest: digest)
+      }
+    }
+  }
+
+  /// Whether a token is or ever was in use. If a retired one could return, whoever had copied it
+  /// could put an enrolment of their own in the place of the owner's.
+  func isTaken(token: Key) throws -> Bool {
+    var isRetired = false
+    try database.run("SELECT 1 FROM retired WHERE digest = ?", .bytes(Store.digest(of: token))) {
+      _ in
+      isRetired = true
+    }
+    return try isRetired || enrolment(token: token) != nil
   }
 
   /// Adds an enrolment for whoever holds `voucher`: a live token, or an invite, which is then
@@ -116,29 +141,53 @@ package final class Store {
         ) { owner = Owner(id: Random.bytes(8).hex, label: $0.text(0)) }
       }
       guard let owner else { return nil }
-      try database.run("SELECT count(*) FROM enrolments WHERE id = ?", .text(owner.id)) {
-        try admit($0.number(0))
+      // Whatever came after the voucher is an abandoned try, or someone else's. It must not keep the
+      // voucher's holder out.
+      var held = try digests(of: owner)
+      if held.count >= Store.enrolmentsPerOwner, held.last != Store.digest(of: voucher) {
+        try retire(digest: held.removeLast())
       }
+      try admit(held.count)
       try database.run(
-        "INSERT INTO enrolments VALUES (?, ?, ?, ?, ?)", .bytes(Store.digest(of: token)),
-        .text(owner.id),
-        .text(owner.label), .number(date), .secret(counter.stored))
+        "INSERT INTO enrolments (digest, id, label, created, counter) VALUES (?, ?, ?, ?, ?)",
+        .bytes(Store.digest(of: token)), .text(owner.id), .text(owner.label), .number(date),
+        .secret(counter.stored))
       return owner
     }
   }
 
   private static func digest(of token: Key) -> [UInt8] { token.withBytes { Digest.blake2b($0) } }
 
-  private func createTables() throws {
-    let statements = [
+  /// The oldest first.
+  private func digests(of owner: Owner) throws -> [[UInt8]] {
+    var digests: [[UInt8]] = []
+    try database.run("SELECT digest FROM enrolments WHERE id = ? ORDER BY rowid", .text(owner.id)) {
+      digests.append(Array($0.secret(0)))
+    }
+    return digests
+  }
+
+  private func retire(digest: [UInt8]) throws {
+    try database.run("INSERT INTO retired VALUES (?, 0)", .bytes(digest))
+    try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(digest))
+  }
+
+  /// Takes the database through each version that it lacks. A new one has version 0.
+  private func upgradeSchema() throws {
+    let version1 = [
       "CREATE TABLE invites (digest BLOB PRIMARY KEY, label TEXT NOT NULL, expires INTEGER NOT NULL)",
       """
       CREATE TABLE enrolments (digest BLOB PRIMARY KEY, id TEXT NOT NULL, label TEXT NOT NULL, \
       created INTEGER NOT NULL, counter BLOB NOT NULL)
       """,
       "CREATE INDEX enrolments_by_id ON enrolments (id)",
-      "PRAGMA application_id = \(Store.applicationID)", "PRAGMA user_version = \(Store.version)",
+      "PRAGMA application_id = \(Store.applicationID)", "PRAGMA user_version = 1",
     ]
-    for statement in statements { try database.run(statement) }
+    let version2 = [
+      "CREATE TABLE retired (digest BLOB PRIMARY KEY, revoked INTEGER NOT NULL) WITHOUT ROWID",
+      "PRAGMA user_version = 2",
+    ]
+    let missing = [version1, version2].dropFirst(max(0, try database.number("PRAGMA user_version")))
+    for statement in missing.joined() { try database.run(statement) }
   }
 }

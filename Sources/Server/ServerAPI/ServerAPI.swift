@@ -5,6 +5,7 @@ import Sodium
 /// The JSON API that the server and its helper share. docs/server.md describes it.
 package enum Route: String, CaseIterable, Sendable {
   case health, enrol, attempt, count, block, retire
+  case retireSiblings = "retire-siblings"
 
   package static let bodyLimit: Int = 4096
 

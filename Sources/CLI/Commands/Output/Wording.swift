@@ -56,20 +56,6 @@ extension Context {
     }
   }
 
-  func describe(_ warning: Warning) -> String {
-    switch warning {
-    case .unfinished(let step, let error): "Could not finish \(step). \(describe(error).message)"
-    case .movedAside(let path, let wasLink):
-      "A file that could not be used was kept as \(path)."
-        + (wasLink ? " It is a link, and the file that replaces it is not." : "")
-    case .foreignFilesLeft(let folder, let names):
-      "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
-    case .notRetired(let path, let error):
-      "The old enrolment is still there, and will be retired later. \(describe(error).message) "
-        + "If that backend is gone for good, delete \(path)."
-    }
-  }
-
   /// Why a guess is not being checked.
   func refusal(_ status: Status) -> Report {
     guard let seconds = status.retryAfter else {
@@ -159,6 +145,9 @@ extension Context {
         "this device has no enrolment for it. Its data folder is a copy, a backup or from another "
           + "device, or \(state) was removed."
       case .enrolmentAltered: "its enrolment in \(state) was altered or cut off."
+      case .settingsForged:
+        "its settings or its public key were altered by someone without the PIN. The PIN was right, "
+          + "and nothing was released."
       case .secretsMissing: "\(data)/secrets is missing."
       case .secretsAltered: "\(data)/secrets was altered or cut off, or is another wallet's."
       case .noSeedSlot: "no file is left that the seed phrase could open."
@@ -181,7 +170,7 @@ extension Context {
         .damaged, "The wallet is damaged. " + error.message,
         hint: error.hint.isEmpty ? "Run \(command("reset-via-seed"))." : error.hint,
         condition: .damaged)
-    case .unavailable:
+    case .unavailable, .countUnreadable:
       Report(
         .unavailable, error.message,
         hint: (error.hint.isEmpty ? "Try again." : error.hint)

@@ -51,8 +51,8 @@ extension Context {
         path: try HelperProcess.find("pinctl-fingerprint"), timeoutSeconds: timeout + 2)
       try helper.channel.send { $0.number(timeout) }
       var message = try helper.channel.receive(ScanMessage.init)
-      if message == .ready {
-        say("Touch the fingerprint reader.")
+      if let invitation = message.invitation {
+        say(invitation)
         message = try helper.channel.receive(ScanMessage.init)
       }
       if case .failed(let reason) = message { return .noScan(reason) }
@@ -65,6 +65,18 @@ extension Context {
       return .noScan(error.message)
     } catch {
       return .noScan("The fingerprint helper gave no usable answer.")
+    }
+  }
+}
+
+extension ScanMessage {
+  /// What to tell the user, if the reader is waiting.
+  fileprivate var invitation: String? {
+    switch self {
+    case .ready: "Touch the fingerprint reader."
+    case .readyFor(let finger):
+      "Touch the fingerprint reader with your \(finger.split(separator: "-").joined(separator: " "))."
+    case .match, .miss, .failed: nil
     }
   }
 }

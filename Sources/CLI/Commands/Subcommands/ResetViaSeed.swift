@@ -37,17 +37,22 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
 
   let settings = try invocation.settings(over: recovery.settings ?? Settings())
   let pin = try new.obtain(kind: settings.pinKind)
+  // The owner may think that the wallet is still on a TPM or a server, under a strict policy.
+  let newSettings =
+    recovery.settings != nil
+    ? ""
+    : " The old settings could not be trusted, and were not kept. The wallet now uses the "
+      + "\(settings.backend.kind.name) backend, with this policy: \(settings.schedule). "
+      + "\(context.command("set-pin")) changes both."
   let result = try context.input.working("Saving…") {
     try wallet.reset(recovery, to: pin, settings: settings, force: force) {
-      try context.reveal(pin: pin, settings: settings, message: "PIN reset.")
+      try context.reveal(pin: pin, settings: settings, message: "PIN reset." + newSettings)
     }
   }
-  var message = "PIN reset." + result.sentences
-  if recovery.settings == nil {
-    message += " The old settings could not be trusted, so the defaults apply."
-  }
+  let message = "PIN reset." + result.sentences
   return Report(
-    message: message, hint: result.hint(dataFolder: wallet.location.data.path, context),
+    message: message + newSettings,
+    hint: result.hint(dataFolder: wallet.location.data.path, context),
     condition: .known(Status(fresh: settings)), fields: ["secrets_kept": .number(result.keptCount)])
 }
 

@@ -93,30 +93,15 @@ extension Status {
         "Wait",
         retryAfter.map { $0 == 0 ? "none" : duration(seconds: $0) } ?? "waiting does not help"
       ),
-      ("Schedule", schedule),
+      ("Schedule", settings.schedule),
       (
         "Hash",
         "Argon2id, \(cost.mebibytes) MiB, \(cost.passes) passes, of a \(settings.pinKind.noun)"
       ),
       ("Fingerprint", fingerprintState),
       ("Backend", backend.kind.name + (backend.address.isEmpty ? "" : " (\(backend.address))")),
-      ("Protection", backend.kind.protection),
+      ("Protection", protection),
     ]
-  }
-
-  private var schedule: String {
-    let policy = settings.policy
-    var waits = policy.schedule.filter { $0 > 0 }
-    let longest = waits.count { $0 == waits.last }
-    waits.removeLast(max(0, longest - 1))
-    let list =
-      waits.map { duration(seconds: $0) }.joined(separator: ", ")
-      + (longest > 1 ? " (\(longest) times)" : "")
-    let end =
-      "failure \(policy.limit) "
-      + (settings.wipesAtLimit ? "blocks and wipes the secrets" : "blocks")
-    return (waits.isEmpty ? "no waits" : "from failure \(policy.delayAfter), waits of \(list)")
-      + "; " + end
   }
 
   fileprivate var settingsFields: [String: JSON] {
@@ -128,7 +113,7 @@ extension Status {
       "on_limit": .text(settings.wipesAtLimit ? "wipe" : "block"),
       "kdf_memory": .number(settings.cost.mebibytes), "kdf_passes": .number(settings.cost.passes),
       "passcode": .flag(settings.pinKind == .passcode), "fingerprint": .text(fingerprintState),
-      "protection": .text(settings.backend.kind.protection),
+      "protection": .text(protection),
     ]
   }
 }

@@ -1,0 +1,29 @@
+import Wallet
+
+extension Context {
+  func describe(_ warning: Warning) -> String {
+    switch warning {
+    case .unfinished(let step, let error): "Could not finish \(step). \(describe(error).message)"
+    case .movedAside(let path, let wasLink):
+      "A file that could not be used was kept as \(path)."
+        + (wasLink ? " It is a link, and the file that replaces it is not." : "")
+    case .upgraded:
+      "The wallet has moved to a new kind of TPM index. The old kind let code that runs as you test "
+        + "PINs offline, so choose a new PIN with \(command("set-pin"))."
+    case .notUpgraded(let error):
+      "The wallet is still on an old kind of TPM index, which lets code that runs as you test PINs "
+        + "offline. \(describe(error).message) The next right PIN tries again, and "
+        + "\(command("set-pin")) takes the options that it may need."
+    case .fingerprintPlanted:
+      "Someone turned the fingerprint on without the PIN, by editing the wallet's files. It is off again."
+    case .fingerprintUnconfirmed:
+      "The fingerprint is on for this wallet. If you did not turn it on, run "
+        + "\(command("fingerprint disable"))."
+    case .foreignFilesLeft(let folder, let names):
+      "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
+    case .notRetired(let path, let error):
+      "The old enrolment is still there, and will be retired later. \(describe(error).message) "
+        + "If that backend is gone for good, delete \(path)."
+    }
+  }
+}

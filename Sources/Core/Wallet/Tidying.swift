@@ -1,0 +1,37 @@
+import Platform
+
+extension Wallet {
+  /// Does what had to wait for a right PIN, or what earlier commands had to leave. If there is
+  /// nothing, it does not take the lock.
+  package func tidy(after unlocked: Unlocked) {
+    warnIfFails("tidying up") {
+      let hasLeftovers =
+        try files.enrolments.fileNames().count > 1 || !location.formerStates.isEmpty
+      guard hasLeftovers || unlocked.status.isOutdated || PathHint.isDue(at: location) else {
+        return
+      }
+      try withLock { try $0.tidy(after: unlocked) }
+    }
+  }
+}
+
+extension LockedWallet {
+  fileprivate func tidy(after unlocked: Unlocked) throws {
+    let current = try open(after: unlocked)
+    let wasExposed = try holdsOutdatedEnrolment()
+    if current.enrolment.isOutdated {
+      // The same PIN and settings are committed again, so this is as crash-safe as a PIN change.
+      let commit = Commit(
+        pin: unlocked.pin, settings: current.settings, replacing: current, unlocked)
+      do { try carryOut(commit) {} } catch { wallet.warn(.notUpgraded(error)) }
+    } else {
+      try retireLeftovers(beside: current.enrolment)
+      try PathHint.saveIfDue(in: self)
+    }
+    if wasExposed, try !holdsOutdatedEnrolment() { wallet.warn(.upgraded) }
+  }
+
+  private func holdsOutdatedEnrolment() throws -> Bool {
+    try files.enrolments.all(ifUnreadable: { _ in }).contains(where: \.isOutdated)
+  }
+}
