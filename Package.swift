@@ -71,8 +71,8 @@ let cli: [Target] = [
   module(
     "Simulation", in: "CLI",
     imports: [
-      "Backend", "Coding", "Lockout", "Pin", "PlainText", "Platform", "SeedPhrase", "Sodium",
-      "Wallet",
+      "Backend", "Coding", "Lockout", "Pin", "PinHasher", "PlainText", "Platform", "SeedPhrase",
+      "Sodium", "Wallet",
     ]),
   module(
     "Commands", in: "CLI",

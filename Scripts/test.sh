@@ -33,7 +33,7 @@ swift build --build-tests "${strict[@]}"
 
 if (($# == 0)); then
   PATH=$PWD/.build/release:$PATH Scripts/brute-force.sh
-  .build/release/pinctl simulate --max-guesses 10 --junit .build/simulate.xml
+  .build/release/pinctl simulate --max-limit 10 --max-guesses 10 --junit .build/simulate.xml
   Scripts/fuzz.sh --quick
 fi
 

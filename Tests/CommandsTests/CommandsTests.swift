@@ -11,7 +11,9 @@ import Wallet
 private func context(_ line: String) throws -> Context {
   var invocation = Invocation(program: Pinctl.program)
   try invocation.parse(line.split(separator: " ").map(String.init))
-  return Context(invocation, in: Surroundings(), wantsJSON: false)
+  return Context(
+    invocation, of: Pinctl.root.descendant(at: invocation.path), in: Surroundings(),
+    wantsJSON: false)
 }
 
 @Test func aWalletGoesFromReadyToBlockedAndBack() throws {

@@ -14,9 +14,14 @@ final class Context {
   var hasPrintedJSON: Bool = false
   /// The wallet that the command last asked for.
   private(set) var currentWallet: Wallet?
+  private let usesWallet: Bool
   private var warnings: [Warning] = []
 
-  init(_ invocation: Invocation, in surroundings: Surroundings, wantsJSON: Bool) {
+  init(
+    _ invocation: Invocation, of command: Subcommand, in surroundings: Surroundings, wantsJSON: Bool
+  ) {
+    usesWallet =
+      invocation.accepts(.wallet) && (command.hasDefaultWallet || invocation.has(.wallet))
     self.invocation = invocation
     self.surroundings = surroundings
     self.wantsJSON = wantsJSON
@@ -26,7 +31,7 @@ final class Context {
   /// Nil if the command has no wallet, or the name is not valid.
   var walletName: String? {
     let name = invocation.value(.wallet) ?? surroundings.environment("PINCTL_WALLET") ?? "default"
-    return invocation.accepts(.wallet) && name.isPlainName ? name : nil
+    return usesWallet && name.isPlainName ? name : nil
   }
 
   var location: Location? { currentWallet?.location }

@@ -4,7 +4,7 @@ import Platform
 
 /// The program: its table of commands, and the one place that prints a report and exits.
 package enum Pinctl {
-  private static let root: Subcommand = Subcommand(
+  static let root: Subcommand = Subcommand(
     "pinctl", "Guard a crypto wallet's secrets with a PIN that counts every guess.",
     details: """
       Wrong PINs bring longer and longer waits, and then a block that only the seed phrase lifts. \
@@ -39,14 +39,14 @@ package enum Pinctl {
       // given standard output to a secret or to another program.
       let mayPrintJSON = command.run == nil || invocation.accepts(.json)
       let wantsJSON = mayPrintJSON && words.prefix { $0 != "--" }.contains(Option.json.name)
-      context = Context(invocation, in: surroundings, wantsJSON: wantsJSON)
+      context = Context(invocation, of: command, in: surroundings, wantsJSON: wantsJSON)
       report = context.describe(usageError)
     } else if let text = invocation.helpOrVersion {
-      context = Context(invocation, in: surroundings, wantsJSON: false)
+      context = Context(invocation, of: command, in: surroundings, wantsJSON: false)
       report = Report(document: text)
     } else {
       guard let body = command.run else { preconditionFailure("the parser let a group through") }
-      context = Context(invocation, in: surroundings, wantsJSON: invocation.has(.json))
+      context = Context(invocation, of: command, in: surroundings, wantsJSON: invocation.has(.json))
       do { report = try body(context) } catch { report = context.describe(error) }
     }
 

@@ -9,6 +9,8 @@ struct Subcommand: Sendable {
   let syntax: Command
   /// Replaces the exit status of every failure, for a command whose own statuses mean something else.
   let failureStatus: Int32?
+  /// False if it touches a wallet only when `--wallet` names one.
+  let hasDefaultWallet: Bool
   /// Nil for a group such as `secret`.
   let run: Body?
   private let children: [Subcommand]
@@ -16,12 +18,13 @@ struct Subcommand: Sendable {
   init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
     options: [Option] = [], tail: Argument? = nil, example: String, subcommands: [Subcommand] = [],
-    failureStatus: Int32? = nil, run: Body? = nil
+    failureStatus: Int32? = nil, hasDefaultWallet: Bool = true, run: Body? = nil
   ) {
     syntax = Command(
       name, summary, details: details, arguments: arguments, options: options, tail: tail,
       example: example, subcommands: subcommands.map { $0.syntax })
     self.failureStatus = failureStatus
+    self.hasDefaultWallet = hasDefaultWallet
     self.run = run
     children = subcommands
   }

@@ -31,11 +31,11 @@ extension ThrowawayWallet {
     }
     // A blocked wallet refuses every later PIN alike, so they need not be put to it.
     if let pins { return Simulation.Sweep(listed: try pins.read(attempt), times: times) }
-    for number in 0..<Simulation.sixDigitPins {
-      let digits = String(Simulation.sixDigitPins + number).utf8.dropFirst()
+    for number in 0..<Exposure.sixDigitPins {
+      let digits = String(Exposure.sixDigitPins + number).utf8.dropFirst()
       guard try attempt(SecretBytes(digits)) else { break }
     }
-    return Simulation.Sweep(listed: Simulation.sixDigitPins, times: times)
+    return Simulation.Sweep(listed: Exposure.sixDigitPins, times: times)
   }
 
   func moveTheClock() throws -> Result {

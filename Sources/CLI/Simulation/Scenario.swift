@@ -35,12 +35,6 @@ package struct Finding {
   package let held: Bool
   package let expected: Bool
   package let guessesChecked: Int
-
-  /// Why this fails the run, if it does.
-  package func fault(maxGuesses: Int?) -> String? {
-    guard expected else { return nil }
-    guard held else { return "did not hold" }
-    guard let maxGuesses, guessesChecked > maxGuesses else { return nil }
-    return "checked \(guessesChecked) guesses, more than \(maxGuesses)"
-  }
+  /// Nothing stopped the guesser, so we did. The count then says only when.
+  package let wasCutOff: Bool
 }

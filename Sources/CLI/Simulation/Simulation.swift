@@ -1,23 +1,23 @@
 import Backend
+import Pin
+import PinHasher
 import Platform
 import Sodium
 import Wallet
 
 /// Runs brute-force scenarios against the production code, on a throwaway wallet.
 package struct Simulation {
-  static let sixDigitPins: Int = 1_000_000
-
   package struct Sweep {
     package let listed: Int
     /// When each checked guess was made, in simulated seconds.
     package let times: [Int]
   }
 
-  package let settings: Settings
   package private(set) var findings: [Finding] = []
   package private(set) var sweep: Sweep?
-  /// One measured hash at the chosen cost.
-  let hashNanoseconds: Int
+  /// For all six-digit PINs on one core of this machine. It is scaled up from one cheap hash, since
+  /// the wallet's own may take minutes.
+  package let offlineCoreSeconds: Int
 
   /// Nil if a signal ended it. Nothing is left behind either way.
   package init?(
@@ -25,19 +25,26 @@ package struct Simulation {
     credential: @escaping (BackendSettings) -> SecretBytes?,
     warn: @escaping (Warning) -> Void, progress: (_ done: Int, Scenario) -> Void
   ) throws {
-    self.settings = settings
-    let wallet = try ThrowawayWallet(settings: settings, credential: credential, warn: warn)
+    // Neither the hash's cost nor the kind of PIN changes how guesses are counted.
+    var cheap = settings
+    (cheap.cost, cheap.pinKind) = (.cheapest, .digits)
+    let wallet = try ThrowawayWallet(settings: cheap, credential: credential, warn: warn)
     defer { wallet.cleanUp() }
     let start = SystemClock().uptime
-    _ = try HashedPin(wallet.pin, cost: settings.cost)
-    hashNanoseconds = SystemClock().uptime - start
+    _ = try HashedPin(wallet.pin, cost: cheap.cost)
+    let cheapSeconds = (SystemClock().uptime - start) / (Instant.second / Exposure.sixDigitPins)
+    offlineCoreSeconds =
+      cheapSeconds * (settings.cost.mebibytes * settings.cost.passes)
+      / (cheap.cost.mebibytes * cheap.cost.passes)
     do {
       for scenario in scenarios {
         progress(findings.count, scenario)
         let (held, checked) = try run(scenario, in: wallet, pins: pins)
         let expected = scenario.isMeantToHold(with: settings.backend.kind)
         findings.append(
-          Finding(scenario: scenario, held: held, expected: expected, guessesChecked: checked))
+          Finding(
+            scenario: scenario, held: held, expected: expected, guessesChecked: checked,
+            wasCutOff: !held && checked >= wallet.cutOff))
       }
       try Interrupted.check()
     } catch is Interrupted {

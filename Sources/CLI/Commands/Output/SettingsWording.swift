@@ -2,7 +2,32 @@ import Lockout
 import PlainText
 import Wallet
 
+/// "Label:        text", a line for each row.
+func labelledLines(_ rows: [(label: String, text: String)]) -> String {
+  rows.map { ($0.label + ":").padded(to: 14) + $0.text.visible + "\n" }.joined()
+}
+
 extension Settings {
+  var hashText: String {
+    "Argon2id, \(cost.mebibytes) MiB, \(cost.passes) passes, of a \(pinKind.noun)"
+  }
+
+  var backendText: String {
+    backend.kind.name + (backend.address.isEmpty ? "" : " (\(backend.address))")
+  }
+
+  /// As `status` and `simulate` print them in JSON.
+  var fields: [String: JSON] {
+    [
+      "delay_after": .number(policy.delayAfter), "delay": .number(policy.delay),
+      "max_delay": .number(policy.maxDelay), "limit": .number(policy.limit),
+      "schedule": .list(policy.schedule.map { .number($0) }),
+      "on_limit": .text(wipesAtLimit ? "wipe" : "block"),
+      "kdf_memory": .number(cost.mebibytes), "kdf_passes": .number(cost.passes),
+      "passcode": .flag(pinKind == .passcode), "backend": .text(backend.kind.name),
+    ]
+  }
+
   /// "from failure 3, waits of 30s, 1m; failure 5 blocks"
   var schedule: String {
     var waits = policy.schedule.filter { $0 > 0 }

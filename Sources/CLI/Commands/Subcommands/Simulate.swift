@@ -13,6 +13,18 @@ extension Option {
     "--pins", value: "FILE", "Sweep these PINs, one a line, instead of all million.", .file)
   fileprivate static let maxGuesses: Option = Option(
     "--max-guesses", value: "N", "Fail if a scenario that should hold checks more.")
+  fileprivate static let testedWallet: Option = Option(
+    Option.wallet.name, value: "NAME",
+    "Test this wallet's settings. It needs no PIN, and is not changed.")
+  fileprivate static let maxLimit: Option = Option(
+    "--max-limit", value: "N", "Fail if the policy allows more tries.")
+  fileprivate static let minSeconds: Option = Option(
+    "--min-seconds", value: "N", "Fail if a patient guesser can use all tries sooner.")
+  fileprivate static let minOfflineSeconds: Option = Option(
+    "--min-offline-seconds", value: "N",
+    "Fail if a copy allows trying every six-digit PIN sooner on one GPU.")
+  fileprivate static let strict: Option = Option(
+    "--strict", "Fail if any scenario does not hold, expected or not.")
   fileprivate static let junit: Option = Option(
     "--junit", value: "FILE", "Also write a JUnit XML report.", .file)
 }
@@ -21,19 +33,23 @@ extension Subcommand {
   static let simulate: Subcommand = Subcommand(
     "simulate", "Run brute-force scenarios against a throwaway wallet.",
     details: """
-      Never touches your own wallets, and uses the cheapest hash unless told otherwise. Exits with 1 \
-      if a scenario that the backend is meant to stop did not hold.
+      Tests the default settings, or those of --wallet; options override both. Never changes your own \
+      wallets. The scenarios use the cheapest hash. Exits with 1 if a gate fails, or if a scenario \
+      that the backend is meant to stop did not hold.
       """,
-    options: [.scenario, .pins, .maxGuesses, .junit] + .settings + [.noInput, .json],
-    example: "pinctl simulate --policy backoff --max-guesses 20", run: runSimulation)
+    options: [
+      .testedWallet, .scenario, .pins, .maxLimit, .minSeconds, .minOfflineSeconds, .strict,
+      .maxGuesses, .junit,
+    ] + .settings + [.noInput, .json],
+    example: "pinctl simulate --wallet default --max-limit 10 --min-seconds 3600",
+    hasDefaultWallet: false, run: runSimulation)
 }
 
 private func runSimulation(_ context: Context) throws -> Report {
   let invocation = context.invocation
-  var base = Settings()
-  base.cost = .cheapest
-  let settings = try invocation.settings(over: base)
-  let maxGuesses = try invocation.number(.maxGuesses, in: 0...1_000_000_000)
+  let demands = try invocation.demands()
+  let exposure = try context.exposureToTest()
+  let settings = exposure.settings
   let chosen = invocation.values(.scenario)
   let scenarios = Scenario.allCases.filter { chosen.isEmpty || chosen.contains($0.rawValue) }
   if invocation.has(.pins), !scenarios.contains(.sweep) {
@@ -68,20 +84,55 @@ private func runSimulation(_ context: Context) throws -> Report {
   guard let simulation else {
     return Report(caughtSignal: Process.interrupt)
   }
-  try junit?.write(simulation.junit(maxGuesses: maxGuesses))
 
-  let faults = simulation.findings.compactMap { finding in
-    finding.fault(maxGuesses: maxGuesses).map { "Scenario \(finding.scenario.rawValue) \($0)." }
-  }
+  let judgement = Judgement(simulation.findings, exposure: exposure, demands: demands)
+  try junit?.write(judgement.junit(backendName: settings.backend.kind.name))
+  if let warning = judgement.warning { context.say(warning, as: .warning) }
+  let heading = labelledLines([
+    ("Settings", context.settingsSource), ("Schedule", settings.schedule),
+    ("Hash", settings.hashText), ("Backend", settings.backendText),
+  ])
+  let body = TextReport(sweep: simulation.sweep, exposure: exposure, judgement: judgement).text
+  var fields = simulation.fields(exposure, judgement)
+  fields["settings_from"] = .text(context.settingsSource)
   return Report(
-    outcome: faults.isEmpty ? .ok : .notHeld,
-    message: faults.isEmpty
-      ? "Every scenario that this backend is meant to stop held." : faults.joined(separator: " "),
-    hint: faults.isEmpty ? "" : "A lower --limit allows fewer guesses.",
-    output: simulation.text(maxGuesses: maxGuesses), condition: .unknown, fields: simulation.fields)
+    outcome: judgement.passed ? .ok : .notHeld, message: judgement.summary,
+    hint: judgement.passed ? "" : "'pinctl help set-pin' lists the settings that change this.",
+    output: heading + "\n" + body, condition: .unknown, fields: fields)
+}
+
+extension Invocation {
+  fileprivate func demands() throws(UsageError) -> Demands {
+    var demands = Demands()
+    demands.isStrict = has(.strict)
+    demands.maxGuesses = try number(.maxGuesses, in: 0...1_000_000_000)
+    demands.maxLimit = try number(.maxLimit, in: 0...1_000_000_000)
+    demands.minSeconds = try number(.minSeconds, in: 0...1_000_000_000_000)
+    demands.minOfflineSeconds = try number(.minOfflineSeconds, in: 0...1_000_000_000_000)
+    return demands
+  }
 }
 
 extension Context {
+  fileprivate func exposureToTest() throws -> Exposure {
+    guard invocation.has(.wallet) else {
+      return Exposure(settings: try invocation.settings(over: Settings()), isOutdated: false)
+    }
+    let wallet = try existingWallet()
+    let settings = try invocation.settings(over: try wallet.settings())
+    // With --backend the question is how the wallet would stand after a move.
+    return Exposure(
+      settings: settings, isOutdated: try !invocation.has(.backend) && wallet.isOutdated())
+  }
+
+  fileprivate var settingsSource: String {
+    let overrides = [Option].settings.filter(invocation.has).map(\.name)
+    let base = walletName.map { "the wallet '\($0)'" } ?? "the defaults"
+    let ignoresVariable = walletName == nil && surroundings.environment("PINCTL_WALLET") != nil
+    return base + (overrides.isEmpty ? "" : ", changed by " + overrides.joined(separator: ", "))
+      + (ignoresVariable ? " (PINCTL_WALLET is not used here; give --wallet)" : "")
+  }
+
   fileprivate func showProgress(_ line: String) {
     guard surroundings.standardError.isTerminal, Terminal.understandsEscapes else { return }
     try? surroundings.standardError.write("\r\(line)\u{1b}[K")
@@ -89,18 +140,28 @@ extension Context {
 }
 
 extension Simulation {
-  fileprivate var fields: [String: JSON] {
-    let scenarios = findings.map {
+  fileprivate func fields(_ exposure: Exposure, _ judgement: Judgement) -> [String: JSON] {
+    let scenarios = judgement.scenarios.map { finding, ruling in
       JSON.object([
-        "name": .text($0.scenario.rawValue), "held": .flag($0.held), "expected": .flag($0.expected),
-        "guesses_checked": .number($0.guessesChecked),
+        "name": .text(ruling.name), "held": .flag(finding.held),
+        "expected": .flag(finding.expected),
+        "guesses_checked": .number(finding.guessesChecked), "passed": .flag(ruling.passed),
       ])
     }
-    return [
-      "scenarios": .list(scenarios), "backend": .text(settings.backend.kind.name),
-      "pins_listed": .number(sweep?.listed), "offline_seconds": .number(offlineSeconds),
+    let gates = judgement.gates.map {
+      JSON.object([
+        "name": .text($0.name), "passed": .flag($0.passed),
+        "message": .text($0.failure ?? $0.detail),
+      ])
+    }
+    let own: [String: JSON] = [
+      "scenarios": .list(scenarios), "gates": .list(gates), "odds": .number(exposure.odds),
+      "protection": .text(exposure.protection), "pins_listed": .number(sweep?.listed),
+      "offline_seconds": .number(offlineCoreSeconds),
+      "offline_gpu_seconds": .number(exposure.offlineGPUSeconds),
       "guess_times": .list((sweep?.times ?? []).map { .number($0) }),
     ]
+    return exposure.settings.fields.merging(own) { $1 }
   }
 }
 

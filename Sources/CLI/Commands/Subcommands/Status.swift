@@ -43,7 +43,7 @@ extension Context {
     }
     rows = [("Wallet", wallet.location.name), ("State", report.condition?.name ?? "")] + rows
     if !report.hint.isEmpty { rows.append(("Hint", report.hint)) }
-    report.output = rows.map { ($0 + ":").padded(to: 14) + $1.visible + "\n" }.joined()
+    report.output = labelledLines(rows)
     return report
   }
 
@@ -86,34 +86,24 @@ extension Status {
   }
 
   fileprivate var rows: [(String, String)] {
-    let (backend, cost) = (settings.backend, settings.cost)
-    return [
+    [
       ("Failures", "\(failures) (\(counted(attemptsRemaining, "attempt")) remaining)"),
       (
         "Wait",
         retryAfter.map { $0 == 0 ? "none" : duration(seconds: $0) } ?? "waiting does not help"
       ),
       ("Schedule", settings.schedule),
-      (
-        "Hash",
-        "Argon2id, \(cost.mebibytes) MiB, \(cost.passes) passes, of a \(settings.pinKind.noun)"
-      ),
+      ("Hash", settings.hashText),
       ("Fingerprint", fingerprintState),
-      ("Backend", backend.kind.name + (backend.address.isEmpty ? "" : " (\(backend.address))")),
+      ("Backend", settings.backendText),
       ("Protection", protection),
     ]
   }
 
   fileprivate var settingsFields: [String: JSON] {
-    let policy = settings.policy
-    return [
-      "delay_after": .number(policy.delayAfter), "delay": .number(policy.delay),
-      "max_delay": .number(policy.maxDelay), "limit": .number(policy.limit),
-      "schedule": .list(policy.schedule.map { .number($0) }),
-      "on_limit": .text(settings.wipesAtLimit ? "wipe" : "block"),
-      "kdf_memory": .number(settings.cost.mebibytes), "kdf_passes": .number(settings.cost.passes),
-      "passcode": .flag(settings.pinKind == .passcode), "fingerprint": .text(fingerprintState),
-      "protection": .text(protection),
-    ]
+    var fields = settings.fields
+    fields["fingerprint"] = .text(fingerprintState)
+    fields["protection"] = .text(protection)
+    return fields
   }
 }

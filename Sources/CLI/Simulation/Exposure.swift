@@ -1,0 +1,48 @@
+import Backend
+import Lockout
+import PinHasher
+import Wallet
+
+/// What a wallet's settings allow a guesser. It follows from the settings alone, whatever was run.
+package struct Exposure {
+  static let sixDigitPins: Int = 1_000_000
+  /// hashcat's Argon2id on one RTX 4090, from its pull request 4284.
+  private static let gpuReference: (hashesPerSecond: Double, cost: HashCost) = (
+    1667, HashCost(mebibytes: 64, passes: 3)
+  )
+
+  package let settings: Settings
+  /// Whether the wallet under test has an enrolment that does not keep its backend's claim.
+  package let isOutdated: Bool
+
+  package init(settings: Settings, isOutdated: Bool) {
+    self.settings = settings
+    self.isOutdated = isOutdated
+  }
+
+  package var protection: String {
+    isOutdated ? BackendKind.outdatedProtection : settings.backend.kind.protection
+  }
+
+  /// The N of "1 in N" that all the tries together hit a random six-digit PIN.
+  package var odds: Int { Exposure.sixDigitPins / settings.policy.limit }
+
+  /// How soon a guesser who sits out every wait has used all the tries.
+  var secondsForAllTries: Int { settings.policy.schedule.reduce(0, +) }
+
+  /// For all six-digit PINs on one GPU. Nil if the backend leaves nothing to try them against.
+  package var offlineGPUSeconds: Int? {
+    guard isOutdated || !Scenario.offline.isMeantToHold(with: settings.backend.kind) else {
+      return nil
+    }
+    return Int(gpuSeconds(forGuesses: Double(Exposure.sixDigitPins)).rounded())
+  }
+
+  /// An estimate. The GPU is bound by memory traffic, so its rate falls as that grows.
+  func gpuSeconds(forGuesses guesses: Double) -> Double {
+    // Each pass reads a block and writes one, and each pass but the first also reads the old block.
+    let traffic = { (cost: HashCost) in Double(cost.mebibytes * (3 * cost.passes - 1)) }
+    let reference = Exposure.gpuReference
+    return guesses / reference.hashesPerSecond * traffic(settings.cost) / traffic(reference.cost)
+  }
+}
