@@ -59,6 +59,20 @@ extension Sandbox {
     #expect(try box.failures() == 0 && box.verify(rightPin).status == 0)
   }
 
+  @Test func aCountThatCannotBeClearedIsDropped() throws {
+    let box = try Sandbox(wallet: "--limit 1")
+    // The fourth rename clears `lockout`, after the two counts and the backend's clearing.
+    let run = try box.run("verify --pin-file pin", at: "/rename:when=4", "error=ENOSPC")
+    #expect(try run.ended(0, "saving the cleared count") && box.failures() == 0, "\(run)")
+  }
+
+  @Test func aRestoredLockoutBringsNoWipe() throws {
+    let box = try Sandbox(wallet: "--delay 0 --limit 3 --on-limit wipe")
+    try box.fail(times: 2)
+    try box.must("cp \(box.data)/lockout .; pinctl verify < pin; cp lockout \(box.data)")
+    #expect(try box.sh("pinctl verify", wrongPin).ended(1, "secrets were kept"))
+  }
+
   @Test func unfinishedAttemptsBlockAndNeverWipe() throws {
     let box = try Sandbox(wallet: "--delay 0 --limit 4 --on-limit wipe")
     try box.must("pinctl secret set a --pin-file pin", "value")

@@ -42,6 +42,12 @@ extension Sandbox {
     #expect(try list() == theirs && box.has(notes) && box.status().status == 4)
   }
 
+  @Test func oneInAFilesPlaceIsKeptToo() throws {
+    let box = try Sandbox(wallet: "")
+    try box.must("echo theirs > \(box.data)/secrets; pinctl destroy --yes --pin-file pin")
+    #expect(try box.read(box.data + "/secrets.damaged-1") == "theirs\n" && box.status().status == 4)
+  }
+
   @Test func aLinkToOneIsNeverWrittenThroughOrErased() throws {
     let box = try Sandbox(holdingSecret: "--limit 1 --on-limit wipe")
     try box.must("echo mine > precious; ln -sf ~/precious \(box.data)/lockout")
@@ -150,6 +156,44 @@ extension Sandbox {
     #expect(try links() == "3\nkeys lockout secrets\n")
     try box.must("pinctl destroy --yes --pin-file pin")
     #expect(try box.must("ls -A dotfiles").out.isEmpty && !box.has(box.data))
+  }
+
+  @Test func aCopyOfTheLinksNeverReachesTheOriginal() throws {
+    let box = try Sandbox(holdingSecret: "")
+    try box.stow()
+    try box.must("cp -a \(box.data) \(box.data)/../copy")
+    for command in ["pinctl destroy --yes --seed-file phrase", reset] {
+      #expect(try box.sh(command + " --wallet copy").ended(74, "the wallet 'default'"))
+    }
+    #expect(try box.must(getSecret).out == "value")
+  }
+
+  @Test(arguments: ["ln -sf", "cp"], ["destroy --yes --pin-file pin", "verify --pin-file wrong"])
+  func anotherWalletsSecretsOutliveThisOne(placing: String, ending: String) throws {
+    let box = try Sandbox(holdingSecret: "")
+    try box.write("other", otherPhrase)
+    try box.must(
+      """
+      export PINCTL_WALLET=b; echo \(wrongPin) > wrong
+      pinctl set-pin --seed-file other \(cheap) --limit 1 --on-limit wipe < pin
+      \(placing) \(box.data)/secrets \(box.data)/../b/secrets; pinctl reset-via-seed --seed-file other < pin
+      """)
+    let run = try box.sh("pinctl \(ending) --wallet b")
+    #expect(try box.must(getSecret).out == "value")
+    if run.status == 1 {
+      #expect(
+        box.has(box.data + "/../b/secrets.damaged-1") && run.err.contains("not this wallet's"))
+    }
+  }
+
+  @Test(arguments: [".local/share/pinctl/default", ".local/share", ".local/state"])
+  func aFolderOnAnUnmountedDiskIsNotMissing(folder: String) throws {
+    let box = try Sandbox(holdingSecret: "")
+    try box.must("mv \(folder) unmounted; ln -s ~/disk \(folder)")
+    for command in ["pinctl verify < pin", "pinctl destroy --yes --seed-file phrase", reset] {
+      #expect(try box.sh(command).ended(74, "follow the link"), "\(command)")
+    }
+    #expect(try box.must("mv unmounted disk; " + getSecret).out == "value")
   }
 
   private static let spellings = [

@@ -89,6 +89,7 @@ import Testing
     let box = try Sandbox(backend: .tpm, "--delay 0 --limit 3")
     try box.must("tpm2_changeauth -c o secret")
     try box.fail(times: 2)
+    #expect(try box.sh("pinctl status").ended(0, "may have been more failures"))
     #expect(try box.sh("pinctl verify", rightPin).ended(0, "after 2 wrong attempts"))
     try box.save()
     let statuses = try (0..<5).map { _ in

@@ -40,7 +40,11 @@ extension Sandbox {
     #expect(points.count > 20)
     for point in points {
       let box = try Sandbox.withVersion1TPM()
+      let old = try box.tpmHandles()[0]
       let run = try box.run(command, at: point, fault)
+      if try box.sh("flock home/state/tpm@*/lock tpm2_nvreadpublic \(old)").status == 0 {
+        #expect(try box.isOnOldIndex(), "\(point): \(run)")
+      }
       #expect(
         try box.must("pinctl secret get password --pin-file pin").out == "hunter2",
         "\(point): \(run)")

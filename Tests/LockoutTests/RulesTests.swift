@@ -42,6 +42,9 @@ private struct Row: CustomTestStringConvertible {
 
 private let looks: [Row] = [
   Row(
+    testDescription: "wrong PINs from before a right one are past", stored: entry(3, wrong: 3),
+    event: .look(backend: tally(0)), state: waiting(60), failures: 3, saves: entry(3, backend: 0)),
+  Row(
     testDescription: "an entry that knows of the backend's higher count still loses to it",
     stored: entry(0, since: 0, backend: 3), event: .look(backend: tally(3)), state: waiting(60),
     failures: 3, saves: entry(3)),
@@ -137,6 +140,11 @@ private let attempts: [Row] = [
 ]
 
 private let resumedBlocks: [Row] = [
+  Row(
+    testDescription: "a wipe that got as far as secrets goes on to its copies",
+    stored: entry(4, wrong: 3, stamp: "s"),
+    event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: ""), state: .blocked,
+    failures: 4, wipes: true),
   Row(
     testDescription: "a stamp from version 1 wipes nothing", stored: entry(4, stamp: "s"),
     event: .blockResumes(backend: tally(4, .exhausted), secretsStamp: "s"), state: .blocked,

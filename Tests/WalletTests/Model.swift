@@ -38,7 +38,7 @@ struct Model {
     if own.beside != backend.failures {
       own = Count(
         failures: max(own.failures, backend.failures), boot: boot, since: uptime,
-        beside: backend.failures, wrong: own.wrong)
+        beside: backend.failures, wrong: backend.failures < own.beside ? 0 : own.wrong)
     }
     data?.lockout = own
     let wait = [own, backend].map {

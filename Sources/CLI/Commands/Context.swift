@@ -82,7 +82,12 @@ final class Context {
   /// Gives the terminal back, and prints the warnings that waited for it.
   func endPrompting() {
     input.releaseTerminal()
-    for warning in warnings { say(describe(warning), as: .warning) }
+    // A command may meet the same trouble at several steps.
+    var said: [String] = []
+    for text in warnings.map(describe) where !said.contains(text) {
+      say(text, as: .warning)
+      said.append(text)
+    }
     warnings = []
   }
 }

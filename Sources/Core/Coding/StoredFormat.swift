@@ -40,6 +40,11 @@ package struct StoredFormat: Sendable {
     zip(bytes, "pinctl".utf8).allSatisfy { $0 == $1 }
   }
 
+  /// The same, and with this format's letter.
+  package func startsAsThisFormat(_ bytes: SecretBytes) -> Bool {
+    zip(bytes, magic).allSatisfy { $0 == $1 }
+  }
+
   package func isNewer(_ file: SecretBytes) -> Bool {
     intactVersion(of: file) ?? 0 > currentVersion
   }

@@ -86,11 +86,11 @@ package struct LockoutRules: Sendable {
 
     case .blockResumes(let tally, let secretsStamp):
       // The backend must have found the last attempt wrong, and `secrets` must be the very file that
-      // was there then. So neither a crash beside a right PIN nor a restored backup leads to a wipe.
+      // was there then, or gone. So neither a crash beside a right PIN nor a restored backup leads to a wipe.
       var decision = blocked
       decision.wipes =
-        isOneFromWipe(entry) && tally?.stage == .exhausted && !secretsStamp.isEmpty
-        && entry.wipeStamp == secretsStamp
+        isOneFromWipe(entry) && tally?.stage == .exhausted && !entry.wipeStamp.isEmpty
+        && [entry.wipeStamp, ""].contains(secretsStamp)
       return decision
     }
   }
@@ -114,9 +114,11 @@ package struct LockoutRules: Sendable {
         wrongPins: stored.wrongPins)
     }
     let failures = max(stored?.failures ?? 0, backendFailures)
+    // If the backend's count has fallen, a right PIN may have come since, and those wrong ones are past.
+    let wrongPins = backendFailures < stored?.backendFailures ?? 0 ? 0 : stored?.wrongPins ?? 0
     return LockoutEntry(
       FailureRecord(failures: failures, since: now), backendFailures: backendFailures,
-      wrongPins: stored?.wrongPins ?? 0)
+      wrongPins: wrongPins)
   }
 
   private func standing(with entry: LockoutEntry, backendWait: Int = 0, at now: Instant) -> Decision

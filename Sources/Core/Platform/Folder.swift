@@ -48,8 +48,9 @@ package struct Folder: Sendable {
   /// The entries in order, or none if the folder does not exist.
   package func names() throws(SystemError) -> [String] {
     guard let stream = opendir(path) else {
-      if errno == ENOENT { return [] }
-      throw SystemError("list", path)
+      guard errno == ENOENT else { throw SystemError("list", path) }
+      try refuseBrokenLink()
+      return []
     }
     defer { closedir(stream) }
     var names: [String] = []
@@ -70,6 +71,7 @@ package struct Folder: Sendable {
     } catch {
       if error.code == ELOOP { return nil }
       guard error.isMissing else { throw error }
+      try refuseBrokenLink()
       // A link into a folder that is not there, such as an unmounted disk, says nothing of the file.
       let target = Path.followingLinks(path(of: name))
       guard target == path(of: name) || Path.isFolder(Folder(containing: target).path) else {
@@ -77,6 +79,13 @@ package struct Folder: Sendable {
       }
       return nil
     }
+  }
+
+  /// A folder behind a link that leads nowhere, as to an unmounted disk, is not known to be missing.
+  private func refuseBrokenLink() throws(SystemError) {
+    guard Path.information(path) == nil else { return }
+    if Path.linkTarget(path) != nil { throw SystemError("follow the link", path, code: ENOENT) }
+    if parent.path != path { try parent.refuseBrokenLink() }
   }
 
   package func removeIfEmpty() { rmdir(path) }

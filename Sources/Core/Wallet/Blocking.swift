@@ -20,7 +20,9 @@ extension LockedWallet {
   /// that all are done.
   @discardableResult
   func block(_ current: inout WalletSnapshot, wiping: Bool) -> WipeOutcome {
-    let outcome = wiping ? wipeSecrets() : current.settings.wipesAtLimit ? .spared : .notDue
+    let outcome =
+      wiping
+      ? wipeSecrets(of: current.keys.seedSlot) : current.settings.wipesAtLimit ? .spared : .notDue
     // Going on would drop the backend's word that the wipe is owed. It refuses every PIN as it is.
     guard outcome != .failed else { return outcome }
     wallet.warnIfFails("blocking") {
@@ -29,6 +31,8 @@ extension LockedWallet {
       } catch let error as BackendError where error.kind == .lost {
         // The backend has lost the enrolment, so the share is gone already.
       }
+      // An upgrade that was cut short leaves an outdated enrolment with the same proof.
+      try retireEach { $0.isOutdated && $0.isSuperseded(by: current.enrolment) }
       try store.markBlocked(&current.enrolment)
     }
     return outcome
@@ -37,13 +41,15 @@ extension LockedWallet {
   /// Completes a block that a crash cut short.
   func resumeBlock(_ current: inout WalletSnapshot) throws {
     // Version 1.0 left an outdated enrolment in its backend when it blocked.
-    guard !current.enrolment.isBlocked || current.enrolment.isOutdated else { return }
+    guard !current.enrolment.isBlocked || current.hasOutdatedEnrolment else { return }
     block(&current, wiping: try isWipeOwed(current))
   }
 
   /// Whether a crash came between the last wrong PIN and its wipe.
   func isWipeOwed(_ current: WalletSnapshot) throws -> Bool {
-    guard let stored = try current.readLockout(in: files), !stored.wipeStamp.isEmpty else {
+    guard !current.enrolment.isBlocked, let stored = try current.readLockout(in: files),
+      !stored.wipeStamp.isEmpty
+    else {
       return false
     }
     let tally = try backend(for: current.settings).countIfReadable(current.enrolment.handle)

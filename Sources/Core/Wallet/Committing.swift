@@ -67,7 +67,7 @@ extension LockedWallet {
   /// The steps after the rename. The last one marks them done, so the next command can repeat them.
   /// `entry` is what `lockout` has counted for this enrolment, if anything.
   func finishCommit(_ current: inout WalletSnapshot, carryingOver entry: LockoutEntry?) throws {
-    if entry == nil { try makeRoomForLockout(keepingOld: false) }
+    if entry == nil { try clearWayForLockout(keepingOld: false) }
     try save(entry ?? .clear, of: current)
     try store.activate(&current.enrolment)
   }
@@ -90,7 +90,14 @@ extension LockedWallet {
   private func enrol(_ enrolment: inout Enrolment, proof: Key) throws -> Key {
     let settings = enrolment.settings.value
     let backend = try backend(for: settings)
-    let predecessor = try makeRoom(in: backend, at: settings.backend)
+    // No other address is ever shown a token.
+    let here = try files.enrolments.all(ifUnreadable: { _ in })
+      .filter { $0.settings.value.backend.isSamePlace(as: settings.backend) }
+    let predecessor = try voucher(among: here, in: backend)
+    // Servers and TPMs have room for only so many, so what killed commands left goes first.
+    for leftover in here where !leftover.isCommitted && leftover.id != predecessor?.id {
+      wallet.warnIfFails("retiring an old enrolment") { try retire(leftover) }
+    }
     let made = try backend.enrol(
       proof: proof, policy: settings.policy, predecessor: predecessor?.handle
     ) { try store.remember($0, in: &enrolment) }
@@ -99,20 +106,16 @@ extension LockedWallet {
     return made.share
   }
 
-  /// Retires what killed commands left in this backend, since servers and TPMs have room for only so
-  /// many. Returns the enrolment whose token can vouch for the new one. No other address sees it.
-  private func makeRoom(in backend: any Backend, at place: BackendSettings) throws -> Enrolment? {
-    let here = try files.enrolments.all(ifUnreadable: { _ in })
-      .filter { $0.settings.value.backend.isSamePlace(as: place) }
+  /// The enrolment whose token can vouch for a new one.
+  private func voucher(among candidates: [Enrolment], in backend: any Backend) throws -> Enrolment?
+  {
     // After a crash, the one that `keys` names may be in use though it is still pending.
     let inUseID = files.keys().value?.enrolmentID
-    let predecessor =
-      try here.first { $0.id == inUseID && !$0.isRetiring } ?? here.first(where: \.isCommitted)
-      ?? here.first { try place.kind.abilities.spendsInvite && backend.knows($0.handle) }
-    for leftover in here where !leftover.isCommitted && leftover.id != predecessor?.id {
-      wallet.warnIfFails("retiring an old enrolment") { try retire(leftover) }
-    }
-    return predecessor
+    return try candidates.first { $0.id == inUseID && !$0.isRetiring }
+      ?? candidates.first(where: \.isCommitted)
+      ?? candidates.first {
+        try $0.settings.value.backend.kind.abilities.spendsInvite && backend.knows($0.handle)
+      }
   }
 }
 

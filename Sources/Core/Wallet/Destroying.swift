@@ -5,15 +5,14 @@ extension Wallet {
   /// With `force`, a backend that does not answer is a warning and keeps its part.
   package func destroy(_ unlocked: Unlocked, force: Bool = false) throws {
     try withLock { locked in
-      _ = try locked.open(after: unlocked)
-      try locked.destroy(force: force)
+      try locked.destroy(try locked.open(after: unlocked).keys.seedSlot, force: force)
     }
   }
 
   package func destroy(_ recovery: Recovery, force: Bool = false) throws {
     try withLockCreatingFolder { locked in
       _ = try locked.survey(after: recovery)
-      try locked.destroy(force: force)
+      try locked.destroy(recovery.seedSlot, force: force)
     }
   }
 
@@ -21,26 +20,27 @@ extension Wallet {
   package func removeRemains(force: Bool = false) throws {
     guard Path.isFolder(location.state.path) || Path.isFolder(location.data.path) else { return }
     try withLockCreatingFolder { locked in
-      if try !exists() { try locked.destroy(force: force) }
+      if try !exists() { try locked.destroy(nil, force: force) }
     }
   }
 }
 
 extension LockedWallet {
-  fileprivate func destroy(force: Bool) throws {
+  /// `slot` tells this wallet's files from another's. Remains of a wallet have none.
+  fileprivate func destroy(_ slot: SeedSlot?, force: Bool) throws {
     try settling {
-      for former in formerStates {
-        try former.retireBackendParts(force: force)
-        try former.removeStateFiles()
-        try former.removeStateFolder()
+      for duplicate in duplicateStates {
+        try duplicate.retireBackendParts(force: force)
+        try duplicate.removeStateFiles()
+        try duplicate.removeStateFolder()
       }
       try retireBackendParts(force: force)
       // The last file to go holds a seed slot, so after a crash the phrase can finish the job.
       for name in try files.ownDataNames() where name != KeysFile.name {
-        try data.eraseWithLink(name)
+        try removeDataFile(name, of: slot)
       }
       try removeStateFiles()
-      try data.eraseWithLink(KeysFile.name)
+      try removeDataFile(KeysFile.name, of: slot)
       try removeStateFolder()
     }
     data.readOnly.removeIfEmpty()
@@ -67,6 +67,22 @@ extension LockedWallet {
         try skipOrThrow(error)
       }
     }
+  }
+
+  /// Whatever else stands in a file's place is kept, but must not go on looking like a wallet.
+  private func removeDataFile(_ name: String, of slot: SeedSlot?) throws {
+    let path = data.readOnly.path(of: name)
+    if try Path.kind(of: path) == .link {
+      if try !data.eraseContent(of: name, isOurs: slot?.mayOwn ?? WalletFiles.isPinctls) {
+        wallet.warn(.notOurs(path: Path.followingLinks(path)))
+      }
+    } else if StrayName.original(ofDraft: name) == nil,
+      data.readOnly.readStored(name).value.map(WalletFiles.isPinctls) == false
+    {
+      try data.moveAside(name)
+      return
+    }
+    try data.remove(name)
   }
 
   private func removeStateFiles() throws {

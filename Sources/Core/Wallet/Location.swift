@@ -12,16 +12,17 @@ package struct Location {
   let isOriginalSpelling: Bool
   /// Further state folders for the same data folder, which version 1.0 made when it met the wallet
   /// under another spelling. Their enrolments are to be retired.
-  private let formerIDs: [String]
+  private let duplicateIDs: [String]
   let roots: Roots
 
   /// This device's part.
   package var state: Folder { roots.state.subfolder(folderID) }
 
-  var formerStates: [Location] {
-    formerIDs.map {
+  var duplicateStates: [Location] {
+    duplicateIDs.map {
       Location(
-        name: name, data: data, folderID: $0, isOriginalSpelling: false, formerIDs: [], roots: roots
+        name: name, data: data, folderID: $0, isOriginalSpelling: false, duplicateIDs: [],
+        roots: roots
       )
     }
   }
@@ -72,7 +73,7 @@ extension Location {
     let found = try search.folderIDs()
     self.init(
       name: name, data: roots.data.subfolder(name), folderID: found[0],
-      isOriginalSpelling: found[0] == search.spelledID, formerIDs: Array(found.dropFirst()),
+      isOriginalSpelling: found[0] == search.spelledID, duplicateIDs: Array(found.dropFirst()),
       roots: roots)
     // Root would leave files there that their owner cannot open.
     for folder in [data, state] where Process.isRoot && folder.owner ?? 0 != 0 {

@@ -33,8 +33,8 @@ struct LockedWallet {
 
   var store: EnrolmentStore { EnrolmentStore(folder: state, enrolments: files.enrolments) }
 
-  var formerStates: [LockedWallet] {
-    wallet.location.formerStates.map {
+  var duplicateStates: [LockedWallet] {
+    wallet.location.duplicateStates.map {
       LockedWallet(wallet, at: $0, lock: lock, dataLock: dataLock)
     }
   }
@@ -78,22 +78,24 @@ struct LockedWallet {
       try backend(for: current.settings)
     }
     if let entry = decision.entry, entry != stored {
-      if stored == nil { try makeRoomForLockout(keepingOld: true) }
+      if stored == nil { try clearWayForLockout(keepingOld: true) }
       try save(entry, of: current)
     }
     return decision
   }
 
-  /// Clears the way for a `lockout` that is written from scratch. A link to one of pinctl's files
-  /// always stays, and a link to anything else is never written through.
-  func makeRoomForLockout(keepingOld: Bool) throws {
+  /// Clears the way for a `lockout` that is written from scratch. A link to a `lockout` always
+  /// stays, and a link to anything else is never written through.
+  func clearWayForLockout(keepingOld: Bool) throws {
     switch try Path.kind(of: data.readOnly.path(of: LockoutFile.name)) {
     case nil: break
     case .file: if keepingOld { try data.moveAside(LockoutFile.name) }
     case .other: try data.moveAside(LockoutFile.name)
     case .link:
       let target = data.readOnly.read(LockoutFile.name)
-      if target.isMissing || target.value.map(WalletFiles.isPinctls) == true { break }
+      if target.isMissing || target.value.map(LockoutFile.format.startsAsThisFormat) == true {
+        break
+      }
       if let aside = try data.moveAside(LockoutFile.name) { warnOfMove(to: aside) }
     }
   }

@@ -38,6 +38,24 @@ extension WalletFiles {
     }
   }
 
+  /// A copy of a folder of links leads to the original's own files. Writing or erasing through those
+  /// links would ruin the original, so a copy that has no enrolment of its own is refused.
+  func refuseLinksToAnotherWallet() throws {
+    let path = location.data.path(of: KeysFile.name)
+    guard let id = keys().value?.enrolmentID, try Path.kind(of: path) == .link,
+      enrolments.read(Enrolment.fileName(id: id)).isMissing
+    else { return }
+    let roots = location.roots
+    for folderID in try roots.state.names()
+    where Path.isFile(roots.state.subfolder(folderID).path(of: Enrolment.fileName(id: id))) {
+      let name = StateFolderSearch.walletName(inFolderID: folderID)
+      let theirs = roots.data.subfolder(name).path(of: KeysFile.name)
+      if name != location.name, Path.isSameFile(theirs, path) {
+        throw WalletError.linksToAnotherWallet(name: name)
+      }
+    }
+  }
+
   /// Whether pinctl wrote these bytes, however they were cut or altered since.
   static func isPinctls(_ content: SecretBytes) -> Bool {
     StoredFormat.startsAsStoredFile(content) || (try? SeedSlot(salvagedFrom: content)) != nil
@@ -59,9 +77,11 @@ extension Folder {
 
 extension LockedFolder {
   /// Erases a file of pinctl's. If it is a link, that means the file that it leads to, and the link
-  /// stays. Returns false if a link leads to something that pinctl did not write.
+  /// stays. Returns false, and erases nothing, if a link leads to something that `isOurs` disowns.
   @discardableResult
-  func eraseContent(of name: String) throws -> Bool {
+  func eraseContent(of name: String, isOurs: (SecretBytes) -> Bool = WalletFiles.isPinctls) throws
+    -> Bool
+  {
     guard try Path.kind(of: readOnly.path(of: name)) == .link else {
       try remove(name)
       return true
@@ -69,7 +89,7 @@ extension LockedFolder {
     switch readOnly.readStored(name) {
     case .unreadable(let error): throw error
     case .malformed, .newer: return false
-    case .value(let content) where !WalletFiles.isPinctls(content): return false
+    case .value(let content) where !isOurs(content): return false
     case .value, .missing:
       try removeTarget(ofLink: name)
       return true
@@ -79,5 +99,13 @@ extension LockedFolder {
   /// Erases a file of pinctl's, and the link to it if there is one.
   func eraseWithLink(_ name: String) throws {
     if try eraseContent(of: name) { try remove(name) }
+  }
+}
+
+extension SeedSlot {
+  /// Whether these bytes may be a file of the wallet with this slot: pinctl's, and without the
+  /// intact slot of another wallet.
+  func mayOwn(_ content: SecretBytes) -> Bool {
+    WalletFiles.isPinctls(content) && (try? SeedSlot(salvagedFrom: content)) ?? self == self
   }
 }

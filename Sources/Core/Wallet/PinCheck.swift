@@ -80,7 +80,8 @@ extension LockedWallet {
       let wipe = decision.state == .blocked ? block(&current, wiping: decision.wipes) : .notDue
       throw WalletError.wrongPin(current.status(decision), wipe)
     case .right(let share):
-      let decision = try record(.pinWasRight, counted, current)
+      let decision = current.rules.decide(.pinWasRight, stored: counted, at: try wallet.clock.now())
+      try clearCount(to: decision.entry ?? .clear, of: current)
       guard let walletKey = pin.slotKey(share: share).openKey(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
@@ -93,6 +94,16 @@ extension LockedWallet {
       return Unlocked(
         failuresBefore: before.failures, status: current.status(decision), walletKey: walletKey,
         pin: pin)
+    }
+  }
+
+  /// On a full disk a file can still be removed, and is then rebuilt from the backend's cleared count.
+  private func clearCount(to entry: LockoutEntry, of current: WalletSnapshot) throws {
+    do {
+      try save(entry, of: current)
+    } catch {
+      try data.eraseContent(of: LockoutFile.name)
+      wallet.warn(.unfinished(step: "saving the cleared count", error))
     }
   }
 

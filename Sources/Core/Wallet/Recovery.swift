@@ -46,6 +46,7 @@ extension LockedWallet {
   /// For a change that the phrase has allowed. The lock was free in between, so another wallet may
   /// have taken this one's place.
   func survey(after recovery: Recovery) throws -> RecoverySurvey {
+    try files.refuseLinksToAnotherWallet()
     let survey = try RecoverySurvey(of: files)
     guard survey.seedSlots.contains(recovery.seedSlot) else {
       throw survey.readFailure ?? WalletError.changedMeanwhile

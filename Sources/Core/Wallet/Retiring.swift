@@ -24,11 +24,11 @@ extension LockedWallet {
         && !theirs.isSamePlace(as: backend)
       return other.isSuperseded(by: current) && !holdsInvite
     }
-    for former in formerStates {
-      try former.retireEach { $0.isSuperseded(by: current) }
-      if try former.files.enrolments.fileNames().isEmpty {
-        try former.state.remove(PathHint.fileName)
-        try former.removeStateFolder()
+    for duplicate in duplicateStates {
+      try duplicate.retireEach { $0.isSuperseded(by: current) }
+      if try duplicate.files.enrolments.fileNames().isEmpty {
+        try duplicate.state.remove(PathHint.fileName)
+        try duplicate.removeStateFolder()
       }
     }
   }

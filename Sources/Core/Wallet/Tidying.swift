@@ -6,7 +6,7 @@ extension Wallet {
   package func tidy(after unlocked: Unlocked) {
     warnIfFails("tidying up") {
       let hasLeftovers =
-        try files.enrolments.fileNames().count > 1 || !location.formerStates.isEmpty
+        try files.enrolments.fileNames().count > 1 || !location.duplicateStates.isEmpty
       guard hasLeftovers || unlocked.status.isOutdated || PathHint.isDue(at: location) else {
         return
       }
@@ -18,7 +18,7 @@ extension Wallet {
 extension LockedWallet {
   fileprivate func tidy(after unlocked: Unlocked) throws {
     let current = try open(after: unlocked)
-    let wasExposed = try holdsOutdatedEnrolment()
+    let hadOutdated = try holdsOutdatedEnrolment()
     if current.enrolment.isOutdated {
       // The same PIN and settings are committed again, so this is as crash-safe as a PIN change.
       let commit = Commit(
@@ -28,7 +28,7 @@ extension LockedWallet {
       try retireLeftovers(beside: current.enrolment)
       try PathHint.saveIfDue(in: self)
     }
-    if wasExposed, try !holdsOutdatedEnrolment() { wallet.warn(.upgraded) }
+    if hadOutdated, try !holdsOutdatedEnrolment() { wallet.warn(.upgraded) }
   }
 
   private func holdsOutdatedEnrolment() throws -> Bool {

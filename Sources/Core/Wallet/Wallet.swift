@@ -55,7 +55,7 @@ package struct Wallet {
   package func settings() throws -> Settings { try snapshot().settings }
 
   /// Whether its enrolment is of a kind that does not keep its backend's claim.
-  package func isOutdated() throws -> Bool { try snapshot().enrolment.isOutdated }
+  package func isOutdated() throws -> Bool { try snapshot().hasOutdatedEnrolment }
 
   /// In minisign's form. It needs no PIN, and is there while blocked.
   package func publicKey() throws -> [UInt8] { try snapshot().keys.publicKey }

@@ -17,6 +17,8 @@ package enum WalletError: Error {
   case unreadable(SystemError)
   /// A reset set its PIN, and then failed to put `secrets` right.
   case secretsNotRepaired(any Error)
+  /// The files are links to those of the wallet of that name.
+  case linksToAnotherWallet(name: String)
   case noHome
   case someoneElsesFolder(String)
   case unknownSecret, secretExists, tooManySecrets
@@ -39,6 +41,10 @@ package enum Warning {
   case notRetired(path: String, any Error)
   /// If it was a link, the file that takes its place is none.
   case movedAside(path: String, wasLink: Bool)
+  /// A file that was not erased, since it is another wallet's or not pinctl's.
+  case notOurs(path: String)
+  /// The backend will not tell its count, so the failures that are shown are pinctl's own.
+  case countUnreadable
   /// An outdated enrolment is gone. The PIN may have been found while it was there.
   case upgraded
   case notUpgraded(any Error)

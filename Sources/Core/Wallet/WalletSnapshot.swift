@@ -8,8 +8,12 @@ import Sodium
 struct WalletSnapshot {
   let keys: KeysFile
   var enrolment: Enrolment
+  /// An upgrade that was cut short has yet to retire it.
+  var hasOutdatedPredecessor: Bool = false
 
   var settings: Settings { keys.settings.value }
+
+  var hasOutdatedEnrolment: Bool { enrolment.isOutdated || hasOutdatedPredecessor }
 
   var rules: LockoutRules {
     LockoutRules(
@@ -33,7 +37,9 @@ struct WalletSnapshot {
     // A wallet that its own count blocks can say so without its backend.
     let alone = try decide(stored, nil)
     if alone.state == .blocked { return (stored, alone) }
-    return (stored, try decide(stored, try backend().countIfReadable(enrolment.handle)))
+    let tally = try backend().countIfReadable(enrolment.handle)
+    if tally == nil { wallet.warn(.countUnreadable) }
+    return (stored, try decide(stored, tally))
   }
 
   /// Nil if the entry is lost, and must be rebuilt from the backend's count.
@@ -44,7 +50,7 @@ struct WalletSnapshot {
   func status(_ decision: LockoutRules.Decision) -> Status {
     Status(
       state: decision.state, failures: decision.failures, settings: settings,
-      fingerprint: enrolment.fingerprint, isOutdated: enrolment.isOutdated,
+      fingerprint: enrolment.fingerprint, isOutdated: hasOutdatedEnrolment,
       isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false)
   }
 }
@@ -77,6 +83,10 @@ extension WalletSnapshot {
     enrolment = try files.enrolments.current(id: keys.enrolmentID)
     guard keys.isAuthentic(under: enrolment.deviceKey) else {
       throw WalletError.damaged(.keysAltered)
+    }
+    if !enrolment.predecessorID.isEmpty {
+      let predecessor = files.enrolments.read(Enrolment.fileName(id: enrolment.predecessorID))
+      hasOutdatedPredecessor = predecessor.value?.isOutdated == true
     }
   }
 }

@@ -15,24 +15,35 @@ package enum WipeOutcome: Sendable {
 
 extension LockedWallet {
   /// Erases `secrets` first, and then its draft and its moved-aside copies. It tries every one.
-  func wipeSecrets() -> WipeOutcome {
-    var isComplete = true
-    func attempt(_ erase: () throws -> Void) {
-      do {
-        try erase()
-      } catch {
-        wallet.warn(.unfinished(step: "erasing the secrets", error))
-        isComplete = false
+  func wipeSecrets(of slot: SeedSlot) -> WipeOutcome {
+    let isFileGone = erase(SecretsFile.name, of: slot)
+    var areCopiesGone = false
+    wallet.warnIfFails("erasing the secrets") {
+      let copies = try files.ownDataNames().filter {
+        StrayName.original(ofMovedAside: $0) == SecretsFile.name
       }
+      areCopiesGone = copies.filter { !erase($0, of: slot) }.isEmpty
     }
-    attempt { try data.eraseContent(of: SecretsFile.name) }
-    attempt {
-      for name in try files.ownDataNames()
-      where StrayName.original(ofMovedAside: name) == SecretsFile.name {
-        attempt { try data.eraseWithLink(name) }
+    if isFileGone { return areCopiesGone ? .erased : .copyRemains }
+    // Only its draft may have resisted.
+    return files.storedSecrets().isMissing ? .copyRemains : .failed
+  }
+
+  /// Returns whether nothing of this wallet's is left under that name. Another wallet's file may be
+  /// its only copy, and is no guesser's to erase.
+  private func erase(_ name: String, of slot: SeedSlot) -> Bool {
+    let path = Path.followingLinks(data.readOnly.path(of: name))
+    do {
+      let isForeign = files.storedSecrets(named: name).value.map(slot.mayOwn) == false
+      if try isForeign || !data.eraseContent(of: name) {
+        wallet.warn(.notOurs(path: path))
+      } else if name != SecretsFile.name {
+        try data.remove(name)
       }
+      return true
+    } catch {
+      wallet.warn(.unfinished(step: "erasing the secrets", error))
+      return false
     }
-    guard case .missing = files.storedSecrets() else { return .failed }
-    return isComplete ? .erased : .copyRemains
   }
 }

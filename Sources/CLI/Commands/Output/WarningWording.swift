@@ -7,6 +7,10 @@ extension Context {
     case .movedAside(let path, let wasLink):
       "A file that could not be used was kept as \(path)."
         + (wasLink ? " It is a link, and the file that replaces it is not." : "")
+    case .notOurs(let path): "\(path) is not this wallet's, and was left."
+    case .countUnreadable:
+      "Without its owner password the TPM's count cannot be read, so there may have been more failures "
+        + "than are shown. \(command("set-pin --tpm-owner-file PATH")) remembers where the password is."
     case .upgraded:
       "The wallet has moved to a new kind of TPM index. The old kind let code that runs as you test "
         + "PINs offline, so choose a new PIN with \(command("set-pin"))."

@@ -116,6 +116,13 @@ extension Context {
         .ioError,
         "The new PIN is set, but the secrets are not in place. \(describe(error).message)",
         hint: "Nothing was lost. Check the disk, and run \(command("reset-via-seed")) again.")
+    case .linksToAnotherWallet(let name):
+      return Report(
+        .ioError,
+        "This wallet's files are links to those of the wallet '\(name)', so nothing was changed.",
+        hint:
+          "To make it a copy, replace the links with files, as 'cp -rL' does. To drop it, remove them."
+      )
     case .noHome:
       return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)
     case .someoneElsesFolder(let path):

@@ -78,7 +78,7 @@ extension ResetResult {
         "\(copy) may hold older secrets. To go back to those, put it in the place of 'secrets'."
     }
     return
-      "If \(copy) is intact, make it readable, and \(context.command("reset-via-seed")) takes it back. "
+      "If \(copy) is this wallet's and was only unreadable, mend that, and \(context.command("reset-via-seed")) takes it back. "
       + fromBackup
   }
 }

@@ -79,7 +79,11 @@ private struct SetPin {
         try context.reveal(pin: pin, settings: settings, message: message)
       }
     }
-    return Report(.ok, message, condition: .known(Status(fresh: settings)))
+    let advice =
+      "The old kind of TPM index let code that runs as you test PINs offline. If you kept the same PIN, choose a new one."
+    return Report(
+      .ok, message, hint: unlocked.status.isOutdated ? advice : "",
+      condition: .known(Status(fresh: settings)))
   }
 
   private func create(_ wallet: Wallet) throws -> Report {
