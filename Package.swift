@@ -30,14 +30,17 @@ let tunedLinking: LinkerSetting = .unsafeFlags([
 ])
 
 let c: [Target] = [
+  systemLibrary("CBotan", pkgConfig: "botan-2"),
   systemLibrary("CCurl"),
   systemLibrary("CMicrohttpd"),
   systemLibrary("CSQLite"),
+  systemLibrary("CSecp256k1"),
   systemLibrary("CSecret", pkgConfig: "libsecret-1"),
   systemLibrary("CSodium"),
   systemLibrary("CSystemd"),
   systemLibrary("CTss2"),
   systemLibrary("CUtf8proc"),
+  systemLibrary("CYajl"),
   module("CHugePages", in: "C"),
   module("CPlatform", in: "C"),
 ]
@@ -51,6 +54,9 @@ let core: [Target] = [
   module("PinHasher", in: "Core", imports: ["CSodium", "Sodium"]),
   module("SeedPhrase", in: "Core", imports: ["SecretText", "Sodium"]),
   module("Pin", in: "Core", imports: ["SecretText", "Sodium"]),
+  module(
+    "Transaction", in: "Core",
+    imports: ["CBotan", "CSecp256k1", "CYajl", "PlainText", "SecretText", "Sodium"]),
   module("Lockout", in: "Core", imports: ["Coding", "Platform", "Sodium"]),
   module("Backend", in: "Core", imports: ["Coding", "Lockout", "Platform", "Sodium"]),
   module(
@@ -79,7 +85,7 @@ let cli: [Target] = [
     imports: [
       "Backend", "Coding", "CommandLineKit", "HelperProtocol", "Lockout", "Pin", "PinHasher",
       "PlainText", "Platform", "SecretText", "SeedPhrase", "Simulation", "Sodium", "Terminal",
-      "Wallet",
+      "Transaction", "Wallet",
     ]),
   program(
     "pinctl", in: "CLI", imports: ["CHugePages", "Commands"], linking: isTuned ? [tunedLinking] : []
@@ -143,6 +149,9 @@ var testing: [Target] = [
   tests("SodiumTests", imports: ["Platform", "Sodium"]),
   tests("TerminalTests", imports: ["Terminal"]),
   tests(
+    "TransactionTests",
+    imports: ["PlainText", "SecretText", "Sodium", "TestSupport", "Transaction"]),
+  tests(
     "WalletTests",
     imports: [
       "Backend", "Lockout", "Pin", "Platform", "SeedPhrase", "Simulation", "Sodium", "TestSupport",
@@ -157,7 +166,8 @@ if Context.environment["PINCTL_FUZZ"] != nil {
       name: "Fuzz",
       dependencies: [
         "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Lockout", "Pin",
-        "PinServer", "Platform", "SeedPhrase", "ServerAPI", "Simulation", "Sodium", "Wallet",
+        "PinServer", "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium",
+        "Transaction", "Wallet",
       ], path: "Tests/Fuzz"))
 }
 

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Measures speed and memory as ratios within one run, and prints the table in docs/performance.md.
-# Usage: Scripts/benchmark.sh [core] [secrets] [sweep] [backends] [server]
+# Usage: Scripts/benchmark.sh [core] [secrets] [sweep] [transactions] [backends] [server]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 parts=("$@")
-(($# > 0)) || parts=(core secrets sweep backends server)
+(($# > 0)) || parts=(core secrets sweep transactions backends server)
 Scripts/dependencies.sh bench
+Scripts/peers.sh
 Scripts/build.sh
+project=$PWD
 
 # Not in /tmp, which may be memory and would make each fsync free.
 work=$(mktemp -d "$PWD/.build/bench.XXXXXX")
@@ -80,6 +82,19 @@ bench_sweep() {
     ratio "sweep of $list, to twice its 10 hashes plus grep" "${ms[2]}" "2 * ${ms[0]} + ${ms[1]}" '1×'
     row "peak memory of that sweep" "$(peak "${sweep[@]}" "$list") MiB" '35 MiB'
   done
+}
+
+bench_transactions() {
+  local size
+  for size in 1000 10000; do
+    "$project/.build/peers/bin/python" -B "$project/Tests/Peers/bitcoin.py" large "$size"
+    mv large.tx "$size.tx"
+  done
+  local inspect=(pinctl inspect --account large.account)
+  measure 2 'pwhash 256 3 1' "${inspect[*]} 1000.tx" "${inspect[*]} 10000.tx"
+  ratio 'inspect of 1,000 inputs and 1,000 change outputs, to one hash' "${ms[1]}" "${ms[0]}" 'under 1×'
+  ratio 'inspect of ten times as many, to that' "${ms[2]}" "${ms[1]}" '12×'
+  row 'peak memory of those two' "$(peak "${inspect[@]}" 1000.tx) and $(peak "${inspect[@]}" 10000.tx) MiB" ''
 }
 
 bench_backends() {

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 budget=("-max_total_time=${1:-120}")
 [[ ${1-} == --quick ]] && budget=(-seed=1 -runs=5000)
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(stored phrase command-line request pin-list helper)
+((${#targets[@]} > 0)) || targets=(stored phrase command-line request pin-list helper psbt ethereum account)
 
 Scripts/dependencies.sh core helpers
 PINCTL_FUZZ=1 swift build --scratch-path .build/fuzz --product Fuzz -Xswiftc -O -Xswiftc -warnings-as-errors \

@@ -7,11 +7,13 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 Scripts/dependencies.sh core helpers test package
+Scripts/peers.sh
 strict=(-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
 
 lint() {
   swift format lint --strict --parallel --recursive Package.swift Sources Tests
   find .ci/run Scripts Tests -type f \( -name run -o -name '*.sh' \) -exec shellcheck {} +
+  .build/peers/bin/ruff check --quiet --no-cache Tests
 }
 
 if [[ ${1-} == --quick ]]; then

@@ -83,8 +83,3 @@ func onlyExecTurnsItsFailuresInto125(line: String, status: Int32) throws {
     try policy("set-pin --limit 4 --policy backoff")
       == Policy(delayAfter: 5, delay: 30, maxDelay: 3600, limit: 4))
 }
-
-@Test func aPreviewPutsABarBeforeEachLineOfTheFile() {
-  let lines = Preview(SecretBytes("pay\nSHA-256: 0\n".utf8)).text.split(separator: "\n")
-  #expect(lines.dropLast() == ["Transaction of 15 bytes:", "| pay", "| SHA-256: 0"])
-}

@@ -25,6 +25,9 @@ struct Target {
     case "request": try! request()
     case "pin-list": pinList
     case "helper": helper
+    case "psbt": psbt
+    case "ethereum": ethereum
+    case "account": account
     default: fatalError("FUZZ_TARGET names no target")
     }
 
@@ -46,7 +49,7 @@ struct Target {
       ).stored,
       enrolment.stored, secrets.stored, Counter(proof: key, share: key, policy: .wallet).stored,
     ]
-    return Target(seeds: files.map { $0.dropLast(Digest.size) }.map(Array.init)) { bytes in
+    return Target(seeds: files.map { $0.dropLast(Digest.size) }.map { Array($0) }) { bytes in
       let file = SecretBytes(bytes + Digest.blake2b(bytes))
       _ = try? SeedSlot(salvagedFrom: file)
       if let keys = try? KeysFile(stored: file) {
@@ -77,7 +80,6 @@ struct Target {
       }
       if let word = TypedWords(text)?.first { _ = Vocabulary(.korean).nearMatches(to: word) }
       for kind in [PinKind.digits, .passcode] { _ = try? Pin(text, kind: kind).weakness }
-      precondition(!Preview(text).text.utf8.contains(0x1b))
     }
   }
 

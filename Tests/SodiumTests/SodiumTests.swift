@@ -59,14 +59,14 @@ private func reader(of text: String) throws -> Descriptor {
 }
 
 @Test func hexadecimalIsAllOrNothing() {
-  #expect(SecretBytes(hex: "00fF".utf8).map(Array.init) == [0, 255])
+  #expect(SecretBytes(hex: "00fF".utf8).map { Array($0) } == [0, 255])
   #expect(["0", "0g", "00 "].allSatisfy { SecretBytes(hex: $0.utf8) == nil })
   #expect(Array(SecretBytes([0, 255]).hex) == Array("00ff".utf8) && [0, 255].base64 == "AP8=")
 }
 
 @Test func linesAreReadOneAtATimeAndWithinTheirLimit() throws {
   let file = try reader(of: "abcd\r\n\nlast")
-  let lines = try (0..<4).map { _ in try file.readLine(limit: 4).map(Array.init) }
+  let lines = try (0..<4).map { _ in try file.readLine(limit: 4).map { Array($0) } }
   #expect(lines == [Array("abcd".utf8), [], Array("last".utf8), nil])
   #expect(throws: InputTooLong.self) { try reader(of: "abcde\n").readLine(limit: 4) }
   #expect(throws: InputTooLong.self) { try reader(of: "abcde").readToEnd(limit: 4) }

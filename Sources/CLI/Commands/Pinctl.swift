@@ -12,7 +12,8 @@ package enum Pinctl {
       """,
     options: [.version], example: "pinctl set-pin && pinctl verify",
     subcommands: [
-      .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .confirm, .publicKey,
+      .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .inspect, .confirm,
+      .publicKey,
       .fingerprint, .destroy, .completions, .manual, .help,
     ])
 

@@ -9,7 +9,9 @@ struct PinPad {
     case backspace, submit
   }
 
-  private static let margin: Int = 2
+  static let margin: Int = 2
+  /// The circles, the keys and the advice, with a blank row before each.
+  static let rowsBelowHeading: Int = 9
   private static let buttonWidth: Int = 6
 
   private let terminal: Terminal
@@ -25,9 +27,9 @@ struct PinPad {
   /// Clicks wait here until the terminal has said which row the pad starts on.
   private var clicks: [(column: Int, row: Int)] = []
 
-  init(terminal: Terminal, title: String, notes: [String]) {
+  init(terminal: Terminal, heading: [String]) {
     self.terminal = terminal
-    heading = [Escape.bold(title)] + notes
+    self.heading = heading
     var order: [UInt8] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]
     if terminal.style.scramblesKeys { order.shuffle() }
     buttons = order.dropLast().map(Button.digit) + [.backspace, .digit(order[9]), .submit]
@@ -103,10 +105,14 @@ struct PinPad {
     return false
   }
 
+  private var fitsWindow: Bool {
+    terminal.canDraw && heading.count + PinPad.rowsBelowHeading <= terminal.size.rows
+  }
+
   /// Counted from the pad's top left.
   private func button(column: Int, row: Int) -> Button? {
     let (across, down) = (column - PinPad.margin, row - heading.count - 3)
-    guard terminal.canDraw, (0..<3 * PinPad.buttonWidth).contains(across), (0..<4).contains(down),
+    guard fitsWindow, (0..<3 * PinPad.buttonWidth).contains(across), (0..<4).contains(down),
       across % PinPad.buttonWidth < PinPad.buttonWidth - 1
     else { return nil }
     return buttons[down * 3 + across / PinPad.buttonWidth]
@@ -115,7 +121,7 @@ struct PinPad {
   private var frame: Frame {
     let (frame, margin) = (Frame(), String(repeating: " ", count: PinPad.margin))
     let circles = (0..<max(6, digits.count)).map { $0 < digits.count ? "●" : "○" }
-    guard terminal.canDraw else {
+    guard fitsWindow else {
       // The window has shrunk, and a taller drawing would scroll.
       frame.line("PIN " + circles.joined())
       return frame

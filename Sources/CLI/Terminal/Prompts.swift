@@ -3,26 +3,73 @@ import Platform
 import SecretText
 import Sodium
 
+package struct PinQuestion {
+  let title: String
+  let kind: PinKind
+  /// Attempts remaining, and any warning. The last ends in a full stop.
+  let notes: [String]
+  /// What the PIN is for, in lines of any length.
+  let subject: [String]
+
+  package init(_ title: String, kind: PinKind, notes: [String] = [], subject: [String] = []) {
+    self.title = title
+    self.kind = kind
+    self.notes = notes
+    self.subject = subject
+  }
+
+  fileprivate var oneLine: String {
+    title + (notes.isEmpty ? "" : " (\(notes.joined(separator: " ").dropLast()))") + ": "
+  }
+}
+
 extension Terminal {
   /// A one-line prompt that shows nothing of what is typed, and writes no escape codes.
   package func askHidden(_ prompt: String, limit: Int) throws -> SecretBytes {
-    try askLine(prompt, limit: limit, echoing: false)
+    try askLine(prompt, limit: limit, echo: .nothing)
   }
 
   /// For answers that are no secret.
   package func ask(_ prompt: String) throws -> String {
-    let answer = try askLine(prompt, limit: 256, echoing: true)
+    let answer = try askLine(prompt, limit: 256, echo: .everything)
     return String(decoding: answer, as: UTF8.self).split(separator: " ").joined(separator: " ")
   }
 
-  /// `notes` stand under the title: attempts remaining, and any warning. The last ends in a full stop.
-  package func askPin(_ title: String, kind: PinKind, notes: [String]) throws -> SecretBytes {
-    if kind == .digits, canDraw {
-      var pad = PinPad(terminal: self, title: title, notes: notes)
+  /// Whether the user types `yes`. What was typed ahead does not count, and digits are not shown, since
+  /// they may be a PIN that came too early.
+  package func askForYes(_ prompt: String) throws -> Bool {
+    try discardInput()
+    let answer = try askLine(prompt, limit: 256, echo: .lettersOnly)
+    return answer.map { $0 | 0x20 }.elementsEqual("yes".utf8)
+  }
+
+  package func askPin(_ question: PinQuestion) throws -> SecretBytes {
+    if let heading = padHeading(for: question) {
+      var pad = PinPad(terminal: self, heading: heading)
       return try pad.run()
     }
-    let remark = notes.isEmpty ? "" : " (\(notes.joined(separator: " ").dropLast()))"
-    return try askHidden("\(title)\(remark): ", limit: Pin.lineLimit)
+    for row in subjectRows(of: question, width: size.columns) { say(row) }
+    return try askHidden(question.oneLine, limit: Pin.lineLimit)
+  }
+
+  /// How many rows of the window `askPin` will take.
+  package func rowCount(of question: PinQuestion) -> Int {
+    if let heading = padHeading(for: question) { return heading.count + PinPad.rowsBelowHeading }
+    return subjectRows(of: question, width: size.columns).count + rowCount(of: question.oneLine)
+  }
+
+  package func rowCount(of line: String) -> Int { line.count / size.columns + 1 }
+
+  /// Nil if there is no pad: a passcode's length must not show, and a pad that is too tall would scroll.
+  private func padHeading(for question: PinQuestion) -> [String]? {
+    guard question.kind == .digits, canDraw else { return nil }
+    let subject = subjectRows(of: question, width: size.columns - 2 * PinPad.margin)
+    let heading = [Escape.bold(question.title)] + subject + question.notes
+    return heading.count + PinPad.rowsBelowHeading <= size.rows ? heading : nil
+  }
+
+  private func subjectRows(of question: PinQuestion, width: Int) -> [String] {
+    question.subject.flatMap { $0.wrappedStrictly(to: width) }
   }
 
   /// Shows a line for as long as something slow runs.
@@ -52,7 +99,11 @@ extension Terminal {
     }
   }
 
-  private func askLine(_ prompt: String, limit: Int, echoing: Bool) throws -> SecretBytes {
+  private enum Echo {
+    case nothing, lettersOnly, everything
+  }
+
+  private func askLine(_ prompt: String, limit: Int, echo: Echo) throws -> SecretBytes {
     enter(prompt, undoText: "\n")
     defer { leave() }
     let line = SecretBytes()
@@ -64,12 +115,19 @@ extension Terminal {
       switch key {
       case .text(let byte):
         line.append(byte)
-        if echoing { write(SecretBytes([byte])) } else if !UTF8.isContinuation(byte) { ring() }
-      case .tab: if !echoing { line.append("\t") }
+        if echo != .nothing {
+          let isShown = echo == .everything || ("a"..."z").contains(Unicode.Scalar(byte | 0x20))
+          write(SecretBytes([isShown ? byte : UInt8(ascii: "*")]))
+        } else if !UTF8.isContinuation(byte) {
+          ring()
+        }
+      case .tab: if echo == .nothing { line.append("\t") }
       case .backspace, .clear:
         let width = line.displayWidth
         if key == .clear { line.truncate(to: 0) } else { line.removeLastScalar() }
-        if echoing { write(String(repeating: "\u{8} \u{8}", count: width - line.displayWidth)) }
+        if echo != .nothing {
+          write(String(repeating: "\u{8} \u{8}", count: width - line.displayWidth))
+        }
       case .enter: return line
       case .endOfInput: throw Cancelled()
       default: break

@@ -9,8 +9,7 @@ extension String {
         result.unicodeScalars.append(scalar)
         continue
       }
-      let code = String(scalar.value, radix: 16, uppercase: true)
-      result += "<U+\(String(repeating: "0", count: max(0, 4 - code.count)))\(code)>"
+      result += scalar.spelledOut
     }
     return result
   }
@@ -31,11 +30,35 @@ extension String {
     }
     return lines
   }
+
+  /// The same, except that a longer word is broken too.
+  package func wrappedStrictly(to width: Int) -> [String] {
+    wrapped(to: width).flatMap { $0.pieces(of: max(1, width)) }
+  }
+
+  /// This text, cut every `size` characters.
+  package func pieces(of size: Int) -> [String] {
+    var pieces: [String] = []
+    var rest = self[...]
+    while !rest.isEmpty {
+      pieces.append(String(rest.prefix(size)))
+      rest = rest.dropFirst(size)
+    }
+    return pieces
+  }
 }
 
 extension Unicode.Scalar {
-  fileprivate var isHidden: Bool {
-    switch properties.generalCategory {
+  /// "<U+202E>"
+  package var spelledOut: String {
+    let code = String(value, radix: 16, uppercase: true)
+    return "<U+\(String(repeating: "0", count: max(0, 4 - code.count)))\(code)>"
+  }
+
+  /// Whether it could move the cursor, change the reading direction or hide.
+  package var isHidden: Bool {
+    if isASCII { return value < 0x20 || value == 0x7f }
+    return switch properties.generalCategory {
     case .control, .format, .lineSeparator, .paragraphSeparator, .unassigned, .privateUse: true
     case .spaceSeparator: self != " "
     default: properties.isDefaultIgnorableCodePoint

@@ -27,10 +27,14 @@ package enum Process {
   package static var environmentEntries: [[UInt8]] { strings(in: environ) }
 
   /// The arguments after the program's name, byte for byte.
-  package static var rawArguments: [[UInt8]] { Array(strings(in: platform_arguments()).dropFirst()) }
+  package static var rawArguments: [[UInt8]] {
+    Array(strings(in: platform_arguments()).dropFirst())
+  }
 
   /// The same as text, mended where they are not UTF-8.
-  package static var arguments: [String] { rawArguments.map { String(decoding: $0, as: UTF8.self) } }
+  package static var arguments: [String] {
+    rawArguments.map { String(decoding: $0, as: UTF8.self) }
+  }
 
   package static func executablePath() throws(SystemError) -> String {
     guard let path = Path.linkTarget("/proc/self/exe") else {
@@ -57,11 +61,11 @@ package enum Process {
   /// `extraEntry` is a NUL-terminated `NAME=value` in the caller's own memory.
   package static func replace(
     with path: String, arguments: [[UInt8]], environment: [[UInt8]],
-    extraEntry: UnsafeRawPointer?, input: Descriptor?, kept: Descriptor?
+    extraEntry: UnsafeRawPointer?, input: Descriptor?, kept: [Descriptor]
   ) throws(SystemError) -> Never {
     if let input { try systemCall("pass on", input.name) { dup2(input.number, 0) } }
     for number in try Folder("/proc/self/fd").names().compactMap({ Int32($0) }) where number > 2 {
-      _ = fcntl(number, F_SETFD, number == kept?.number ? 0 : FD_CLOEXEC)
+      _ = fcntl(number, F_SETFD, kept.contains { $0.number == number } ? 0 : FD_CLOEXEC)
     }
     let (arguments, environment) = (CStrings(arguments), CStrings(environment))
     let extra = UnsafeMutablePointer(mutating: extraEntry?.assumingMemoryBound(to: CChar.self))
@@ -69,7 +73,9 @@ package enum Process {
     throw SystemError("run", "the command")
   }
 
-  private static func strings(in list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>) -> [[UInt8]] {
+  private static func strings(in list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>)
+    -> [[UInt8]]
+  {
     var strings: [[UInt8]] = []
     while let string = list[strings.count] {
       strings.append(Array(UnsafeRawBufferPointer(start: string, count: strlen(string))))

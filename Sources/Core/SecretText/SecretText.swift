@@ -72,6 +72,14 @@ extension SecretBytes {
 }
 
 extension Unicode.Scalar {
+  /// The most cells that a terminal may give it. Terminals disagree on marks and on characters that
+  /// are newer than their tables, and it is safer to wrap a row early than to have it overflow.
+  package var widestCellCount: Int {
+    guard !isASCII else { return 1 }
+    let isUnknown = utf8proc_category(Int32(value)) == UTF8PROC_CATEGORY_CN
+    return isUnknown || properties.isEmoji ? 2 : Swift.max(1, Int(utf8proc_charwidth(Int32(value))))
+  }
+
   /// The value of a decimal digit in any script.
   package var digitValue: UInt8? {
     if isASCII { return ("0"..."9").contains(self) ? UInt8(value - 0x30) : nil }

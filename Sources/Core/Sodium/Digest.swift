@@ -13,6 +13,13 @@ package enum Digest {
     SecretBytes(count: size) { digest in lend(bytes) { crypto_hash_sha256(digest, $0, $1) } }
   }
 
+  package static func hmacSHA512(_ message: [UInt8], key: [UInt8]) -> [UInt8] {
+    precondition(sodiumIsReady && key.count == crypto_auth_hmacsha512_keybytes())
+    var tag = [UInt8](repeating: 0, count: crypto_auth_hmacsha512_bytes())
+    crypto_auth_hmacsha512(&tag, message, UInt64(message.count), key)
+    return tag
+  }
+
   /// Takes the same time wherever the difference lies.
   package static func areEqual(_ left: [UInt8], _ right: [UInt8]) -> Bool {
     left.count == right.count && sodium_memcmp(left, right, left.count) == 0

@@ -27,6 +27,26 @@ extension SecretBytes {
 
 /// For bytes that are no secret.
 extension [UInt8] {
+  /// Nil unless the text is hexadecimal throughout.
+  package init?(hex: some Collection<UInt8>) {
+    guard let bytes = SecretBytes(hex: hex) else { return nil }
+    self.init(bytes)
+  }
+
+  /// Nil unless the text is base64 throughout, with or without its padding.
+  package init?(base64: some Collection<UInt8>) {
+    let text = base64.map { CChar(bitPattern: $0) }
+    let variant =
+      text.count.isMultiple(of: 4)
+      ? sodium_base64_VARIANT_ORIGINAL : sodium_base64_VARIANT_ORIGINAL_NO_PADDING
+    var (bytes, size) = ([UInt8](repeating: 0, count: text.count), 0)
+    guard sodium_base642bin(&bytes, text.count, text, text.count, nil, &size, nil, variant) == 0
+    else {
+      return nil
+    }
+    self.init(bytes[..<size])
+  }
+
   package var hex: String {
     var text = [CChar](repeating: 0, count: count * 2 + 1)
     sodium_bin2hex(&text, text.count, self, count)

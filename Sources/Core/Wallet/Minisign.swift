@@ -20,7 +20,8 @@ package struct Minisign {
   }
 
   /// The trusted comment must be one line.
-  package func signatureFile(for content: SecretBytes, trustedComment: String) -> String {
+  package func signatureFile(for content: some Collection<UInt8>, trustedComment: String) -> String
+  {
     let signature = key.signature(for: Digest.blake2b(content, size: 64))
     return """
       untrusted comment: confirmed with pinctl

@@ -67,6 +67,15 @@ final class Input {
     invocation.value(option).flatMap(Input.descriptorNumber) == 0
   }
 
+  /// Whether an option's secret will be typed. It reads nothing, and opens no FIFO.
+  func asksOnTerminal(for option: Option) -> Bool {
+    guard !invocation.has(.noInput), Terminal.device() != nil else { return false }
+    guard let path = invocation.value(option) else { return true }
+    if let number = Input.descriptorNumber(in: path) { return isatty(number) == 1 }
+    let isDevice = Path.information(path).map { $0.st_mode & S_IFMT == S_IFCHR } ?? false
+    return isDevice && (try? Descriptor(open: path))?.isTerminal == true
+  }
+
   /// `instead` is the option that would do without a terminal.
   func terminal(instead: Option) throws -> Terminal {
     guard let terminal = terminalIfAny() else {

@@ -3,6 +3,7 @@ import Pin
 import PlainText
 import Platform
 import Sodium
+import Terminal
 import Wallet
 
 /// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
@@ -27,8 +28,9 @@ struct NewPin {
     while true {
       do {
         let pin = try accept(
-          try terminal.askPin("Choose a new \(kind.noun)", kind: kind, notes: notes), kind: kind)
-        let again = try terminal.askPin("Enter it again", kind: kind, notes: [])
+          try terminal.askPin(PinQuestion("Choose a new \(kind.noun)", kind: kind, notes: notes)),
+          kind: kind)
+        let again = try terminal.askPin(PinQuestion("Enter it again", kind: kind))
         if (try? Pin(again, kind: kind)) == pin { return pin }
         notes = ["The two entries did not match."]
       } catch let error as PinError where error != .empty(kind) {

@@ -4,7 +4,16 @@ import Pin
 import PlainText
 import Platform
 import Sodium
+import Terminal
 import Wallet
+
+/// What a PIN is being asked for, if it is typed at a terminal.
+struct Subject {
+  /// They stand beside the pad.
+  var lines: [String] = []
+  /// Runs before the pad appears, knowing how many rows that will take.
+  var present: (Terminal, _ promptRows: Int) throws -> Void = { _, _ in }
+}
 
 extension Context {
   /// Gets the PIN from wherever it comes, and has it checked.
@@ -13,22 +22,24 @@ extension Context {
     return try unlock(try input.pinLine(.pinFile))
   }
 
-  func unlock(_ given: SecretBytes?) throws -> Unlocked {
-    let unlocked = try checkAndTidy(given)
+  func unlock(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {
+    let unlocked = try checkAndTidy(given, for: subject)
     mentionFailures(before: unlocked)
     return unlocked
   }
 
   /// A right PIN is also the moment to finish what earlier commands had to leave.
-  func checkAndTidy(_ given: SecretBytes?) throws -> Unlocked {
-    let unlocked = try check(given)
+  func checkAndTidy(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {
+    let unlocked = try check(given, for: subject)
     try wallet().tidy(after: unlocked)
     return unlocked
   }
 
   /// Asks on the terminal if no PIN was `given`.
-  func check(_ given: SecretBytes?, title: String = "Enter") throws -> Unlocked {
-    let typed = try given ?? askPin(title: title)
+  func check(_ given: SecretBytes?, title: String = "Enter", for subject: Subject = Subject())
+    throws -> Unlocked
+  {
+    let typed = try given ?? askPin(title: title, for: subject)
     return try input.working("Checking…") { try wallet().check(typed) }
   }
 
@@ -37,7 +48,7 @@ extension Context {
     if unlocked.failuresBefore > 0 { say(unlocked.message) }
   }
 
-  private func askPin(title: String) throws -> SecretBytes {
+  private func askPin(title: String, for subject: Subject) throws -> SecretBytes {
     let status = try wallet().reconciledStatus()
     if status.state == .blocked { try wallet().resumeBlock() }
     guard status.state == .ready else { throw WalletError.refused(status) }
@@ -50,8 +61,12 @@ extension Context {
       ]
       if status.isOneFromWipe { notes.append("and WIPES its secrets.") }
     }
-    return try input.terminal(instead: .pinFile).askPin(
-      "\(title) \(kind.noun) for '\(walletName ?? "")'", kind: kind, notes: notes)
+    let terminal = try input.terminal(instead: .pinFile)
+    let question = PinQuestion(
+      "\(title) \(kind.noun) for '\(walletName ?? "")'", kind: kind, notes: notes,
+      subject: subject.lines)
+    try subject.present(terminal, terminal.rowCount(of: question))
+    return try terminal.askPin(question)
   }
 }
 

@@ -2,7 +2,6 @@ import CommandLineKit
 import FoundationEssentials
 import Platform
 import Sodium
-import Terminal
 import Wallet
 
 extension Option {
@@ -15,8 +14,8 @@ extension Subcommand {
   static let confirm: Subcommand = Subcommand(
     "confirm", "Show a transaction, check the PIN, and sign exactly those bytes.",
     details: "Giving the PIN is the consent. The signature is in minisign's format.",
-    arguments: [Argument("FILE", "The transaction, up to 16 MiB, or - for standard input.", .file)],
-    options: [.output] + .unlocking + [.json], example: "pinctl confirm tx.json",
+    arguments: [.transactionFile],
+    options: [.output] + .previewing + .unlocking + [.json], example: "pinctl confirm tx.json",
     run: runConfirm)
 
   static let publicKey: Subcommand = Subcommand(
@@ -32,9 +31,6 @@ private func runConfirm(_ context: Context) throws -> Report {
   if isStream, !invocation.has(.output) {
     throw UsageError("A transaction from a stream needs --output.")
   }
-  if Input.descriptorNumber(in: path) == 0, context.input.takesStandardInput(.pinFile) {
-    throw UsageError("The transaction and the PIN cannot share standard input.")
-  }
   let outputPath = invocation.value(.output) ?? path + ".minisig"
   if outputPath == "-", context.wantsJSON {
     throw UsageError("--json and --output - do not go together.")
@@ -44,36 +40,21 @@ private func runConfirm(_ context: Context) throws -> Report {
   }
 
   let wallet = try context.existingWallet()
-  let content = try Input.limited(
-    "The transaction", to: 16 << 20, try context.input.open(path, name: "the transaction").readToEnd
-  )
-  guard !content.isEmpty else {
-    throw Report(
-      .badInput, "The transaction is empty.", hint: "Check the command that made it.")
-  }
+  let approval = try Approval(reading: path, in: context)
   let destination = try Destination(
     outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
-  let preview = Preview(content)
-  try context.surroundings.standardError.write(preview.text)
-  // Whoever types the PIN must see what it is for, wherever standard error goes.
-  if !context.surroundings.standardError.isTerminal, !invocation.has(.pinFile),
-    !invocation.has(.noInput)
-  {
-    try Terminal.device()?.write(preview.text)
-  }
-
-  let signer = Minisign(try context.unlock())
+  let (unlocked, preview) = try approval.unlock()
   let seconds = SystemClock().date
   let time = Date(timeIntervalSince1970: Double(seconds)).ISO8601Format()
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
   context.endPrompting()
-  try destination.write(signer.signatureFile(for: content, trustedComment: comment))
+  try destination.write(
+    Minisign(unlocked).signatureFile(for: approval.bytes, trustedComment: comment))
+  var fields = preview.fields
+  fields["signature_file"] = .text(outputPath)
   return Report(
     message: outputPath == "-" ? "Confirmed." : "Confirmed. The signature is in \(outputPath).",
-    fields: [
-      "signature_file": .text(outputPath), "sha256": .text(preview.digest),
-      "size": .number(content.count),
-    ])
+    fields: fields)
 }
 
 private func runPublicKey(_ context: Context) throws -> Report {

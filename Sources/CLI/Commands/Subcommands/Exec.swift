@@ -1,13 +1,20 @@
 import CommandLineKit
 import Glibc
+import PlainText
 import Platform
 import Sodium
+import Transaction
+import Wallet
 
 extension Option {
   fileprivate static let standardInput: Option = Option(
     "--stdin", "Give the secret as standard input, with no line end.")
   fileprivate static let environment: Option = Option(
     "--env", value: "VAR", "Give the secret in this variable.")
+  fileprivate static let confirm: Option = Option(
+    "--confirm", value: "FILE",
+    "Show this transaction first. {tx} becomes the path of a sealed copy, and {tx:text} its text.",
+    .file)
 }
 
 extension Subcommand {
@@ -18,58 +25,139 @@ extension Subcommand {
       started. Exits with the command's status, with 125 if pinctl refuses or fails, with 126 if the \
       command cannot run, and with 127 if it is not found.
       """,
-    arguments: [.secretName], options: [.standardInput, .environment] + .unlocking,
+    arguments: [.secretName],
+    options: [.standardInput, .environment, .confirm] + .previewing + .unlocking,
     tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
-    failureStatus: 125, run: { try Exec(context: $0, invocation: $0.invocation).run() })
+    failureStatus: 125, run: { try Exec.run($0) })
 }
 
 private struct Exec {
-  private static let placeholder: [UInt8] = Array("{}".utf8)
+  /// Linux takes no longer argument.
+  private static let argumentLimit: Int = 128 << 10
 
-  let context: Context
-  let invocation: Invocation
+  private let context: Context
+  private let invocation: Invocation
+  /// Those after the program's name, byte for byte.
+  private let arguments: [[UInt8]]
+  private var placeholders: Placeholders = Placeholders()
+  /// The files that the placeholders name.
+  private var files: [Descriptor] = []
 
-  func run() throws -> Report {
+  static func run(_ context: Context) throws -> Report {
+    var exec = Exec(context)
+    try exec.run()
+  }
+
+  private init(_ context: Context) {
+    self.context = context
+    invocation = context.invocation
+    arguments = Process.rawArguments.suffix(invocation.tail.count - 1)
+  }
+
+  /// All that can be refused is refused before the PIN is asked for.
+  private mutating func run() throws -> Never {
     try invocation.allowOnlyOne(of: .standardInput, .environment)
-    _ = try context.secretName()
+    let name = try context.secretName()
     let variable = try variableName()
-    var arguments = Array(Process.rawArguments.suffix(invocation.tail.count))
-    let path = try find(invocation.tail[0])
+    let program = try find(invocation.tail[0])
     let usesFile = variable == nil && !invocation.has(.standardInput)
-    if usesFile, !arguments.dropFirst().contains(where: { $0.contains(Exec.placeholder) }) {
+    if usesFile, !mentions("{}") {
       throw UsageError(
         "The command would not get the secret. Put {} in its arguments, or use --stdin or --env.")
     }
+    let wallet = try context.existingWallet()
+    let approval = try readTransaction()
 
-    let secret = try context.unlockSecret()
+    let unlocked = try approval?.unlock().unlocked ?? context.unlock()
+    let secret = try wallet.secrets(unlocked).value(named: name)
     context.input.releaseTerminal(keepingTypeAhead: true)
     context.endPrompting()
-    let file = variable == nil ? try secret.withBytes(Descriptor.sealedMemoryFile) : nil
-    if usesFile, let file {
-      for index in arguments.indices.dropFirst() {
-        arguments[index].replace(Exec.placeholder, with: "/dev/fd/\(file.number)".utf8)
-      }
+
+    if usesFile { try secret.withBytes { try handOver($0, as: "{}") } }
+    if let approval, mentions("{tx}") {
+      try approval.bytes.withUnsafeBytes { try handOver($0, as: "{tx}") }
     }
+    let input =
+      invocation.has(.standardInput) ? try secret.withBytes(Descriptor.sealedMemoryFile) : nil
+    try become(program, input: input, variable: variable.map { ($0, secret) })
+  }
+
+  private func mentions(_ word: String) -> Bool {
+    arguments.contains { $0.contains(Array(word.utf8)) }
+  }
+
+  private mutating func handOver(_ bytes: UnsafeRawBufferPointer, as word: String) throws {
+    let file = try Descriptor.sealedMemoryFile(bytes)
+    files.append(file)
+    placeholders.set(word, to: "/dev/fd/\(file.number)")
+  }
+
+  /// Nil without `--confirm`.
+  private mutating func readTransaction() throws -> Approval? {
+    guard let path = invocation.value(.confirm) else {
+      if let option = [Option].previewing.first(where: invocation.has) {
+        throw UsageError("\(option.name) needs --confirm.")
+      }
+      return nil
+    }
+    let approval = try Approval(reading: path, in: context)
+    if mentions("{tx:text}") {
+      try setText(of: approval)
+    } else if !mentions("{tx}") {
+      context.say(
+        "The command has neither {tx} nor {tx:text}, so nothing ties it to what you approve.",
+        as: .warning)
+    }
+    return approval
+  }
+
+  private mutating func setText(of approval: Approval) throws {
+    func refusal(_ reason: String) -> Report {
+      Report(
+        .badInput, "The transaction cannot be {tx:text}: \(reason).",
+        hint: "Use {tx}, which is a file.")
+    }
+    guard let text = Transaction.argumentText(of: approval.bytes) else {
+      throw refusal("it is binary")
+    }
+    placeholders.set("{tx:text}", to: text)
+    guard arguments.allSatisfy({ placeholders.filled(in: $0).count < Exec.argumentLimit }) else {
+      throw refusal("an argument has less than \(byteSize(Exec.argumentLimit))")
+    }
+    let mayBeOptions = arguments.prefix { $0 != Array("--".utf8) }
+    if text.utf8.first == UInt8(ascii: "-"),
+      mayBeOptions.contains(where: { $0.starts(with: "{tx:text}".utf8) })
+    {
+      throw refusal("it starts with -, and the command would take it for an option")
+    }
+  }
+
+  private func become(
+    _ program: String, input: Descriptor?, variable: (name: String, value: SecretBytes)?
+  )
+    throws -> Never
+  {
     var environment = Process.environmentEntries
     let entry = SecretBytes()
-    if let variable {
-      guard !secret.contains(0) else {
+    if let (name, value) = variable {
+      guard !value.contains(0) else {
         throw Report(
           .badInput, "The secret has a NUL byte, which no variable can hold.",
           hint: "Use {} or --stdin.")
       }
-      environment.removeAll { $0.starts(with: "\(variable)=".utf8) }
-      entry.append("\(variable)=")
-      entry.append(contentsOf: secret)
+      environment.removeAll { $0.starts(with: "\(name)=".utf8) }
+      entry.append("\(name)=")
+      entry.append(contentsOf: value)
       entry.append(0)
     }
+    let ownName = Process.rawArguments.suffix(invocation.tail.count).prefix(1)
     do {
       try entry.withBytes { entry in
         try Process.replace(
-          with: path, arguments: arguments, environment: environment,
-          extraEntry: entry.isEmpty ? nil : entry.baseAddress, input: usesFile ? nil : file,
-          kept: usesFile ? file : nil)
+          with: program, arguments: ownName + arguments.map(placeholders.filled),
+          environment: environment,
+          extraEntry: entry.isEmpty ? nil : entry.baseAddress, input: input, kept: files)
       }
     } catch let error as SystemError {
       throw cannotRun(error.code)

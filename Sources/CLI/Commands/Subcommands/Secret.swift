@@ -83,7 +83,7 @@ extension Context {
   }
 
   /// The secret that the command line names.
-  func unlockSecret() throws -> SecretBytes {
+  fileprivate func unlockSecret() throws -> SecretBytes {
     let name = try secretName()
     return try wallet().secrets(try unlock()).value(named: name)
   }

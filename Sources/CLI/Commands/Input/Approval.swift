@@ -1,0 +1,155 @@
+import CommandLineKit
+import PlainText
+import Platform
+import Sodium
+import Terminal
+import Transaction
+import Wallet
+
+extension Option {
+  fileprivate static let account: Option = Option(
+    "--account", value: "FILE", "The wallet's extended public key or descriptor, to verify change.",
+    .file)
+  fileprivate static let network: Option = Option(
+    "--network", value: "NAME", "The network of a PSBT. Default: the account's, or mainnet.",
+    .choices(Network.allCases.map(\.rawValue)))
+  fileprivate static let strict: Option = Option(
+    "--strict", "Refuse a transaction that has any warning.")
+  fileprivate static let full: Option = Option(
+    "--full", "Show all of a long text. Whoever types the PIN always sees all of it.")
+}
+
+extension [Option] {
+  /// For commands that show a transaction.
+  static let previewing: [Option] = [.account, .network, .strict, .full]
+}
+
+extension Argument {
+  static let transactionFile: Argument = Argument(
+    "FILE", "The transaction, up to 16 MiB, or - for standard input.", .file)
+}
+
+/// A transaction on its way to being approved. The file is read once, so that what is shown is what
+/// gets signed or handed on.
+struct Approval {
+  private static let sizeLimit: Int = 16 << 20
+
+  let bytes: [UInt8]
+  private let context: Context
+  private let network: Network
+  private let account: Account?
+
+  init(reading path: String, in context: Context) throws {
+    self.context = context
+    let readers = [path, context.invocation.value(.account), context.invocation.value(.pinFile)]
+    guard readers.count(where: { $0.flatMap(Input.descriptorNumber) == 0 }) <= 1 else {
+      throw UsageError("The transaction, the account and the PIN cannot share standard input.")
+    }
+    account = try context.readAccount()
+    network = try context.invocation.network(for: account)
+    let file = try context.input.open(path, name: "the transaction")
+    bytes = Array(try Input.limited("The transaction", to: Approval.sizeLimit, file.readToEnd))
+    guard !bytes.isEmpty else {
+      throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
+    }
+  }
+
+  func preview(isWhole: Bool = false) -> Preview {
+    Preview(
+      bytes, network: network, account: account, isWhole: isWhole || context.invocation.has(.full))
+  }
+
+  /// What `--strict` makes of a preview, if it refuses it.
+  func refusal(of preview: Preview) -> Report? {
+    guard context.invocation.has(.strict), !preview.cautions.isEmpty else { return nil }
+    let codes = preview.cautions.map(\.code.rawValue).joined(separator: ", ")
+    return Report(
+      outcome: .badInput,
+      message: "The transaction has warnings, which --strict refuses: \(codes).",
+      hint: "Read them in the preview.", fields: preview.fields)
+  }
+
+  /// Shows the transaction, and then has the PIN checked. Whoever types the PIN has seen all of it,
+  /// and has typed `yes` past any warning. `purpose` stands beside the pad too.
+  func unlock(purpose: [String] = []) throws -> (unlocked: Unlocked, preview: Preview) {
+    let standardError = context.surroundings.standardError
+    let isTyped = context.input.asksOnTerminal(for: .pinFile)
+    let preview = preview(isWhole: isTyped)
+    let refusal = refusal(of: preview)
+    // The pager writes to the terminal itself, so only a log needs this copy then.
+    if !isTyped || refusal != nil || !standardError.isTerminal {
+      try standardError.write(preview.text(for: standardError))
+    }
+    if let refusal { throw refusal }
+
+    do {
+      let given = try context.input.pinLine(.pinFile)
+      let subject = Subject(lines: preview.summary + purpose) { terminal, promptRows in
+        try Approval.present(preview, on: terminal, promptRows: promptRows)
+      }
+      return (try context.unlock(given, for: subject), preview)
+    } catch {
+      var report = context.describe(error)
+      report.fields.merge(preview.fields) { own, _ in own }
+      throw report
+    }
+  }
+
+  private static func present(_ preview: Preview, on terminal: Terminal, promptRows: Int) throws {
+    guard !preview.cautions.isEmpty else {
+      return try terminal.page(reserving: promptRows, preview.rows)
+    }
+    let question = "Type yes to go on despite \(counted(preview.cautions.count, "warning")): "
+    try terminal.page(reserving: terminal.rowCount(of: question + "yes"), preview.rows)
+    guard try terminal.askForYes(question) else {
+      throw Report(
+        .badInput, "Not approved.", hint: "Nothing was signed, and no attempt was counted.")
+    }
+  }
+}
+
+extension Context {
+  fileprivate func readAccount() throws -> Account? {
+    guard let path = invocation.value(.account) else { return nil }
+    let file = try input.open(path, name: "the --account file")
+    let bytes = try Input.limited("The --account file", to: Account.sizeLimit, file.readToEnd)
+    do {
+      return try Account(file: Array(bytes))
+    } catch {
+      throw Report(
+        .badInput, error.message,
+        hint: "It takes an xpub, ypub, zpub, tpub, upub or vpub, or a descriptor of one such key.")
+    }
+  }
+}
+
+extension Invocation {
+  fileprivate func network(for account: Account?) throws -> Network {
+    let isMainnet = account?.isMainnet
+    guard let named = value(.network).flatMap(Network.init) else {
+      return isMainnet == false ? .testnet : .mainnet
+    }
+    guard isMainnet == nil || isMainnet == (named == .mainnet) else {
+      throw Report(
+        .badInput, "The --account key is not for \(named.rawValue).", hint: "Check both options.")
+    }
+    return named
+  }
+}
+
+extension Account.Failure {
+  fileprivate var message: String {
+    switch self {
+    case .empty: "The --account file holds no key."
+    case .notText: "The --account file is not UTF-8 text. Save it as UTF-8, not as UTF-16."
+    case .privateKey: "The --account file holds a private key. pinctl needs only the public one."
+    case .severalKeys: "The --account file holds more than one key."
+    case .notAKey(let line):
+      "Line \(line) of the --account file is not a single-signature public key."
+    case .mistypedKey(let line):
+      "The key on line \(line) of the --account file is mistyped or cut off."
+    case .unsupportedDescriptor(let line):
+      "Line \(line) of the --account file is not pkh, sh(wpkh), wpkh or tr of one key with a path that ends in /*."
+    }
+  }
+}

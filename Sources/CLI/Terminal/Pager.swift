@@ -1,0 +1,45 @@
+extension Terminal {
+  /// Shows rows a window at a time, and returns once every one has been in sight. They stay in the
+  /// scrollback. `reserved` is how many rows the next prompt will take.
+  ///
+  /// `layOut` wraps the text for a width. If the window changes, it all starts again.
+  package func page(reserving reserved: Int, _ layOut: (_ width: Int) -> [String]) throws {
+    while try !pageOnce(layOut(size.columns)[...], reserving: reserved) {}
+  }
+
+  /// False if the window changed.
+  private func pageOnce(_ rows: ArraySlice<String>, reserving reserved: Int) throws -> Bool {
+    var rest = rows
+    while true {
+      // One row is the pager's own.
+      let page = rest.prefix(max(1, size.rows - 1))
+      rest = rest.dropFirst(page.count)
+      write(page.map { $0 + "\n" }.joined())
+      if rest.isEmpty, page.count + reserved <= size.rows { return true }
+      let prompt =
+        rest.isEmpty
+        ? "-- End. Enter goes on, q cancels --"
+        : "-- \(rest.count) more. Enter goes on, q cancels --"
+      guard try pause(String(prompt.prefix(size.columns - 1))) else { return false }
+      if rest.isEmpty { return true }
+    }
+  }
+
+  /// False if the window changed. It writes no escape codes, so it suits a plain terminal too.
+  private func pause(_ prompt: String) throws -> Bool {
+    // A key that was typed ahead must not turn a page unread.
+    try discardInput()
+    let window = size
+    enter(prompt, undoText: "\r" + String(repeating: " ", count: prompt.count) + "\r")
+    defer { leave() }
+    while true {
+      switch try nextEvent() {
+      case .key(.enter), .key(.text(UInt8(ascii: " "))): return true
+      case .key(.endOfInput), .key(.text(UInt8(ascii: "q"))): throw Cancelled()
+      case .resumed: return false
+      case .resized where size != window: return false
+      default: break
+      }
+    }
+  }
+}

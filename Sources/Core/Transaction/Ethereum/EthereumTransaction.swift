@@ -1,0 +1,121 @@
+import Sodium
+
+/// An unsigned Ethereum transaction. Amounts are in wei, and what the file leaves open is nil.
+package struct EthereumTransaction {
+  /// By EIP-4844.
+  private static let gasPerBlob: Int = 1 << 17
+
+  package var type: Int?
+  package var chainID: BigNumber?
+  package var nonce: BigNumber?
+  /// Nil if it creates a contract.
+  package var to: EthereumAddress?
+  package var value: BigNumber = BigNumber(0)
+  package var data: [UInt8] = []
+  /// What the wallet will sign. Only the RLP form fixes that.
+  package var signingHash: [UInt8]?
+  var sender: EthereumAddress?
+  var gasLimit: BigNumber?
+  var maxFeePerGas: BigNumber?
+  var blobCount: Int = 0
+  var maxFeePerBlobGas: BigNumber?
+  /// The contracts that its authorizations hand accounts to (EIP-7702).
+  var delegates: [EthereumAddress] = []
+
+  package var call: TokenCall? { to == nil ? nil : TokenCall(data) }
+
+  /// The most that it can cost beside its value.
+  package var maxFee: BigNumber? {
+    guard let gasLimit, let maxFeePerGas else { return nil }
+    guard blobCount > 0 else { return gasLimit * maxFeePerGas }
+    let blobGas = BigNumber(blobCount * EthereumTransaction.gasPerBlob)
+    return maxFeePerBlobGas.map { gasLimit * maxFeePerGas + blobGas * $0 }
+  }
+}
+
+extension EthereumTransaction {
+  /// Nil unless the bytes are exactly an unsigned transaction of type 0 to 4.
+  init?(unsignedRLP bytes: [UInt8]) {
+    self.init()
+    do {
+      if let first = bytes.first, (1...4).contains(first) {
+        try readTyped(Int(first), try RLP(whole: bytes.dropFirst()))
+      } else {
+        try readLegacy(try RLP(whole: bytes[...]))
+      }
+    } catch {
+      // RLP has no magic number, so bytes that break it are simply something else.
+      return nil
+    }
+    signingHash = Hash.keccak256(bytes)
+  }
+
+  private mutating func readLegacy(_ list: RLP) throws {
+    let fields = try list.items(count: 6, 9)
+    type = 0
+    (nonce, maxFeePerGas) = (try fields[0].number(), try fields[1].number())
+    try readCommon(fields[2..<6])
+    guard fields.count == 9 else { return }
+    // EIP-155 puts the chain and two zeros where the signature will go.
+    chainID = try fields[6].number()
+    for zero in fields[7...] { _ = try zero.bytes(size: 0) }
+  }
+
+  private mutating func readTyped(_ type: Int, _ list: RLP) throws {
+    let fieldCounts = [1: 8, 2: 9, 3: 11, 4: 10]
+    var fields = try list.items(count: fieldCounts[type] ?? 0)[...]
+    self.type = type
+    (chainID, nonce) = (try fields.removeFirst().number(), try fields.removeFirst().number())
+    // The tip is part of the fee, and so never raises its ceiling.
+    if type >= 2 { _ = try fields.removeFirst().number() }
+    maxFeePerGas = try fields.removeFirst().number()
+    try readCommon(fields.prefix(4))
+    fields.removeFirst(4)
+
+    // The access list only makes some gas cheaper.
+    try fields.removeFirst().forEachItem { entry in
+      let parts = try entry.items(count: 2)
+      _ = try parts[0].bytes(size: EthereumAddress.size)
+      try parts[1].forEachItem { _ = try $0.bytes(size: BigNumber.wordSize) }
+    }
+    if type == 3 {
+      maxFeePerBlobGas = try fields.removeFirst().number()
+      try fields.removeFirst().forEachItem { hash in
+        _ = try hash.bytes(size: BigNumber.wordSize)
+        blobCount += 1
+      }
+    } else if type == 4 {
+      try fields.removeFirst().forEachItem { authorization in
+        let contract = try authorization.items(count: 6)[1]
+        delegates.append(EthereumAddress(bytes: try contract.bytes(size: EthereumAddress.size)))
+      }
+    }
+  }
+
+  /// The four fields that every type has in a row.
+  private mutating func readCommon(_ fields: ArraySlice<RLP>) throws {
+    var fields = fields
+    gasLimit = try fields.removeFirst().number()
+    let recipient = try fields.removeFirst().bytes(size: 0, EthereumAddress.size)
+    to = recipient.isEmpty ? nil : EthereumAddress(bytes: recipient)
+    value = try fields.removeFirst().number()
+    data = try fields.removeFirst().bytes()
+  }
+}
+
+package struct EthereumAddress: Equatable {
+  static let size: Int = 20
+
+  let bytes: [UInt8]
+
+  /// With EIP-55's checksum in the case of its letters.
+  package var text: String {
+    let digits = Array(bytes.hex.utf8)
+    let hash = Hash.keccak256(digits).hex.utf8
+    let cased = zip(digits, hash).map { digit, hashDigit in
+      let isUpper = digit >= UInt8(ascii: "a") && hashDigit >= UInt8(ascii: "8")
+      return isUpper ? digit - 0x20 : digit
+    }
+    return "0x" + String(decoding: cased, as: UTF8.self)
+  }
+}

@@ -1,0 +1,65 @@
+import SecretText
+import Sodium
+import Transaction
+
+private let tpub =
+  "tpubDDTdc5jr92Ukn6u2tNodPXWqdEHBxDjpwzsbdpNdJXXMDKU9EDhGuh1v4kQNvuhLgoVPHFfdTrWfeGMPgtaiuAFNfHytEjSvMHMCvft9Ap8"
+
+/// Whatever the bytes, no row may overflow its window or hold a control code.
+private func show(_ bytes: [UInt8], account: Account? = nil) {
+  let preview = Preview(bytes, account: account)
+  for row in preview.rows(width: 30) {
+    precondition(row.unicodeScalars.map(\.widestCellCount).reduce(0, +) <= 30)
+    precondition(!row.utf8.contains { $0 < 0x20 })
+  }
+  precondition(!preview.summary.isEmpty)
+}
+
+private func hex(_ text: String) -> [UInt8] { [UInt8](hex: text.utf8) ?? [] }
+
+extension Target {
+  /// The seeds are one payment with change, in version 0 and in version 2.
+  static var psbt: Target {
+    let known = try! Account(file: Array(tpub.utf8))
+    let (txid, key) = (String(repeating: "09", count: 32), String(repeating: "02", count: 33))
+    let coin = "01011f00e1f505000000001600147937d602f903a965d8b6d7eb1ece3395f04d9ed7"
+    let (amount, change) = ("00e1f40500000000", "1600149ab2f97db3293413959622a8b44b54b83b67814e")
+    let path = "2202\(key)0c010203040100000000000000"
+    let version0 = "01005202000000" + "01\(txid)000000000000000000" + "01\(amount)\(change)00000000"
+    let version2 = "01fb0402000000" + "01020402000000" + "01040101" + "01050101"
+    let seeds = [
+      "\(version0)00\(coin)00\(path)00",
+      "\(version2)00\(coin)010e20\(txid)010f040000000000\(path)010308\(amount)0104\(change)00",
+    ].map { hex("70736274ff" + $0) }
+    for seed in seeds {
+      guard case .psbt = Transaction(seed) else { preconditionFailure("a seed is malformed") }
+    }
+    return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) { show($0, account: known) }
+  }
+
+  /// It covers RLP, JSON and text.
+  static var ethereum: Target {
+    let address = String(repeating: "35", count: 20)
+    let call =
+      "095ea7b3" + String(repeating: "00", count: 12) + address + String(repeating: "ff", count: 32)
+    let texts = [
+      #"{"to":"0x\#(address)","chainId":1,"value":"0x1","gas":9,"data":"0x\#(call)","authorizationList":[]}"#,
+      "0xdd01020394\(address)0480018080", "p\u{430}y 漢\n",
+    ]
+    return Target(
+      seeds: texts.map { Array($0.utf8) } + [
+        hex("02f8630101010101" + "94\(address)80b844\(call)c0")
+      ]
+    ) { show($0) }
+  }
+
+  static var account: Target {
+    Target(
+      seeds: [tpub, "sh(wpkh([01020304/49h]\(tpub)/0/<0;1>/*))#x\ntr(\(tpub)/*)"].map {
+        Array($0.utf8)
+      }
+    ) {
+      _ = try? Account(file: $0)
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import SecretText
+import Testing
+import Transaction
+
+/// The first example of EIP-55.
+private let address = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
+private let padded = String(repeating: "0", count: 24) + address.dropFirst(2).lowercased()
+
+private func word(_ hex: String) -> String { String(repeating: "0", count: 64 - hex.count) + hex }
+private func preview(_ text: String) -> Preview { Preview(Array(text.utf8)) }
+private func json(_ more: String) -> String { #"{"to":"\#(address)","chainId":1,\#(more)}"# }
+
+@Test(arguments: [
+  (json(#""value":10000000000000000000"#), "ethereum", ""),
+  (
+    json(#""data":"0x095ea7b3\#(padded)\#(word(String(repeating: "f", count: 32)))""#), "ethereum",
+    ""
+  ),
+  (
+    json(#""input":"0x095ea7b3\#(padded)\#(word("1" + String(repeating: "0", count: 32)))""#),
+    "ethereum", "unlimited-approval"
+  ),
+  (
+    json(#""memo":"hi","data":"0xa22cb465\#(padded)\#(word("1"))""#), "ethereum",
+    "unlimited-approval"
+  ),
+  (json(#""data":"0xa22cb465\#(padded)\#(word("2"))""#), "ethereum", "unknown-call"),
+  (json(#""data":"0xa9059cbb\#(padded)\#(word("1"))00""#), "ethereum", "unknown-call"),
+  (json(#""type":"0x4""#), "ethereum", "delegation"),
+  (#"{"to":"\#(address.lowercased())","value":"0x1"}"#, "ethereum", "no-chain-id"),
+  (#"{"to":null,"chainId":1,"data":"0x60"}"#, "ethereum", "unknown-call"),
+  (json(#""value":1,"valu\u0065":2"#), "text", "ambiguous"),
+  (json(#""Value":1"#), "text", "ambiguous"),
+  (json(#""data":"0x01","input":"0x02""#), "text", "ambiguous"),
+  (json(#""gas":1,"gasLimit":2"#), "text", "ambiguous"),
+  (json(#""value":1e18"#), "text", "ambiguous"), (json(#""value":"010""#), "text", "ambiguous"),
+  (json(#""value":"0x1\#(word("0"))""#), "text", "ambiguous"),
+  (json(#""value":1"#).replacing("aAeb", with: "aaeb"), "text", "ambiguous"),
+  (#"{"a":"# + String(repeating: "[", count: 70), "text", "ambiguous"),
+  (#"{"to":"alice","value":1}"#, "text", ""), (json(#""value":1"#) + " x", "text", ""),
+  ("c0", "text", ""),
+])
+func jsonIsDecodedOnlyIfEveryReaderWouldAgree(text: String, kind: String, codes: String) {
+  #expect(preview(text).transaction.kind == kind && preview(text).codes == codes)
+}
+
+@Test func aTokenTransferIsShownWithWhatTheFileHasBesides() {
+  let text = json(
+    #""gas":60000,"gasPrice":"30000000000","nonce":"0x7","data":"0xa9059cbb\#(padded)\#(word("3e8"))","memo":"x""#
+  )
+  let rows = preview(text).rows()
+  #expect(
+    rows.prefix(10) == [
+      "Ethereum transaction of type 0", "Chain:    1 (Ethereum mainnet)", "Token:    " + address,
+      "Value:    0 ETH",
+      "Call:     transfer", "Send:     1000 of the token's raw units", "To:       " + address,
+      "Nonce:    7",
+      "Max fee:  0.0018 ETH", "The file has other fields too:",
+    ])
+  #expect(rows[10...].dropLast().map { $0.dropFirst(2) }.joined() == text)
+}
+
+@Test(
+  arguments: [
+    ("\u{430}lice.eth", "<U+0430>lice.eth"),
+    ("p\u{430}\u{443}p\u{430}l", "p<U+0430><U+0443>p<U+0430>l"),
+    ("g\u{3bf}\u{3bf}gle", "g<U+03BF><U+03BF>gle"), ("Пpивет", "П<U+0070>ивет"),
+    ("0x1\u{430}2b", "0x1<U+0430>2b"),
+    ("Оплата счёта, BTC-кошелёк", nil), ("Καλημέρα κόσμε", nil), ("10 kΩ, 5 μs, café", nil),
+    (#"а\nещё"#, nil),
+  ] as [(String, String?)])
+func lookAlikesAreMarkedInMixedWordsOnly(text: String, marked: String?) {
+  #expect(preview(text).rows()[1] == "| " + (marked ?? text))
+  #expect(preview(text).codes == (marked == nil ? "" : "mixed-scripts"))
+}
+
+@Test(arguments: [10, 20, 44, 80])
+func noRowOverflowsItsWindowAndEachOfTheFilesHasABar(width: Int) {
+  let line = String(repeating: "漢", count: 39) + "Confirmed.😀\u{202e}"
+  let rows = preview(line).rows(width: width)
+  #expect(rows.allSatisfy { $0.unicodeScalars.map(\.widestCellCount).reduce(0, +) <= width })
+  let quoted = rows.filter { $0.hasPrefix("| ") || $0.hasPrefix("+ ") }.map { $0.dropFirst(2) }
+  #expect(quoted.joined() == line.replacing("\u{202e}", with: "<U+202E>"))
+}
+
+@Test func aLongTextIsCutOnlyWithAWarning() {
+  let lines = { (count: Int) in Array((1...count).map { "\($0)\n" }.joined().utf8) }
+  #expect(Preview(lines(40)).codes == "" && Preview(lines(41)).codes == "not-shown")
+  #expect(
+    Preview(lines(41), isWhole: true).codes == ""
+      && Preview(lines(41), isWhole: true).rows().contains("| 41"))
+  #expect(Preview([0xff]).codes == "not-shown")
+}
