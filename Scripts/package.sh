@@ -18,7 +18,7 @@ rm -rf dist && mkdir dist
 # The licences of what is linked in come from the very packages that were linked.
 notices() {
   cat NOTICE
-  for package in libsodium-dev libutf8proc-dev libc6-dev; do
+  for package in libsodium-dev libutf8proc-dev libsecp256k1-dev libbotan-2-dev libyajl-dev libc6-dev; do
     printf '\n===== %s %s =====\n\n' "$package" "$(dpkg-query -W -f '${Version}' "$package")"
     cat "/usr/share/doc/$package/copyright"
   done

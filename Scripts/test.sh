@@ -19,8 +19,8 @@ lint() {
 if [[ ${1-} == --quick ]]; then
   lint
   swift build --build-tests "${strict[@]}"
-  # Beside the end-to-end tests, this leaves out those that hash thousands of PINs or start services.
-  exec swift test --skip-build --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel'
+  # Beside the end-to-end tests, this leaves out those that try thousands of PINs or start services.
+  exec swift test --skip-build --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel|AllSixDigitPins'
 fi
 
 if [[ ${1-} == --providers ]]; then

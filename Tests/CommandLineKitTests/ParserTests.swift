@@ -33,7 +33,8 @@ private func parse(_ line: String) throws -> Invocation {
   ("greet you --loud=482915", "takes no value"), ("greet you 482915", "Unexpected argument"),
   ("greet you --482915", "Argument 3"), ("greet you -482915", "Argument 3"),
   ("482915", "Unknown command"),
-  ("greet you --pin=482915", "Argument 3"), ("run 482915", "Put -- before"),
+  ("greet you --pin=482915", "'--pin' is not an option"), ("greet you -x", "'-x' is not"),
+  ("greet you -correcthorse", "Argument 3"), ("run 482915", "Put -- before"),
   ("run --", "Missing --"),
 ])
 func refusesWithoutRepeatingWhatWasTyped(line: String, expected: String) {

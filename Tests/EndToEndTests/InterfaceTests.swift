@@ -52,6 +52,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
   ])
   func completionsWorkInTheRealShell(name: String, shell: String, loading: String) throws {
     let box = try Sandbox()
+    try box.enrol("--wallet savings")
     let screen = try Screen(in: box, shell: shell)
     try screen.type(loading + "; echo load''ed\r")
     try screen.wait(for: "loaded")
@@ -61,7 +62,8 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
       ("set-pin --json --backend ke", "set-pin --json --backend keyring"),
       ("secret get a --pin-file phr", "secret get a --pin-file phrase"),
       ("confirm phr", "confirm phrase"), ("completions fi", "completions fish"),
-      ("help sim", "help simulate"),
+      ("help sim", "help simulate"), ("help secret rem", "help secret remove"),
+      ("verify --wallet sav", "verify --wallet savings"),
     ]
     for (typed, completed) in lines {
       try screen.type("\u{15}pinctl \(typed)\t")

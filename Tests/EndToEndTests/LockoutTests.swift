@@ -104,6 +104,13 @@ import Testing
           0, "Waiting 2s"))
   }
 
+  @Test(arguments: ["secret list", "set-pin --keep-pin", "confirm phrase", "destroy --yes"])
+  func everyCheckCanWait(command: String) throws {
+    let box = try Sandbox(wallet: "--delay-after 1 --delay 1")
+    try box.sh("\(later(3600)) pinctl verify", wrongPin)
+    #expect(try box.sh("pinctl \(command) --wait --pin-file pin").ended(0, "Waiting 1s"))
+  }
+
   @Test func statusDoesNotWaitForTheLock() throws {
     let box = try Sandbox(wallet: "")
     #expect(try box.sh("flock \(box.state)/lock pinctl status --check").status == 0)

@@ -19,7 +19,8 @@ private let pad = "Type or click"
   }
 
   @Test(arguments: [
-    "482915\r", "48297\u{7f}15\r", "111\u{15}482915\r", "48\u{1b}[15~\u{1b}[1;5A\u{1b}Oq2915\r",
+    "482915\r", "48297\u{7f}15\r", "111\u{15}482915\r", "48\u{1b}[15~\u{1b}[1;5A\u{1b}OP2915\r",
+    "\u{1b}Ot\u{1b}Ox\u{1b}Or\u{1b}Oy\u{1b}Oq\u{1b}Ou\u{1b}OM",
     "\u{1b}[200~ 482915\r\u{1b}[201~", "４８２９１５\r", "\r48\r2915\r",
   ])
   func takesThePinHoweverItIsTyped(keys: String) throws {

@@ -82,3 +82,12 @@ func acceptsOrdinaryPins(text: String) throws { #expect(try pin(text).weakness =
   #expect(pins.allSatisfy { $0.bytes.count == 6 && $0.weakness == nil })
   #expect(Set(pins.map { Array($0.bytes) }).count > 190)
 }
+
+@Test(arguments: [
+  "246810", "678910", "510152", "123465", "213456", "135246", "159263", "246135", "864753",
+  "198700", "002001",
+  "19870000",
+])
+func theLesserPatternsAreWeakToo(digits: String) throws {
+  #expect(try Pin(SecretBytes(digits.utf8), kind: .digits).weakness != nil)
+}

@@ -13,11 +13,24 @@ private func keys(_ text: String) -> [KeyPress] {
 }
 
 @Test(arguments: [
-  "[15~", "[1;5A", "OP", "Oq", "O2P", "5", "[[A", "[M123", "[?1;2c", "]11;rgb:12/34\u{7}",
-  "P1$r0m\u{1b}\\", "(0", "[<0;12;3M", "|[15~", "[1|5~", "\u{1b}[3~",
+  "[15~", "[1;5A", "OP", "O2P", "[[A", "[M123", "[?1;2c", "]11;rgb:12/34\u{7}",
+  "P1$r0m\u{1b}\\", "[<0;12;3M", "|[15~", "[1|5~", "\u{1b}[3~",
 ])
 func noEscapeSequenceBecomesText(sequence: String) {
   #expect(keys("\u{1b}" + sequence + "7") == [.text(0x37)])
+}
+
+@Test(arguments: ["5", "x", "(0", "[53;5u", "[27;5;53~"])
+func aKeyThatMayBeACharacterIsReportedAndNeverGuessedAt(sequence: String) {
+  let decoded = keys("\u{1b}" + sequence + "7")
+  #expect(
+    decoded.first == .unknownCharacter
+      && decoded.filter { $0 != .unknownCharacter } == [.text(0x37)])
+}
+
+@Test func theKeypadInApplicationModeIsText() {
+  let typed = "jklmnopqrstuvwxyX M".map { "\u{1b}O\($0)" }.joined()
+  #expect(keys(typed) == "*+,-./0123456789= ".utf8.map(KeyPress.text) + [.enter])
 }
 
 @Test func aLoneEscapeKeySwallowsNothing() { #expect(keys("\u{1b}|7") == [.text(0x37)]) }

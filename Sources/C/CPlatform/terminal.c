@@ -3,9 +3,12 @@
 #include "CPlatform.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/sysmacros.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -35,9 +38,30 @@ static sigset_t hold_signals(void) {
 // A background job does not own the screen, and touching it would stop the job again.
 static bool in_foreground(void) { return tcgetpgrp(terminal) == getpgrp(); }
 
+bool terminal_ignores_job_control(void) {
+  struct sigaction action;
+  return sigaction(SIGTTOU, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+// Without job control nothing stops us, and no shell will put the terminal right after us.
+static bool may_restore(void) { return in_foreground() || terminal_ignores_job_control(); }
+
+int terminal_device_number(int descriptor, unsigned *device_major, unsigned *device_minor) {
+  unsigned device = 0;
+  const int result = ioctl(descriptor, TIOCGDEV, &device);
+  *device_major = major(device);
+  *device_minor = minor(device);
+  return result;
+}
+
+void terminal_lock_byte(int descriptor, long offset) {
+  struct flock byte = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+  while (fcntl(descriptor, F_SETLKW, &byte) != 0 && errno == EINTR) continue;
+}
+
 void terminal_write_undo_text(void) {
   const sigset_t previous = hold_signals();
-  if (in_foreground()) (void)!write(terminal, undo_text, strlen(undo_text));
+  if (may_restore()) (void)!write(terminal, undo_text, strlen(undo_text));
   undo_text[0] = 0;
   sigprocmask(SIG_SETMASK, &previous, NULL);
 }
@@ -45,7 +69,7 @@ void terminal_write_undo_text(void) {
 // Flushing keeps half a PIN, or the rest of a paste, from reaching the shell.
 static void restore(bool flush) {
   terminal_write_undo_text();
-  if (in_foreground()) tcsetattr(terminal, flush ? TCSAFLUSH : TCSADRAIN, &original);
+  if (may_restore()) tcsetattr(terminal, flush ? TCSAFLUSH : TCSADRAIN, &original);
 }
 
 static void handle(int number) {

@@ -30,7 +30,10 @@ package enum Completion: Sendable {
   case nothing, file
   /// The only values that the parser accepts.
   case choices([String])
+  /// The program's commands, and then those below the one that was named.
   case commandNames
+  /// The lines that a command prints.
+  case outputOf(String)
 }
 
 package struct Argument: Sendable {
@@ -58,6 +61,8 @@ package struct Option: Sendable {
   /// Nil for a flag.
   let valueName: String?
   let completion: Completion
+  /// Where it stands in the help. Nil is among the general options.
+  fileprivate(set) var heading: String?
 
   package init(
     _ name: String, value: String? = nil, _ help: String, _ completion: Completion = .nothing
@@ -69,6 +74,17 @@ package struct Option: Sendable {
   }
 
   var synopsis: String { valueName.map { "\(name) \($0)" } ?? name }
+}
+
+extension [Option] {
+  /// The same options, listed under a heading of their own in the help.
+  package func under(_ heading: String) -> [Option] {
+    map { option in
+      var grouped = option
+      grouped.heading = heading
+      return grouped
+    }
+  }
 }
 
 /// A command together with those above it, the program first.

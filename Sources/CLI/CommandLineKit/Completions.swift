@@ -20,15 +20,28 @@ extension CommandPath {
     return .choices(root.subcommands.map(\.name))
   }
 
+  /// Every path, and below a command that takes commands' names, such as `help`, each group again.
+  private var completedPaths: [CommandPath] {
+    all.flatMap { path -> [CommandPath] in
+      guard case .commandNames = path.command.arguments.first?.completion else { return [path] }
+      let nested = root.subcommands.filter { !$0.subcommands.isEmpty }.map { group in
+        let names = Argument("SUBCOMMAND", "", .choices(group.subcommands.map(\.name)))
+        return path.appending(Command(group.name, group.summary, arguments: [names], example: ""))
+      }
+      return [path] + nested
+    }
+  }
+
   private var bashScript: String {
     func reply(_ completion: Completion) -> String {
       switch completion {
       case .nothing, .commandNames: ":"
       case .file: "compopt -o default"
+      case .outputOf(let command): "offer=$(\(command) 2>/dev/null)"
       case .choices(let choices): "offer='\(choices.joined(separator: " "))'"
       }
     }
-    let branches = all.map { path in
+    let branches = completedPaths.map { path in
       let valued = path.command.options.filter { $0.valueName != nil }
       return """
             '\(path.fullName)')
@@ -48,7 +61,7 @@ extension CommandPath {
         if [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD-2]}; fi
         for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
           case "$path $word" in
-            \(all.dropFirst().map { "'\($0.fullName)'" }.joined(separator: "|"))) path+=" $word" ;;
+            \(completedPaths.dropFirst().map { "'\($0.fullName)'" }.joined(separator: "|"))) path+=" $word" ;;
             *' --') compopt -o default; return ;;
           esac
         done
@@ -66,11 +79,12 @@ extension CommandPath {
       switch completion {
       case .nothing, .commandNames: " "
       case .file: "_files"
+      case .outputOf(let command): "{compadd -- $(\(command) 2>/dev/null)}"
       case .choices(let choices): "(\(choices.joined(separator: " ")))"
       }
     }
     let function = { (path: CommandPath) in "_" + path.fullName.map { $0 == " " ? "_" : $0 } }
-    let functions = all.map { path in
+    let functions = completedPaths.map { path in
       let command = path.command
       var specs = command.options.map { option in
         let help = "[" + option.help.filter { !"[]".contains($0) } + "]"
@@ -84,6 +98,12 @@ extension CommandPath {
       }
       if command.tail != nil { specs.append("*:command:_files") }
       var body = "  _arguments \(specs.map(quoted).joined(separator: " \\\n    "))"
+      if case .commandNames = command.arguments.first?.completion {
+        let nested = function(path) + "_$words[2]"
+        body =
+          "  if (( CURRENT > 2 && $+functions[\(nested)] )); then\n    local nested=\(nested)\n"
+          + "    shift words; (( CURRENT-- )); $nested; return\n  fi\n" + body
+      }
       if !command.subcommands.isEmpty {
         let names = command.subcommands.map { quoted("\($0.name):\($0.summary)") }
         body = """
@@ -113,10 +133,11 @@ extension CommandPath {
       switch completion {
       case .nothing, .commandNames: "-f"
       case .file: "-F"
+      case .outputOf(let command): "-f -a '(\(command) 2>/dev/null)'"
       case .choices(let choices): "-f -a '\(choices.joined(separator: " "))'"
       }
     }
-    let lines = all.flatMap { path in
+    let lines = completedPaths.flatMap { path in
       let start = "complete -c \(command.name) -n '__\(command.name)_at \(path.fullName)'"
       let subcommands = path.command.subcommands.map {
         "\(start) -f -a \($0.name) -d \(quoted($0.summary))"
@@ -132,7 +153,7 @@ extension CommandPath {
         set -l path \(command.name)
         for word in (commandline -opc)[2..]
           test "$word" = --; and return 1
-          contains -- "$path $word" \(all.dropFirst().map { "'\($0.fullName)'" }.joined(separator: " "))
+          contains -- "$path $word" \(completedPaths.dropFirst().map { "'\($0.fullName)'" }.joined(separator: " "))
           and set path "$path $word"
         end
         test "$path" = "$argv"

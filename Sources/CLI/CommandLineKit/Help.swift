@@ -19,10 +19,9 @@ extension CommandPath {
     var blocks = [wrap("OVERVIEW: " + command.summary, width: width)]
     if !command.details.isEmpty { blocks.append(wrap(command.details, width: width)) }
     blocks.append("USAGE: " + wrap(usage, width: width, indent: 7))
-    let sections: [(String, [(String, String)])] = [
-      ("ARGUMENTS", command.argumentRows), ("OPTIONS", command.optionRows),
-      ("SUBCOMMANDS", command.subcommands.map { ($0.name, $0.summary) }),
-    ]
+    let sections: [(String, [(String, String)])] =
+      [("ARGUMENTS", command.argumentRows)] + command.optionSections
+      + [("SUBCOMMANDS", command.subcommands.map { ($0.name, $0.summary) })]
     let indent = min(26, width / 3)
     for (title, rows) in sections where !rows.isEmpty {
       let lines = rows.map { label, text in
@@ -50,7 +49,20 @@ extension Command {
     (arguments + [tail].compactMap { $0 }).map { ($0.name, $0.help + $0.completion.note) }
   }
 
-  var optionRows: [(String, String)] {
+  /// A section for each heading, in the order of first use, and then the general options.
+  var optionSections: [(String, [(String, String)])] {
+    var headings: [String] = []
+    for case let heading? in options.map(\.heading) where !headings.contains(heading) {
+      headings.append(heading)
+    }
+    return (headings + [nil]).map { heading in
+      (heading?.uppercased() ?? "OPTIONS", rows(for: options.filter { $0.heading == heading }))
+    }
+  }
+
+  var optionRows: [(String, String)] { rows(for: options) }
+
+  private func rows(for options: [Option]) -> [(String, String)] {
     options.map {
       ($0.name == Option.help.name ? "-h, --help" : $0.synopsis, $0.help + $0.completion.note)
     }

@@ -1,4 +1,4 @@
-/// A command line that was refused. It never repeats what was typed, which may be a secret.
+/// A command line that was refused. It never repeats anything that may be a secret.
 package struct UsageError: Error {
   package let message: String
 

@@ -56,7 +56,8 @@ extension Invocation {
       let advice =
         suggestion(for: name, among: path.command.options.map(\.name))
         ?? (path.command.subcommands.isEmpty ? "" : " Options follow the command.")
-      throw UsageError("Argument \(position) is not an option of '\(path.fullName)'.\(advice)")
+      let subject = looksLikeOption(name) ? "'\(name)'" : "Argument \(position)"
+      throw UsageError("\(subject) is not an option of '\(path.fullName)'.\(advice)")
     }
     guard option.valueName != nil else {
       guard inline == nil else { throw UsageError("\(name) takes no value.") }
@@ -87,6 +88,13 @@ extension CommandPath {
     }
     return appending(subcommand)
   }
+}
+
+/// Whether a word can be repeated in an error. PINs have digits, and passcodes are long and do not
+/// start with two dashes.
+private func looksLikeOption(_ word: String) -> Bool {
+  let hasOnlyLetters = word.allSatisfy { $0 == "-" || ($0.isASCII && $0.isLetter) }
+  return hasOnlyLetters && word.count <= (word.hasPrefix("--") ? 20 : 7)
 }
 
 /// " Did you mean …?" for a word that starts one of the names or is two slips from it.

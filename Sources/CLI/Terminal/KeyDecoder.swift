@@ -2,6 +2,8 @@ enum KeyPress: Equatable {
   /// One byte of UTF-8 text.
   case text(UInt8)
   case enter, tab, backspace, clear, endOfInput, left
+  /// It may have been meant as a character, such as one with Alt held, and we cannot tell which.
+  case unknownCharacter
   case pasteStart, pasteEnd
   /// The left button was released at this screen position, counted from 1.
   case click(column: Int, row: Int)
@@ -9,7 +11,8 @@ enum KeyPress: Equatable {
   case cursor(row: Int)
 }
 
-/// Turns a terminal's bytes into key presses. No byte of an escape sequence ever becomes text.
+/// Turns a terminal's bytes into key presses. An escape sequence becomes text only if it stands for
+/// a character.
 struct KeyDecoder {
   private enum State {
     case ground, afterReturn
@@ -45,10 +48,16 @@ struct KeyDecoder {
       (.escape(isStale: false), "X"), (.escape(isStale: false), "^"),
       (.escape(isStale: false), "_"):
       state = .string
-    case (.escape(isStale: false), " "..."/"): state = before
-    case (.escape(isStale: false), _): break
+    case (.escape(isStale: false), " "..."/"):
+      // It is Alt with that key, or the start of a longer sequence.
+      state = before
+      return .unknownCharacter
+    // ESC \ only ends a string.
+    case (.escape(isStale: false), "\\"): break
+    case (.escape(isStale: false), _): return .unknownCharacter
     case (.string, "\u{7}"), (.string, "\r"): break
     case (.string, _): state = .string
+    case (.sequence(UInt8(ascii: "O"), []), " "): return .text(byte)
     case (.sequence(let introducer, let parameters), " "..."?"):
       state = .sequence(introducer: introducer, parameters: Array((parameters + [byte]).prefix(32)))
     case (.sequence(let introducer, let parameters), _):
@@ -74,6 +83,14 @@ struct KeyDecoder {
     let isControl = introducer == UInt8(ascii: "[")
     switch final {
     case "D": return .left
+    // The numeric keypad in application mode sends each of * + , - . / and 0 to 9 plus 64.
+    case "j"..."y" where !isControl: return .text(UInt8(final.value) - 64)
+    case "X" where !isControl: return .text(UInt8(ascii: "="))
+    case "M" where !isControl: return .enter
+    case "I" where !isControl: return .tab
+    // Two protocols that another program may have left on: kitty's, and xterm's modifyOtherKeys.
+    case "u" where !text.hasPrefix("?"): return .unknownCharacter
+    case "~" where numbers.count == 3 && numbers[0] == 27: return .unknownCharacter
     case "~" where text == "200": return .pasteStart
     case "~" where text == "201": return .pasteEnd
     case "m" where numbers.count == 3 && numbers[0] == 0:

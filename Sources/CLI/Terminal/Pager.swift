@@ -1,20 +1,33 @@
+import Sodium
+
 extension Terminal {
   /// Shows rows a window at a time, and returns once every one has been in sight. They stay in the
   /// scrollback. `reserved` is how many rows the next prompt will take.
   ///
   /// `layOut` wraps the text for a width. If the window changes, it all starts again.
   package func page(reserving reserved: Int, _ layOut: (_ width: Int) -> [String]) throws {
-    while try !pageOnce(layOut(size.columns)[...], reserving: reserved) {}
+    while try !pageOnce(layOut(size.columns)[...], reserving: reserved, show: say) {}
+  }
+
+  /// The same for rows that are secret.
+  func page(reserving reserved: Int, secretRows layOut: (_ width: Int) -> [SecretBytes]) throws {
+    let show = { (row: SecretBytes) in
+      self.write(row)
+      self.write("\n")
+    }
+    while try !pageOnce(layOut(size.columns)[...], reserving: reserved, show: show) {}
   }
 
   /// False if the window changed.
-  private func pageOnce(_ rows: ArraySlice<String>, reserving reserved: Int) throws -> Bool {
+  private func pageOnce<Row>(_ rows: ArraySlice<Row>, reserving reserved: Int, show: (Row) -> Void)
+    throws -> Bool
+  {
     var rest = rows
     while true {
       // One row is the pager's own.
       let page = rest.prefix(max(1, size.rows - 1))
       rest = rest.dropFirst(page.count)
-      write(page.map { $0 + "\n" }.joined())
+      for row in page { show(row) }
       if rest.isEmpty, page.count + reserved <= size.rows { return true }
       let prompt =
         rest.isEmpty

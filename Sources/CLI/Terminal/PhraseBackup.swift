@@ -9,7 +9,11 @@ extension Terminal {
 
   /// The answer is hidden, since someone may paste their phrase at once.
   package func wantsOwnPhrase() throws -> Bool {
-    say("A seed phrase lets you back in if you forget the PIN.")
+    let explanation = [
+      "A seed phrase resets a forgotten PIN. One that pinctl generates holds no coins.",
+      "A real wallet's phrase works too, but you would type it here at each reset.",
+    ]
+    try page(reserving: 3) { width in explanation.flatMap { $0.wrappedStrictly(to: width) } }
     while true {
       let answer = try askHidden(
         "Generate a new phrase, or enter your own? [G/e] ", limit: Phrase.textLimit)
@@ -36,31 +40,49 @@ extension Terminal {
   }
 
   private func show(_ phrase: Phrase, title: String) throws {
+    while try !showOnce(phrase, title: title) {}
+  }
+
+  /// The numbered words, down as many columns as fit.
+  private func rows(of phrase: Phrase, width: Int) -> [SecretBytes] {
     let cells = (0..<phrase.wordCount).map { position in
       let cell = SecretBytes(((position < 9 ? " " : "") + "\(position + 1). ").utf8)
       cell.append(contentsOf: phrase.word(at: position).normalized() ?? SecretBytes())
       return cell
     }
-    let width = cells.map(\.displayWidth).max() ?? 0
-    let columns = max(1, min(3, (size.columns - 1) / (width + 2)))
-    let rows = (cells.count + columns - 1) / columns
-    guard canDraw, rows + 5 <= size.rows else {
-      say(title + ":")
-      for cell in cells {
-        cell.append("\n")
-        write(cell)
+    let cellWidth = (cells.map(\.displayWidth).max() ?? 0) + 2
+    // A screen reader goes along each row, so a plain terminal gets the words in their order.
+    let columns = canDraw ? max(1, min(3, (width - 1) / cellWidth)) : 1
+    let rowCount = (cells.count + columns - 1) / columns
+    return (0..<rowCount).map { first in
+      let row = SecretBytes()
+      for index in stride(from: first, to: cells.count, by: rowCount) {
+        row.append("".padded(to: index / rowCount * cellWidth - row.displayWidth))
+        row.append(contentsOf: cells[index])
       }
-      _ = try askHidden(
-        "It stays in this window until you clear it. Press Enter to go on. ", limit: 256)
-      return
+      return row
+    }
+  }
+
+  /// False if the window changed, so that it must be laid out anew.
+  private func showOnce(_ phrase: Phrase, title: String) throws -> Bool {
+    let words = rows(of: phrase, width: size.columns)
+    guard canDraw, words.count + 5 <= size.rows else {
+      let prompt = "It stays in this window until you clear it. Press Enter to go on. "
+      try page(
+        reserving: rowCount(of: prompt),
+        secretRows: { width in
+          (title + ":").wrappedStrictly(to: width).map { SecretBytes($0.utf8) }
+            + rows(of: phrase, width: width)
+        })
+      try discardInput()
+      _ = try askHidden(prompt, limit: 256)
+      return true
     }
     let frame = Frame()
     frame.line("  " + Escape.bold(title))
     frame.line()
-    for cell in cells { cell.append("".padded(to: width - cell.displayWidth)) }
-    for row in 0..<rows {
-      frame.line("  ", secrets: stride(from: row, to: cells.count, by: rows).map { cells[$0] })
-    }
+    for row in words { frame.line("  ", secrets: [row]) }
     frame.line()
     frame.line("  Only these words reset a forgotten PIN.")
     frame.line("  Press Enter when they are on paper.")
@@ -71,7 +93,8 @@ extension Terminal {
     while true {
       draw(frame)
       switch try nextEvent() {
-      case .key(.enter): return
+      case .key(.enter): return true
+      case .resized: return false
       case .key(.endOfInput): throw Cancelled()
       default: break
       }

@@ -93,6 +93,7 @@ private struct PhraseEntry {
       guard let previous = words.popLast() else { break }
       if !current.isEmpty { later.insert(current, at: 0) }
       current = previous
+    case .unknownCharacter: complaint = "That key was not understood."
     case .clear: current = SecretBytes()
     case .endOfInput: throw Cancelled()
     default: break

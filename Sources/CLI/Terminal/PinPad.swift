@@ -55,6 +55,7 @@ struct PinPad {
     case .pasteStart:
       let text = try terminal.readPaste(limit: Pin.lineLimit)
       return add(text) && text.last == UInt8(ascii: "\n") && press(.submit)
+    case .unknownCharacter: (complaint, hasSkipped) = ("Digits only.", true)
     case .enter: return press(.submit)
     case .backspace: return press(.backspace)
     case .clear:

@@ -64,7 +64,9 @@ extension Terminal {
   private func padHeading(for question: PinQuestion) -> [String]? {
     guard question.kind == .digits, canDraw else { return nil }
     let subject = subjectRows(of: question, width: size.columns - 2 * PinPad.margin)
-    let heading = [Escape.bold(question.title)] + subject + question.notes
+    let heading =
+      question.title.wrappedStrictly(to: size.columns - 2 * PinPad.margin).map(Escape.bold)
+      + subject + question.notes
     return heading.count + PinPad.rowsBelowHeading <= size.rows ? heading : nil
   }
 
@@ -107,6 +109,7 @@ extension Terminal {
     enter(prompt, undoText: "\n")
     defer { leave() }
     let line = SecretBytes()
+    var hasGap = false
     while true {
       let event = try nextEvent()
       // The prompt is new, and shows nothing of what came before.
@@ -128,6 +131,14 @@ extension Terminal {
         if echo != .nothing {
           write(String(repeating: "\u{8} \u{8}", count: width - line.displayWidth))
         }
+      case .unknownCharacter: hasGap = true
+      case .enter where hasGap:
+        // What we have is not what was typed, and nobody can see that.
+        say("\nA key was not understood, perhaps one with Alt or Esc. Type it all again.")
+        try discardInput()
+        write(prompt)
+        line.truncate(to: 0)
+        hasGap = false
       case .enter: return line
       case .endOfInput: throw Cancelled()
       default: break

@@ -29,6 +29,7 @@ package final class Terminal {
   package var keepsTypeAhead: Bool = false
   let style: Style
   private let device: Descriptor
+  private let turn: TerminalTurn
   private var decoder: KeyDecoder = KeyDecoder()
   private let byte: SecretBytes = SecretBytes()
   private var setupText: String = ""
@@ -36,7 +37,11 @@ package final class Terminal {
 
   /// Nil if the process has no terminal.
   package init?(style: Style) {
-    guard let device = Terminal.device(), terminal_capture(device.number) == 0 else { return nil }
+    guard let device = Terminal.device() else { return nil }
+    // Before the capture, or we would take another prompt's settings for the terminal's own.
+    let turn = TerminalTurn(on: device)
+    guard terminal_capture(device.number) == 0 else { return nil }
+    self.turn = turn
     self.device = device
     self.style = style
   }
@@ -118,6 +123,7 @@ package final class Terminal {
       case .key(.text(let byte)): if text.count <= limit { text.append(byte) }
       case .key(.enter): text.append("\n")
       case .key(.tab): text.append("\t")
+      case .key(.unknownCharacter): text.append("\u{fffd}")
       case .key(.pasteEnd), .timeout:
         guard text.count <= limit else { throw InputTooLong(limit: limit) }
         return text

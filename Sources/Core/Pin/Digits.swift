@@ -81,7 +81,7 @@ struct Digits: RandomAccessCollection {
   }
 
   /// Whether the digits in the range rise by one of the given steps, modulo 10.
-  private func steps(_ range: Range<Int>, by allowed: some Sequence<Int>) -> Bool {
+  func steps(_ range: Range<Int>, by allowed: some Sequence<Int>) -> Bool {
     let step = { (index: Int) in (self[index] - self[index - 1] + 10) % 10 }
     let first = step(range.lowerBound + 1)
     return allowed.contains(first) && range.dropFirst().allSatisfy { step($0) == first }
@@ -99,7 +99,7 @@ struct Digits: RandomAccessCollection {
     return isRound && stride(from: size, to: count, by: size).allSatisfy { step($0) == first }
   }
 
-  private func number(at start: Int, size: Int) -> Int {
+  func number(at start: Int, size: Int) -> Int {
     self[start..<start + size].reduce(0) { $0 * 10 + $1 }
   }
 }

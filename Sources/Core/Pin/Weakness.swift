@@ -8,6 +8,11 @@ package enum Weakness: String, Sendable {
   case famous = "it is a famous number"
   case keypad = "it draws a line or a shape on a keypad"
   case date = "it looks like a date or a year"
+  case nearRun = "it counts in steps, or nearly"
+  case paddedYear = "it is a year with padding"
+
+  /// Version 1.0 accepted these, and scripts that were written for it must keep working.
+  package var isOnlyAWarningInScripts: Bool { self == .nearRun || self == .paddedYear }
 
   init?(digits text: UnsafeRawBufferPointer) {
     let digits = Digits(text: text)
@@ -15,6 +20,11 @@ package enum Weakness: String, Sendable {
       (.short, { $0.count < 6 }), (.repeated, { $0.repeats }), (.run, { $0.counts }),
       (.mirrored, { $0.isMirrored }), (.doubled, { $0.isDoubled }), (.famous, { $0.isFamous }),
       (.keypad, { Keypad.phone.draws($0) || Keypad.computer.draws($0) }), (.date, { $0.isDate }),
+      (
+        .nearRun,
+        { $0.countsPastNine || $0.isRunWithASwap || $0.countsAndStartsOver || $0.hasSteppedHalves }
+      ),
+      (.paddedYear, { $0.isPaddedYear }),
     ]
     guard let rule = rules.first(where: { $0.1(digits) }) else { return nil }
     self = rule.0

@@ -8,16 +8,25 @@ package enum PhraseError: Error, Equatable {
   case unknownWords(positions: [Int], language: Language)
   case checksum
   case ambiguous([Language])
+  /// With the line on which each starts.
+  case severalPhrases(lines: [Int])
+  /// It holds a valid phrase, and other words that may or may not belong to it.
+  case unclear
+  case nearMiss(NearMiss)
 
   package var message: String {
     switch self {
     case .notText: return "The seed phrase is not UTF-8 text. Save it as UTF-8, not as UTF-16."
     case .wordCount(0): return "The seed phrase is empty."
+    case .wordCount(let count) where count == 20 || count == 33:
+      return
+        "This has \(count) words, as a SLIP-39 share does. A BIP-39 phrase has 12, 15, 18, 21 or 24."
     case .wordCount(let count):
       let advice =
         count == 13 || count == 25
-        ? "A passphrase (the \"\(count)th word\") is not part of the phrase, nor is a heading."
-        : "Check for missing words, and leave out any heading or note."
+        ? "A passphrase (the \"\(count)th word\") is not part of the phrase."
+          + (count == 25 ? " Monero's phrases are not BIP-39." : "")
+        : "Check for missing or doubled words."
       return "A seed phrase has 12, 15, 18, 21 or 24 words, and this has \(count). \(advice)"
     case .unknownWords(let positions, let language):
       let list = positions.map { String($0) }.joined(separator: ", ")
@@ -26,6 +35,13 @@ package enum PhraseError: Error, Equatable {
     case .checksum:
       return "The words are valid but the checksum is wrong: check each word and their order. "
         + "Electrum and SLIP-39 phrases are not BIP-39."
+    case .severalPhrases(let lines):
+      return
+        "There are two different seed phrases, from lines \(lines.map { "\($0)" }.joined(separator: " and ")). Leave only one."
+    case .unclear:
+      return
+        "It is not clear which words are the seed phrase. Put # before each line that is no part of it."
+    case .nearMiss(let kind): return kind.message
     case .ambiguous(let languages):
       return "The phrase fits \(languages.map(\.rawValue).joined(separator: " and "))."
     }

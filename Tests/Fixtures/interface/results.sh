@@ -25,6 +25,7 @@ show secret list --pin-file pin
 show secret remove a --pin-file pin
 show confirm phrase --pin-file pin
 show confirm phrase --pin-file pin --output missing/signature
+show inspect phrase
 show public-key
 show fingerprint enable --pin-file pin
 show set-pin --pin-file pin --new-pin-file pin --backend keyring

@@ -28,3 +28,9 @@ void terminal_write_undo_text(void);
 bool terminal_was_resumed(void);
 /// Waits for input: 1 if there is some, 0 on time-out, -1 after a resume or a resize.
 int terminal_wait(int milliseconds);
+/// Whether we run where the terminal would not stop us for using it from the background.
+bool terminal_ignores_job_control(void);
+/// Of the real terminal behind `/dev/tty`.
+int terminal_device_number(int descriptor, unsigned *device_major, unsigned *device_minor);
+/// Waits for a lock that lasts until the descriptor is closed. If there can be none, it just returns.
+void terminal_lock_byte(int descriptor, long offset);

@@ -5,15 +5,15 @@ import Pin
 import PlainText
 import Platform
 import SecretText
-import SeedPhrase
 import Sodium
 import Terminal
 
 /// Where secrets come from: an option's file, standard input, or the terminal.
 final class Input {
-  private let invocation: Invocation
-  private let surroundings: Surroundings
+  let invocation: Invocation
+  let surroundings: Surroundings
   private var captured: Terminal?
+  private var isTerminalOutOfReach: Bool = false
   private var invite: SecretBytes?
   private var ownerPassword: SecretBytes?
   /// Set by `set-pin`, `verify` and `reset-via-seed`, which take what no option supplied from standard input.
@@ -79,6 +79,12 @@ final class Input {
   /// `instead` is the option that would do without a terminal.
   func terminal(instead: Option) throws -> Terminal {
     guard let terminal = terminalIfAny() else {
+      if isTerminalOutOfReach {
+        throw Report(
+          .badInput,
+          "Input is needed, but another program has the terminal, as it does around <(...).",
+          hint: "Let pinctl start that program: pinctl exec NAME -- PROGRAM {}")
+      }
       let reason =
         invocation.has(.noInput) ? "--no-input forbids asking" : "there is no terminal to ask on"
       throw Report(.badInput, "Input is needed, but \(reason).", hint: "Use \(instead.name).")
@@ -88,6 +94,8 @@ final class Input {
 
   func terminalIfAny() -> Terminal? {
     guard captured == nil, !invocation.has(.noInput) else { return captured }
+    isTerminalOutOfReach = Terminal.isOutOfReach
+    guard !isTerminalOutOfReach else { return nil }
     var style = Terminal.Style()
     style.isPlain = invocation.has(.plain)
     style.ringsBell = invocation.has(.bell)
@@ -128,32 +136,6 @@ final class Input {
     return line
   }
 
-  /// Every phrase that the input can mean.
-  func phrase() throws -> [Phrase] {
-    guard let file = try source(.seedFile) else {
-      return try terminal(instead: .seedFile).askPhrase(language: invocation.language)
-    }
-    let text = try Input.limited("The seed phrase", to: Phrase.textLimit) { limit in
-      invocation.has(.seedFile) ? try file.readToEnd(limit: limit) : try file.readLine(limit: limit)
-    }
-    guard let text else {
-      throw Report(
-        .badInput, "No seed phrase was given.",
-        hint: "Give it as one line, with --seed-file, or at a terminal.")
-    }
-    do {
-      return try Phrase.readings(of: text, language: invocation.language)
-    } catch {
-      if case .unknownWords(let positions, let language) = error {
-        suggestWords(for: text, at: positions, in: language)
-      }
-      guard case .wordCount(..<12) = error, !invocation.has(.seedFile) else { throw error }
-      throw Report(
-        .badInput, error.message,
-        hint: "Only one line was read. For a phrase on several, use --seed-file.")
-    }
-  }
-
   /// Call before the wallet is locked, which is when a backend asks for them.
   func readCredentials() throws {
     invite = try invocation.value(.inviteFile).map { try readCredential($0, for: .inviteFile) }
@@ -183,7 +165,7 @@ final class Input {
   }
 
   /// Nil means the terminal, which is then known to be there.
-  private func source(_ option: Option) throws -> Descriptor? {
+  func source(_ option: Option) throws -> Descriptor? {
     let sharers = [Option.pinFile, .newPinFile, .inviteFile, .tpmOwnerFile].filter(
       takesStandardInput)
     if takesStandardInput(.seedFile), let other = sharers.first {
@@ -196,7 +178,11 @@ final class Input {
       try invocation.value(option).map { try open($0, name: "the \(option.name)") }
       ?? fallback
     // Reading a terminal as a file would echo the secret.
-    if let file, !file.isTerminal { return file }
+    if let file, !file.isTerminal {
+      // Whatever writes to a pipe may itself need the terminal before it can.
+      if file.fileSize == nil { releaseTerminal() }
+      return file
+    }
     _ = try terminal(instead: option)
     return nil
   }
@@ -213,14 +199,5 @@ final class Input {
         hint: "Leave only the PIN in it.")
     }
     return lines.first.map { SecretBytes($0) }
-  }
-
-  private func suggestWords(for text: SecretBytes, at positions: [Int], in language: Language) {
-    guard surroundings.standardError.isTerminal, positions.count <= 3, let words = TypedWords(text)
-    else { return }
-    for position in positions {
-      let advice = Vocabulary(language).advice(for: words[position - 1], position: position)
-      try? advice.map(surroundings.standardError.write)
-    }
   }
 }

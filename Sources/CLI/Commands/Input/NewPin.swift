@@ -18,7 +18,8 @@ struct NewPin {
 
   /// Nil if it has yet to be asked for.
   func given(kind: PinKind) throws -> Pin? {
-    context.invocation.has(.generatePin) ? .random() : try line.map { try accept($0, kind: kind) }
+    context.invocation.has(.generatePin)
+      ? .random() : try line.map { try accept($0, kind: kind, isTyped: false) }
   }
 
   func obtain(kind: PinKind) throws -> Pin {
@@ -29,7 +30,7 @@ struct NewPin {
       do {
         let pin = try accept(
           try terminal.askPin(PinQuestion("Choose a new \(kind.noun)", kind: kind, notes: notes)),
-          kind: kind)
+          kind: kind, isTyped: true)
         let again = try terminal.askPin(PinQuestion("Enter it again", kind: kind))
         if (try? Pin(again, kind: kind)) == pin { return pin }
         notes = ["The two entries did not match."]
@@ -39,11 +40,12 @@ struct NewPin {
     }
   }
 
-  private func accept(_ typed: SecretBytes, kind: PinKind) throws -> Pin {
+  private func accept(_ typed: SecretBytes, kind: PinKind, isTyped: Bool) throws -> Pin {
     let pin = try Pin(typed, kind: kind)
-    if !context.invocation.has(.allowWeak), let weakness = pin.weakness {
-      throw PinError.weak(kind, weakness)
-    }
+    guard !context.invocation.has(.allowWeak), let weakness = pin.weakness else { return pin }
+    let refusal = PinError.weak(kind, weakness)
+    guard !isTyped, weakness.isOnlyAWarningInScripts else { throw refusal }
+    context.say(refusal.message + " Choose another when you can.", as: .warning)
     return pin
   }
 }

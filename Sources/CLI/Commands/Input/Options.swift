@@ -1,16 +1,21 @@
 import CommandLineKit
 import SeedPhrase
 
+extension Completion {
+  static let walletNames: Completion = .outputOf("pinctl completions bash --wallets")
+}
+
 /// Options that several commands share.
 extension Option {
   static let wallet: Option = Option(
-    "--wallet", value: "NAME", "The wallet. Default: $PINCTL_WALLET, or 'default'.")
+    "--wallet", value: "NAME", "The wallet. Default: $PINCTL_WALLET, or 'default'.", .walletNames)
   static let json: Option = Option("--json", "Print the result as one JSON object.")
   static let noInput: Option = Option("--no-input", "Never prompt.")
 
   static let pinFile: Option = Option(
     "--pin-file", value: "PATH",
     "Read the current PIN from a file, /dev/fd/N or - (standard input).", .file)
+  static let wait: Option = Option("--wait", "Sit out a running wait instead of exiting with 2.")
   static let newPinFile: Option = Option(
     "--new-pin-file", value: "PATH", "Read the new PIN from a file, /dev/fd/N or -.", .file)
   static let seedFile: Option = Option(
@@ -35,7 +40,7 @@ extension Option {
 extension [Option] {
   static let wallet: [Option] = [.wallet, .noInput]
   /// For commands that check the PIN.
-  static let unlocking: [Option] = [.pinFile] + prompting
+  static let unlocking: [Option] = [.pinFile, .wait] + prompting
   static let prompting: [Option] = [.plain, .bell, .scramble] + wallet
   static let newPin: [Option] = [.newPinFile, .generatePin, .allowWeak, .passcode, .noPasscode]
 }

@@ -39,11 +39,10 @@ extension Option {
 }
 
 extension [Option] {
-  static let settings: [Option] = [
-    .policy, .delayAfter, .delay, .maxDelay, .limit, .onLimit, .kdfMemory, .kdfPasses, .backend,
-    .tpm,
-    .tpmOwnerFile, .server, .inviteFile, .serverCA,
-  ]
+  static let settings: [Option] =
+    [Option.policy, .delayAfter, .delay, .maxDelay, .limit, .onLimit].under("Waits and the limit")
+    + [Option.kdfMemory, .kdfPasses].under("The hash")
+    + [Option.backend, .tpm, .tpmOwnerFile, .server, .inviteFile, .serverCA].under("The backend")
 }
 
 extension Invocation {

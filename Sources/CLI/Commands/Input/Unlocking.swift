@@ -35,12 +35,36 @@ extension Context {
     return unlocked
   }
 
-  /// Asks on the terminal if no PIN was `given`.
-  func check(_ given: SecretBytes?, title: String = "Enter", for subject: Subject = Subject())
-    throws -> Unlocked
+  func check(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {
+    try checkKeepingLine(given, title: "Enter", for: subject).unlocked
+  }
+
+  /// Asks on the terminal if no PIN was `given`, and with `--wait` sits out any wait.
+  func checkKeepingLine(_ given: SecretBytes?, title: String, for subject: Subject = Subject())
+    throws -> (
+      unlocked: Unlocked, line: SecretBytes
+    )
   {
-    let typed = try given ?? askPin(title: title, for: subject)
-    return try input.working("Checking…") { try wallet().check(typed) }
+    while true {
+      do {
+        let line = try given ?? askPin(title: title, for: subject)
+        return (try input.working("Checking…") { try wallet().check(line) }, line)
+      } catch WalletError.refused(let status) where invocation.has(.wait) {
+        guard case .waiting(let nanoseconds) = status.state else {
+          throw WalletError.refused(status)
+        }
+        try sitOut(nanoseconds: nanoseconds)
+      }
+    }
+  }
+
+  private func sitOut(nanoseconds: Int) throws {
+    let line = { (seconds: Int) in "Too many attempts. Waiting \(duration(seconds: seconds))." }
+    if surroundings.standardError.isTerminal, let terminal = input.terminalIfAny() {
+      return try terminal.countDown(nanoseconds: nanoseconds, line)
+    }
+    say(line(nanoseconds.secondsRoundedUp))
+    SystemClock.sleep(nanoseconds: nanoseconds)
   }
 
   /// The owner should hear of wrong PINs, since they may have been someone else's.

@@ -66,7 +66,7 @@ extension Context {
     return Report(
       .waiting, "Too many attempts. Try again in \(duration(seconds: seconds)).",
       hint:
-        "\(command("verify --wait")) sits out the wait, and \(command("reset-via-seed")) ends it.",
+        "--wait sits out the wait, and \(command("reset-via-seed")) ends it.",
       condition: .known(status))
   }
 

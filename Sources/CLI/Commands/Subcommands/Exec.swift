@@ -11,6 +11,8 @@ extension Option {
     "--stdin", "Give the secret as standard input, with no line end.")
   fileprivate static let environment: Option = Option(
     "--env", value: "VAR", "Give the secret in this variable.")
+  fileprivate static let with: Option = Option(
+    "--with", value: "NAME", "Give a further secret too, as {NAME}. May be repeated.")
   fileprivate static let confirm: Option = Option(
     "--confirm", value: "FILE",
     "Show this transaction first. {tx} becomes the path of a sealed copy, and {tx:text} its text.",
@@ -22,11 +24,12 @@ extension Subcommand {
     "exec", "Check the PIN, then run a command with a secret.",
     details: """
       By default each {} in the arguments becomes the path of a sealed file in memory. No shell is \
-      started. Exits with the command's status, with 125 if pinctl refuses or fails, with 126 if the \
+      started. sudo, ssh and Python's subprocess close that file before it is read: there, use --stdin \
+      and give /dev/stdin as the path. Exits with the command's status, with 125 if pinctl refuses or fails, with 126 if the \
       command cannot run, and with 127 if it is not found.
       """,
     arguments: [.secretName],
-    options: [.standardInput, .environment, .confirm] + .previewing + .unlocking,
+    options: [.standardInput, .environment, .with, .confirm] + .previewing + .unlocking,
     tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
     failureStatus: 125, run: { try Exec.run($0) })
@@ -66,21 +69,52 @@ private struct Exec {
       throw UsageError(
         "The command would not get the secret. Put {} in its arguments, or use --stdin or --env.")
     }
+    if !usesFile, arguments.contains(Array("{}".utf8)) {
+      context.say(
+        "With --stdin or --env, {} stays as it is. Leave them out to make it a file.", as: .warning)
+    }
+    let furtherNames = try furtherNames()
     let wallet = try context.existingWallet()
     let approval = try readTransaction()
 
-    let unlocked = try approval?.unlock().unlocked ?? context.unlock()
-    let secret = try wallet.secrets(unlocked).value(named: name)
+    let names = ([name] + furtherNames).map { "'\($0)'" }.joined(separator: ", ")
+    let purpose = ["Gives \(names) to \(invocation.tail[0].visible)"]
+    let unlocked =
+      try approval?.unlock(purpose: purpose).unlocked
+      ?? context.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
+    let secrets = try wallet.secrets(unlocked)
+    let secret = try secrets.value(named: name)
     context.input.releaseTerminal(keepingTypeAhead: true)
     context.endPrompting()
 
     if usesFile { try secret.withBytes { try handOver($0, as: "{}") } }
+    for name in furtherNames {
+      try secrets.value(named: name).withBytes { try handOver($0, as: "{\(name)}") }
+    }
     if let approval, mentions("{tx}") {
       try approval.bytes.withUnsafeBytes { try handOver($0, as: "{tx}") }
     }
     let input =
       invocation.has(.standardInput) ? try secret.withBytes(Descriptor.sealedMemoryFile) : nil
     try become(program, input: input, variable: variable.map { ($0, secret) })
+  }
+
+  private func furtherNames() throws -> [String] {
+    var names: [String] = []
+    for name in invocation.values(.with) where !names.contains(name) {
+      guard name.isPlainName else {
+        throw UsageError("A secret's name is \(String.plainNameRule).")
+      }
+      guard name != "tx" || !invocation.has(.confirm) else {
+        throw UsageError("With --confirm, {tx} is the transaction, and cannot be a secret too.")
+      }
+      guard mentions("{\(name)}") else {
+        throw UsageError(
+          "The command would not get a secret of --with. Put {NAME} in its arguments.")
+      }
+      names.append(name)
+    }
+    return names
   }
 
   private func mentions(_ word: String) -> Bool {

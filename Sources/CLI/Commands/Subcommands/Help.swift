@@ -1,5 +1,11 @@
 import CommandLineKit
 import Platform
+import Wallet
+
+extension Option {
+  fileprivate static let wallets: Option = Option(
+    "--wallets", "Print the wallets' names instead, for the script to offer.")
+}
 
 extension Subcommand {
   static let help: Subcommand = Subcommand(
@@ -15,7 +21,7 @@ extension Subcommand {
     "completions", "Print the completion script for a shell.",
     details: "In zsh, source it after compinit. In fish: pinctl completions fish | source",
     arguments: [Argument("SHELL", "The shell.", .choices(Shell.allCases.map(\.rawValue)))],
-    options: [.json], example: "source <(pinctl completions bash)",
+    options: [.wallets, .json], example: "source <(pinctl completions bash)",
     run: runCompletions)
 
   static let manual: Subcommand = Subcommand(
@@ -32,9 +38,11 @@ private func runHelp(_ context: Context) throws -> Report {
 }
 
 private func runCompletions(_ context: Context) throws -> Report {
-  Report(
-    document: Shell(rawValue: context.invocation.arguments[0]).map(
-      context.program.completionScript) ?? "")
+  if context.invocation.has(.wallets) {
+    return Report(document: try context.roots().names().map { $0 + "\n" }.joined())
+  }
+  let shell = Shell(rawValue: context.invocation.arguments[0])
+  return Report(document: shell.map(context.program.completionScript) ?? "")
 }
 
 private func runManual(_ context: Context) throws -> Report {

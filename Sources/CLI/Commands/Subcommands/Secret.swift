@@ -22,7 +22,7 @@ extension Subcommand {
 
   private static let set: Subcommand = Subcommand(
     "set", "Store standard input as a secret, less one final line end.",
-    details: "On a terminal it asks twice, without echo.",
+    details: "A PEM block keeps its line end. On a terminal it asks twice, without echo.",
     arguments: [.secretName], options: [.raw, .force] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
     run: runSecretSet)
@@ -46,11 +46,11 @@ extension Subcommand {
 private func runSecretSet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.secretName(), try context.existingWallet())
   let pin = try context.input.pinLine(.pinFile)
-  let value = try context.readSecretValue()
+  let (value, remark) = try context.readSecretValue()
   try wallet.changeSecrets(try context.unlock(pin)) {
     try $0.set(name, to: value, replacing: context.invocation.has(.force))
   }
-  return Report(.ok, "Secret saved.")
+  return Report(.ok, "Secret saved." + remark)
 }
 
 private func runSecretGet(_ context: Context) throws -> Report {
@@ -88,13 +88,15 @@ extension Context {
     return try wallet().secrets(try unlock()).value(named: name)
   }
 
-  fileprivate func readSecretValue() throws -> SecretBytes {
+  /// The remark tells what was stored, where that may not be what the user expects.
+  fileprivate func readSecretValue() throws -> (value: SecretBytes, remark: String) {
+    var remark = ""
     let value = try Input.limited("The secret", to: SecretsFile.valueLimit) { limit in
       guard surroundings.standardInput.isTerminal else {
         // Whatever writes to the pipe may itself be asking on the terminal.
         input.releaseTerminal()
         let value = try surroundings.standardInput.readToEnd(limit: limit + 2)
-        if !invocation.has(.raw) { value.dropLineEnd() }
+        if !invocation.has(.raw) { remark = value.trimForStorage() }
         guard value.count <= limit else { throw InputTooLong(limit: limit) }
         return value
       }
@@ -118,6 +120,33 @@ extension Context {
           + (input.takesStandardInput(.pinFile) ? ": --pin-file took the only line." : "."),
         hint: "Pipe it to standard input, or add --raw to store an empty one.")
     }
-    return value
+    return (value, remark)
+  }
+}
+
+extension SecretBytes {
+  /// Drops the line end that `echo` and editors add, and returns what is worth saying about the rest.
+  fileprivate func trimForStorage() -> String {
+    let lines = split { $0 == 0x0a || $0 == 0x0d }
+    // ssh cannot load a key without its last line end.
+    let isPEM =
+      lines.contains {
+        $0.starts(with: "-----BEGIN ".utf8) || $0.starts(with: "\u{feff}-----BEGIN ".utf8)
+      }
+      && lines.last?.starts(with: "-----END ".utf8) == true
+    let (lineCount, sizeBefore) = (lines.count, count)
+    if !isPEM { dropLineEnd() }
+
+    var remark = ""
+    if count < sizeBefore, contains(0x0a) {
+      remark +=
+        " It has \(counted(lineCount, "line")), and was stored without its final line end; --raw keeps that."
+    }
+    if starts(with: "\u{feff}".utf8) {
+      remark +=
+        " It starts with a byte order mark, which was stored as part of it, with or without --raw. "
+        + "Most programs will not expect one."
+    }
+    return remark
   }
 }

@@ -10,6 +10,7 @@ import Wallet
 extension Option {
   fileprivate static let ifMissing: Option = Option(
     "--if-missing", "Leave an existing wallet alone.")
+  fileprivate static let keepPin: Option = Option("--keep-pin", "Change only the settings.")
   fileprivate static let words: Option = Option(
     "--words", value: "N", "Length of a generated phrase. Default: 12.",
     .choices(Phrase.wordCounts.map { String($0) }))
@@ -24,17 +25,41 @@ extension Subcommand {
       A change needs the current PIN, and that check counts like any other. Without a terminal, \
       standard input holds the current PIN, if there is one, and then the new, a line each. A new \
       wallet enrols the phrase in --seed-file, or else generates one and prints it once. Its hash \
-      takes 256 MiB and 3 passes. To change only a setting, give the same PIN as the new one.
+      takes 256 MiB and 3 passes. To change only a setting, add --keep-pin.
       """,
-    options: .newPin + [.ifMissing, .seedFile, .words, .language, .seedOutput] + .settings
-      + .unlocking + [.json],
+    options: ([Option].newPin + [.keepPin]).under("The new PIN")
+      + [Option.ifMissing, .seedFile, .words, .language, .seedOutput].under(
+        "A new wallet and its phrase")
+      + .settings + .unlocking + [.json],
     example: "pinctl set-pin --policy backoff",
     run: { try SetPin(context: $0, invocation: $0.invocation).run() })
 }
 
-/// Said wherever a phrase is enrolled.
-private func backupAdvice(_ wallet: Wallet) -> String {
-  "Back up \(wallet.location.data.path): the seed phrase opens a backup, and does not replace one."
+/// Where a new wallet's phrase came from.
+private enum Origin: Equatable {
+  /// With the lines that held it, if the file has more than the phrase.
+  case file(lines: ClosedRange<Int>?)
+  case typed
+  /// It has yet to be printed or saved.
+  case generated
+  case generatedAndWrittenDown
+
+  /// What the phrase is for, which people mistake in both directions.
+  var explanation: String {
+    let ownPhrase =
+      "pinctl keeps no copy of the phrase. If it is a real wallet's, each PIN reset means typing it on "
+      + "this machine."
+    switch self {
+    case .generated, .generatedAndWrittenDown:
+      return "Its seed phrase resets a forgotten PIN, and holds no coins."
+    case .typed, .file(nil): return ownPhrase
+    case .file(let lines?):
+      let place =
+        lines.count == 1
+        ? "line \(lines.lowerBound)" : "lines \(lines.lowerBound) to \(lines.upperBound)"
+      return "Its seed phrase is \(place) of the file. " + ownPhrase
+    }
+  }
 }
 
 private struct SetPin {
@@ -46,7 +71,10 @@ private struct SetPin {
     _ = try invocation.settingsButBackend(over: Settings())
     try invocation.allowOnlyOne(of: .seedFile, .words)
     try invocation.allowOnlyOne(of: .seedFile, .seedOutput)
-    let wallet = try context.wallet()
+    for option in [Option].newPin + [.ifMissing] {
+      try invocation.allowOnlyOne(of: .keepPin, option)
+    }
+    let wallet = try invocation.has(.keepPin) ? context.existingWallet() : context.wallet()
     if try !wallet.exists() {
       do {
         return try create(wallet)
@@ -66,14 +94,15 @@ private struct SetPin {
     }
     try context.input.readCredentials()
     let current = try context.input.pinLine(.pinFile)
-    let new = try NewPin(context)
+    let new = invocation.has(.keepPin) ? nil : try NewPin(context)
     // A new PIN that is no good must not cost an attempt.
-    let given = try new.given(kind: settings.pinKind)
-    let unlocked = try context.check(current, title: "Current")
+    let given = try new?.given(kind: settings.pinKind)
+    let (unlocked, line) = try context.checkKeepingLine(
+      current, title: new == nil ? "Enter" : "Current")
     context.mentionFailures(before: unlocked)
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
-    let pin = try given ?? new.obtain(kind: settings.pinKind)
-    let message = "PIN changed."
+    let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
+    let message = new == nil ? "Settings changed." : "PIN changed."
     try context.input.working("Saving…") {
       try wallet.change(unlocked, to: pin, settings: settings) {
         try context.reveal(pin: pin, settings: settings, message: message)
@@ -102,11 +131,14 @@ private struct SetPin {
       _ = try Destination(output, name: "the --seed-output file", in: context.surroundings)
     }
     try context.input.readCredentials()
-    let enrolled = invocation.has(.seedFile) ? try Phrase.only(in: try context.input.phrase()) : nil
+    let enrolled = invocation.has(.seedFile) ? try context.input.phraseToEnrol() : nil
     let pin = try NewPin(context).obtain(kind: settings.pinKind)
-    let (phrase, isKnown) = try enrolled.map { ($0, true) } ?? choosePhrase()
+    let (phrase, origin) =
+      try enrolled.map { ($0.phrase, Origin.file(lines: $0.lines)) } ?? choosePhrase()
 
-    let message = "PIN set. " + backupAdvice(wallet)
+    let message =
+      "PIN set. Created the wallet '\(wallet.location.name)'. \(origin.explanation) "
+      + "Back up \(wallet.location.data.path): the seed phrase opens a backup, and does not replace one."
     var hasMadeOutput = false
     do {
       try context.input.working("Saving…") {
@@ -117,7 +149,7 @@ private struct SetPin {
             try file.writeDurably(line: phrase.canonical)
             try Folder(containing: output).synchronize()
           }
-          let unseen = isKnown || output != nil ? nil : phrase.canonical
+          let unseen = origin == .generated && output == nil ? phrase.canonical : nil
           try context.reveal(phrase: unseen, pin: pin, settings: settings, message: message)
         }
       }
@@ -139,21 +171,20 @@ private struct SetPin {
       condition: .known(Status(fresh: settings)))
   }
 
-  /// `isKnown` if the user has the phrase already, so that it need not be printed.
-  private func choosePhrase() throws -> (Phrase, isKnown: Bool) {
+  private func choosePhrase() throws -> (Phrase, Origin) {
     let count = invocation.value(.words).flatMap { Int($0) } ?? 12
     let generated = Phrase.random(wordCount: count, language: invocation.language ?? .english)
     guard context.surroundings.standardInput.isTerminal, !invocation.has(.seedOutput),
       let terminal = context.input.terminalIfAny()
-    else { return (generated, false) }
+    else { return (generated, .generated) }
 
     if !invocation.has(.words), try terminal.wantsOwnPhrase() {
-      return (try Phrase.only(in: try terminal.askPhrase(language: invocation.language)), true)
+      return (try Phrase.only(in: try terminal.askPhrase(language: invocation.language)), .typed)
     }
     guard context.surroundings.standardOutput.isTerminal, !context.wantsJSON else {
-      return (generated, false)
+      return (generated, .generated)
     }
     try terminal.backUp(generated)
-    return (generated, true)
+    return (generated, .generatedAndWrittenDown)
   }
 }

@@ -15,7 +15,7 @@ extension Option {
     "--max-guesses", value: "N", "Fail if a scenario that should hold checks more.")
   fileprivate static let testedWallet: Option = Option(
     Option.wallet.name, value: "NAME",
-    "Test this wallet's settings. It needs no PIN, and is not changed.")
+    "Test this wallet's settings. It needs no PIN, and is not changed.", .walletNames)
   fileprivate static let maxLimit: Option = Option(
     "--max-limit", value: "N", "Fail if the policy allows more tries.")
   fileprivate static let minSeconds: Option = Option(
