@@ -79,6 +79,16 @@ extension Sandbox {
     try terminal.expect("Press Enter")
   }
 
+  @Test func aGeneratedPinStaysInSightUntilItIsCopied() throws {
+    let terminal = try PseudoTerminal(
+      "pinctl set-pin --generate-pin --seed-file phrase \(cheap)", in: try Sandbox(), columns: 40,
+      rows: 8)
+    try terminal.expect("Copy that")
+    #expect(terminal.output.contains(/shown once:\s+\d{6}/) && !terminal.output.contains("PIN set"))
+    try terminal.type("\r")
+    #expect(try terminal.finish() == 0)
+  }
+
   @Test func theLesserPatternsAreRefusedAtThePadAndWarnedOfInScripts() throws {
     let box = try Sandbox(wallet: "")
     #expect(

@@ -78,6 +78,7 @@ struct Target {
           (try? Phrase.readings(of: phrase.canonical, language: phrase.language))?.first?.canonical
             == phrase.canonical)
       }
+      _ = try? PhraseFile(text)
       if let word = TypedWords(text)?.first { _ = Vocabulary(.korean).nearMatches(to: word) }
       for kind in [PinKind.digits, .passcode] { _ = try? Pin(text, kind: kind).weakness }
     }
@@ -126,12 +127,16 @@ struct Target {
       "\($0.method)\n\($0.path)\nBearer \(token)\n"
         + ($0 == .enrol ? enrol : #"{"proof":"\#(token)","failures":1}"#)
     }
+    // A retired token never returns, so the seeds' token stands for whichever is live.
+    var live = token
     return Target(seeds: seeds.map { Array($0.utf8) }) { bytes in
-      if send(Array("GET\n/v1/count\nBearer \(token)".utf8)) == 401 {
+      if send(Array("GET\n/v1/count\nBearer \(live)".utf8)) == 401 {
+        live = HexKey(.random()).text
         let invite = HexKey(try! store.invite(label: "x", date: clock.date, lifetime: 60)).text
-        precondition(send(Array("POST\n/v1/enrol\nBearer \(invite)\n\(enrol)".utf8)) == 200)
+        let body = enrol.replacing(token, with: live)
+        precondition(send(Array("POST\n/v1/enrol\nBearer \(invite)\n\(body)".utf8)) == 200)
       }
-      precondition(send(bytes) < 500)
+      precondition(send(bytes.replacing(Array(token.utf8), with: Array(live.utf8))) < 500)
     }
   }
 

@@ -37,7 +37,8 @@ private func json(_ more: String) -> String { #"{"to":"\#(address)","chainId":1,
   (json(#""value":"0x1\#(word("0"))""#), "text", "ambiguous"),
   (json(#""value":1"#).replacing("aAeb", with: "aaeb"), "text", "ambiguous"),
   (#"{"a":"# + String(repeating: "[", count: 70), "text", "ambiguous"),
-  (#"{"to":"alice","value":1}"#, "text", ""), (json(#""value":1"#) + " x", "text", ""),
+  (#"{"to":"alice","value":1}"#, "text", ""), (json(#""value":1"#) + " x", "text", "ambiguous"),
+  (json(#""value":1,"#), "text", "ambiguous"),
   ("c0", "text", ""),
 ])
 func jsonIsDecodedOnlyIfEveryReaderWouldAgree(text: String, kind: String, codes: String) {

@@ -12,6 +12,8 @@ final class Context {
   let wantsJSON: Bool
   /// Standard output carries one JSON object at most. Generated secrets go out in it early.
   var hasPrintedJSON: Bool = false
+  /// Of the lines on the terminal that the user must copy before they scroll away.
+  var widthsShownOnce: [Int] = []
   /// The wallet that the command last asked for.
   private(set) var currentWallet: Wallet?
   private let usesWallet: Bool

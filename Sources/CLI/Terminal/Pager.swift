@@ -18,6 +18,15 @@ extension Terminal {
     while try !pageOnce(layOut(size.columns)[...], reserving: reserved, show: show) {}
   }
 
+  /// Waits for Enter if the lines that are about to be printed would push those on the screen out of
+  /// the window. Each line is given by its width.
+  package func keepInSight(_ shown: [Int], before coming: [Int]) throws {
+    // The shell's next prompt takes a row too.
+    let rows = (shown + coming).map { $0 / size.columns + 1 }.reduce(1, +)
+    guard rows > size.rows else { return }
+    while try !pause(String("-- Copy that, and press Enter --".prefix(size.columns - 1))) {}
+  }
+
   /// False if the window changed.
   private func pageOnce<Row>(_ rows: ArraySlice<Row>, reserving reserved: Int, show: (Row) -> Void)
     throws -> Bool

@@ -10,6 +10,7 @@ package struct Key: Equatable {
   /// Never handed out, since whoever held it could change the key.
   let bytes: SecretBytes
 
+  /// Takes a copy.
   package init?(_ bytes: some Collection<UInt8>) {
     guard bytes.count == Key.size else { return nil }
     self.bytes = SecretBytes(bytes)

@@ -36,7 +36,15 @@ package enum Transaction {
 
   private init(text: String) {
     do throws(Ambiguous) {
-      if let object = try JSONValue.object(in: text), let read = try EthereumJSON(object) {
+      guard let object = try JSONValue.object(in: text) else {
+        // A lenient reader would sign this, and as mere text it would have no warning.
+        if ["{", "\"to\"", "\"0x"].allSatisfy({ text.utf8.contains($0.utf8) }) {
+          throw Ambiguous("it looks like a transaction, and is not one strict JSON object")
+        }
+        self = .text(text, ambiguity: nil)
+        return
+      }
+      if let read = try EthereumJSON(object) {
         self = .ethereum(read.transaction, undecoded: read.hasOtherFields ? text : nil)
       } else {
         self = .text(text, ambiguity: nil)

@@ -106,6 +106,7 @@ extension SeedSlot {
   /// Whether these bytes may be a file of the wallet with this slot: pinctl's, and without the
   /// intact slot of another wallet.
   func mayOwn(_ content: SecretBytes) -> Bool {
-    WalletFiles.isPinctls(content) && (try? SeedSlot(salvagedFrom: content)) ?? self == self
+    if let theirs = try? SeedSlot(salvagedFrom: content) { return theirs == self }
+    return WalletFiles.isPinctls(content)
   }
 }

@@ -2,6 +2,7 @@ import CommandLineKit
 import Pin
 import PlainText
 import Platform
+import SecretText
 import Sodium
 import Terminal
 import Wallet
@@ -63,7 +64,9 @@ extension Context {
     }
     for (name, value) in secrets {
       if surroundings.standardOutput.isTerminal {
-        say(name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:")
+        let title = name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:"
+        say(title)
+        widthsShownOnce += [title.count, value.displayWidth]
       }
       try surroundings.standardOutput.writeDurably(line: value)
     }

@@ -26,6 +26,11 @@ extension Context {
   /// not be written.
   func print(_ report: Report) -> Report {
     var report = report
+    if !widthsShownOnce.isEmpty {
+      // The PIN is set by now, so cancelling the pause only ends it.
+      try? input.terminalIfAny()?.keepInSight(
+        widthsShownOnce, before: [report.message.count, report.hint.count])
+    }
     endPrompting()
     guard report.caughtSignal == nil else { return report }
     do {

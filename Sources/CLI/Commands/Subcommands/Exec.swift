@@ -36,7 +36,7 @@ extension Subcommand {
 }
 
 private struct Exec {
-  /// Linux takes no longer argument.
+  /// Linux refuses an argument of this size or more.
   private static let argumentLimit: Int = 128 << 10
 
   private let context: Context
