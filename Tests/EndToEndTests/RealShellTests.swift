@@ -122,7 +122,9 @@ extension Sandbox {
     let box = try Sandbox()
     try box.write("saved", "Secret Recovery Phrase:\n\(phrase)\n")
     let own = try box.must("pinctl set-pin --seed-file saved \(cheap)", rightPin).err
-    #expect(own.contains("Created the wallet 'default'. Its seed phrase is line 2 of the file."))
+    #expect(
+      own.contains(
+        "Created the wallet 'default'. Its seed phrase is the 12 words on line 2 of the file."))
     try box.must("pinctl reset-via-seed --check --seed-file phrase")
     #expect(
       try box.must("pinctl set-pin --wallet b \(cheap)", rightPin).err.contains("holds no coins"))

@@ -74,3 +74,11 @@ func partOfAMistypedPhraseIsNeverTaken(rowSize: Int, extra: Int) throws {
     }
   }
 }
+
+@Test(arguments: [
+  otherPhrase.replacing("a", with: "qq"), otherPhrase.replacing(" ", with: ""),
+  "qletter qadvice qcage",
+])
+func aRowThatIsMistypedThroughoutIsNoNote(row: String) {
+  #expect(throws: PhraseError.self) { try read(phrase + "\n" + row) }
+}

@@ -24,7 +24,7 @@ extension Terminal {
     // The shell's next prompt takes a row too.
     let rows = (shown + coming).map { $0 / size.columns + 1 }.reduce(1, +)
     guard rows > size.rows else { return }
-    while try !pause(String("-- Copy that, and press Enter --".prefix(size.columns - 1))) {}
+    while try !pause(String("Copy that, and press Enter".prefix(size.columns - 1))) {}
   }
 
   /// False if the window changed.
@@ -40,8 +40,8 @@ extension Terminal {
       if rest.isEmpty, page.count + reserved <= size.rows { return true }
       let prompt =
         rest.isEmpty
-        ? "-- End. Enter goes on, q cancels --"
-        : "-- \(rest.count) more. Enter goes on, q cancels --"
+        ? "End. Enter goes on, q quits"
+        : "\(rest.count) more. Enter goes on, q quits"
       guard try pause(String(prompt.prefix(size.columns - 1))) else { return false }
       if rest.isEmpty { return true }
     }

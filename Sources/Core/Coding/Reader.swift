@@ -38,11 +38,7 @@ package struct Reader {
   }
 
   package mutating func fixed(_ count: Int) throws -> [UInt8] { Array(try take(count)) }
-  package mutating func key() throws -> Key {
-    let field = try take(Key.size)
-    // Not `Key(field)`: the metadata for that generic call would be an eighth of the work of `status`.
-    return Key { for offset in 0..<Key.size { $0[offset] = field.base[field.startIndex + offset] } }
-  }
+  package mutating func key() throws -> Key { try required(Key(try take(Key.size))) }
 
   /// Four bytes of length, then the field.
   package mutating func sized() throws -> Slice<SecretBytes> { try take(try number()) }

@@ -58,6 +58,8 @@ package struct PhraseFile {
     do {
       _ = try Phrase.readings(of: Piece.joined(likely[...], from: text), language: language)
     } catch {
+      // Beside a valid phrase, a wrong count is as likely to come from a note.
+      if case .wordCount = error, !found.isEmpty { throw .unclear }
       throw NearMiss.cause(in: text) ?? error
     }
     throw .unclear

@@ -26,7 +26,7 @@ package enum PhraseError: Error, Equatable {
         count == 13 || count == 25
         ? "A passphrase (the \"\(count)th word\") is not part of the phrase."
           + (count == 25 ? " Monero's phrases are not BIP-39." : "")
-        : "Check for missing or doubled words."
+        : "Check for missing or doubled words, and put each note on a line that starts with #."
       return "A seed phrase has 12, 15, 18, 21 or 24 words, and this has \(count). \(advice)"
     case .unknownWords(let positions, let language):
       let list = positions.map { String($0) }.joined(separator: ", ")
@@ -40,7 +40,8 @@ package enum PhraseError: Error, Equatable {
         "There are two different seed phrases, from lines \(lines.map { "\($0)" }.joined(separator: " and ")). Leave only one."
     case .unclear:
       return
-        "It is not clear which words are the seed phrase. Put # before each line that is no part of it."
+        "Some of the words are a valid seed phrase, and it is not clear whether the others belong to it. "
+        + "If they do, check for missing or mistyped words. If not, put # before their lines."
     case .nearMiss(let kind): return kind.message
     case .ambiguous(let languages):
       return "The phrase fits \(languages.map(\.rawValue).joined(separator: " and "))."

@@ -20,6 +20,8 @@ struct Piece {
   private let isSentence: Bool
   private let isCapitalised: Bool
   private let isNumbered: Bool
+  /// Small letters and spaces, enough for three words. So it could be a row with every word mistyped.
+  private let isBareRow: Bool
 
   private struct Label {
     let isNumbered: Bool
@@ -39,19 +41,21 @@ struct Piece {
   func isClearlyNoPart(ofPhraseStartingWith first: Piece) -> Bool {
     // Nearly a phrase by itself, whatever it is dressed as.
     if wordCount >= 9, listedCount >= wordCount - 2 { return false }
+    if isBareRow, wordCount == first.wordCount, wordCount > 1 { return false }
     if isAside || label?.namesPassword == true { return true }
     if isNumbered, first.isNumbered, label?.isNumbered == first.label?.isNumbered,
       wordCount <= first.wordCount
     {
       return false
     }
+    let isTitle = line < first.line && wordCount <= 4 && 2 * wordCount <= first.wordCount
+    if isBareRow, !isSentence, !isTitle { return false }
     if 3 * listedCount < wordCount || (first.isNumbered && !isNumbered && wordCount < 6) {
       return true
     }
     if let label, !label.isNumbered, wordCount < 3 { return true }
     // From here on it has words of the list, so it must look unlike the phrase's own rows.
     guard wordCount != first.wordCount else { return false }
-    let isTitle = line < first.line && wordCount <= 4 && 2 * wordCount <= first.wordCount
     return isTitle || isSentence || (isCapitalised && !first.isCapitalised)
   }
 
@@ -151,6 +155,9 @@ extension Piece {
     self.isAside = isAside
     range = text.startIndex..<text.endIndex
     wordCount = words.count
+    isBareRow =
+      label == nil && text.count >= 12
+      && text.allSatisfy { $0 == 0x20 || (0x61...0x7a).contains($0) }
     listedCount = listed(best)
     let fillers = words.indices.filter {
       words[$0].count <= 3 && best.wordlist.index(of: words[$0]) == nil

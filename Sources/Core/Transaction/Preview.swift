@@ -34,13 +34,19 @@ package struct Preview {
       text = whole
       cautions =
         ambiguity.map {
-          [Caution(.ambiguous, "Two programs could read this JSON differently: \($0).")]
+          [
+            Caution(
+              .ambiguous,
+              "This JSON is not decoded, since not every program would read it as one transaction: \($0)."
+            )
+          ]
         } ?? []
     case .binary:
       cautions = [
         Caution(
           .notShown,
-          "This is a summary: the content is binary and is not shown, but all of it gets signed.")
+          "This is a summary: the content is binary and is not shown, but an approval covers all of it."
+        )
       ]
     }
 
@@ -57,7 +63,9 @@ package struct Preview {
     if isTextCut {
       cautions.append(
         Caution(
-          .notShown, "This is a summary: the rest is too long to show, but all of it gets signed."))
+          .notShown,
+          "This is a summary: the rest is too long to show, but an approval covers all of it. --full shows it."
+        ))
     }
   }
 

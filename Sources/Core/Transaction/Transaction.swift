@@ -46,6 +46,8 @@ package enum Transaction {
       }
       if let read = try EthereumJSON(object) {
         self = .ethereum(read.transaction, undecoded: read.hasOtherFields ? text : nil)
+      } else if EthereumJSON.wrapsCall(.object(object)) {
+        throw Ambiguous("a call to a contract is wrapped inside it")
       } else {
         self = .text(text, ambiguity: nil)
       }

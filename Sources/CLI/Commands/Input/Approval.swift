@@ -103,7 +103,8 @@ struct Approval {
     try terminal.page(reserving: terminal.rowCount(of: question + "yes"), preview.rows)
     guard try terminal.askForYes(question) else {
       throw Report(
-        .badInput, "Not approved.", hint: "Nothing was signed, and no attempt was counted.")
+        .badInput, "Not approved: that takes the whole word yes.",
+        hint: "Nothing was signed, and no attempt was counted.")
     }
   }
 }

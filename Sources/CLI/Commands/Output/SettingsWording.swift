@@ -4,7 +4,7 @@ import Wallet
 
 /// "Label:        text", a line for each row.
 func labelledLines(_ rows: [(label: String, text: String)]) -> String {
-  rows.map { ($0.label + ":").padded(to: 14) + $0.text.visible + "\n" }.joined()
+  rows.map { ($0.label + ":").padded(to: 14) + $0.text.visible + "\n" }.listed(separator: "")
 }
 
 extension Settings {
@@ -34,7 +34,7 @@ extension Settings {
     let longest = waits.count { $0 == waits.last }
     waits.removeLast(max(0, longest - 1))
     let list =
-      waits.map { duration(seconds: $0) }.joined(separator: ", ")
+      waits.map { duration(seconds: $0) }.listed(separator: ", ")
       + (longest > 1 ? " (\(longest) times)" : "")
     let end =
       "failure \(policy.limit) "

@@ -47,7 +47,7 @@ private func runSecretSet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.secretName(), try context.existingWallet())
   let pin = try context.input.pinLine(.pinFile)
   let (value, remark) = try context.readSecretValue()
-  try wallet.changeSecrets(try context.unlock(pin)) {
+  try wallet.changeSecrets(try context.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))) {
     try $0.set(name, to: value, replacing: context.invocation.has(.force))
   }
   return Report(.ok, "Secret saved." + remark)
@@ -85,7 +85,10 @@ extension Context {
   /// The secret that the command line names.
   fileprivate func unlockSecret() throws -> SecretBytes {
     let name = try secretName()
-    return try wallet().secrets(try unlock()).value(named: name)
+    let wallet = try existingWallet()
+    let unlocked = try unlock(
+      try input.pinLine(.pinFile), for: Subject(lines: ["Prints '\(name)'"]))
+    return try wallet.secrets(unlocked).value(named: name)
   }
 
   /// The remark tells what was stored, where that may not be what the user expects.

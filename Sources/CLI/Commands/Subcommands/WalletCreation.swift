@@ -35,7 +35,7 @@ struct WalletCreation {
       try enrolled.map { ($0.phrase, Origin.file(lines: $0.lines)) } ?? choosePhrase()
 
     let message =
-      "PIN set. Created the wallet '\(wallet.location.name)'. \(origin.explanation) "
+      "PIN set. Created the wallet '\(wallet.location.name)'. \(origin.explanation(wordCount: phrase.wordCount)) "
       + "Back up \(wallet.location.data.path): the seed phrase opens a backup, and does not replace one."
     var hasMadeOutput = false
     do {
@@ -97,7 +97,7 @@ private enum Origin: Equatable {
   case generatedAndWrittenDown
 
   /// What the phrase is for, which people mistake in both directions.
-  var explanation: String {
+  func explanation(wordCount: Int) -> String {
     let ownPhrase =
       "pinctl keeps no copy of the phrase. If it is a real wallet's, each PIN reset means typing it on "
       + "this machine."
@@ -109,7 +109,7 @@ private enum Origin: Equatable {
       let place =
         lines.count == 1
         ? "line \(lines.lowerBound)" : "lines \(lines.lowerBound) to \(lines.upperBound)"
-      return "Its seed phrase is \(place) of the file. " + ownPhrase
+      return "Its seed phrase is the \(wordCount) words on \(place) of the file. " + ownPhrase
     }
   }
 }

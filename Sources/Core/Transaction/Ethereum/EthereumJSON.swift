@@ -51,6 +51,19 @@ struct EthereumJSON {
     transaction.type = try type()
   }
 
+  /// Whether a recipient and call data stand together at any depth, as in a JSON-RPC request. As mere
+  /// text, an unlimited approval would have no warning.
+  static func wrapsCall(_ value: JSONValue) -> Bool {
+    switch value {
+    case .array(let items): return items.contains(where: wrapsCall)
+    case .object(let fields):
+      let hasBytes = { (name: String) in fields[name].flatMap(bytes)?.isEmpty == false }
+      return hasBytes("to") && (hasBytes("data") || hasBytes("input"))
+        || fields.values.contains(where: wrapsCall)
+    case .null, .flag, .number, .string: return false
+    }
+  }
+
   /// It pays to an address and has more of the usual fields, or it has data and says how to send that.
   private var isTransaction: Bool {
     // By any case, so that "To" cannot make a transaction pass for mere text.

@@ -23,7 +23,7 @@ extension EthereumTransaction {
     let payment = ["Pay \(coins(value)) to", to.text]
     guard let call else { return payment + (data.isEmpty ? [] : ["and call it with data"]) }
     return (value.isZero ? [] : payment)
-      + call.rows.dropFirst().map { "\($0.label) \($0.text ?? "")" }
+      + call.rows.dropFirst().map { "\($0.label) \($0.text ?? "")" } + ["Token: " + to.text]
   }
 
   private var chainText: String {
