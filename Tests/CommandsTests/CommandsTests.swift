@@ -22,7 +22,7 @@ private func context(_ line: String) throws -> Context {
     try box.pinctl("verify", $0).report.outcome
   }
   #expect(outcomes == [.ok, .wrongPin, .wrongPin, .blocked])
-  #expect(try box.pinctl("reset-via-seed", phrase, newPin).err == "PIN reset.\n")
+  #expect(try box.pinctl("reset-via-seed", phrase, newPin).err.hasPrefix("PIN reset. It cleared"))
   #expect(try box.pinctl("verify", newPin).err == "PIN accepted.\n")
 }
 

@@ -17,6 +17,10 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var states: [String] = []
   /// Run before the command, to damage the wallet.
   var damage = ""
+  /// Run before the command, for a file that it needs.
+  var preparation = ""
+  /// The file with the phrase that goes with the PIN `new`.
+  var newPhrase = "phrase"
 
   var testDescription: String { name }
 
@@ -46,6 +50,18 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "secret set", command: "secret set a --force --pin-file pin < new",
       secret: ["old", newPin]),
     Sweep(name: "secret remove", command: "secret remove a --pin-file pin", secret: ["old", ""]),
+    Sweep(
+      name: "rotate", command: "rotate --pin-file pin --new-pin-file new --seed-file other",
+      setsPin: true, preparation: "pinctl secret get a --pin-file pin; pinctl backup copy",
+      newPhrase: "other"),
+    Sweep(name: "backup", command: "backup copy --force"),
+    Sweep(
+      name: "restore", command: "restore copy --seed-file phrase --new-pin-file new", setsPin: true,
+      states: ["not-set-up"],
+      preparation: "pinctl secret get a --pin-file pin; pinctl backup copy; rm -r .local"),
+    Sweep(
+      name: "history", command: "history --pin-file pin",
+      preparation: "pinctl secret get a --pin-file pin"),
     Sweep(name: "exec", command: "exec a --pin-file wrong --stdin -- cat"),
     Sweep(name: "confirm", command: "confirm phrase --pin-file pin"),
     Sweep(name: "fingerprint enable", command: "fingerprint enable --pin-file pin"),
@@ -87,7 +103,7 @@ extension Sandbox {
   }
 
   fileprivate func prepareSweep(_ options: String?) throws {
-    try must("echo \(newPin) > new; echo \(wrongPin) > wrong")
+    try must("echo \(newPin) > new; echo \(wrongPin) > wrong; echo \(otherPhrase) > other")
     guard let options else { return }
     try enrol("--delay 0 " + options)
     try must("pinctl secret set a --pin-file pin", "old")
@@ -124,7 +140,7 @@ struct Fault: Sendable, CustomTestStringConvertible {
   func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep, fault: Fault) throws {
     let box = try Sandbox()
     try box.prepareSweep(sweep.options)
-    if !sweep.damage.isEmpty { try box.must(sweep.damage) }
+    for script in [sweep.preparation, sweep.damage] where !script.isEmpty { try box.must(script) }
     try box.save()
     let untouched = try box.files()
     let points = try box.faultPoints(of: sweep.command, calls: fault.calls)
@@ -163,14 +179,21 @@ struct Fault: Sendable, CustomTestStringConvertible {
     }
 
     if state == "not-set-up" {
-      try box.enrol()
+      // What was cut short can be run again.
+      let again = sweep.name == "restore" ? "restore copy" : "set-pin \(cheap)"
+      try box.must("pinctl \(again) --seed-file phrase", rightPin)
     } else {
       let works = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
         try box.verify($0).status == 0
       }
       #expect((works != nil) == (state == "ready"), place)
       if sweep.setsPin, run.status == 0 { #expect(works == newPin, place) }
-      try box.must("pinctl reset-via-seed", phrase, rightPin)
+      let phraseFile = works == newPin ? sweep.newPhrase : "phrase"
+      try box.must("pinctl reset-via-seed --seed-file \(phraseFile)", rightPin)
+    }
+    if sweep.preparation.contains("secret get") {
+      #expect(try box.sh("pinctl history --pin-file pin").out.contains("'a' to standard"), place)
+      #expect(!box.has(box.data + "/secrets.staged"), place)
     }
     let secret = try box.sh("pinctl secret get a --pin-file pin")
     #expect(sweep.secret.contains(secret.out) && [0, 65].contains(secret.status), place)

@@ -79,9 +79,10 @@ import Testing
   func aNewerFileIsRefusedUntouched(name: String) throws {
     let box = try Sandbox(wallet: "")
     let path = String(try box.must("find .local -name '\(name)'").out.dropLast())
-    var body = Array(try box.bytes(path).dropLast(32)) + [1, 2, 3]
-    body[7] += 1
-    try box.write(path, Data(body + Digest.blake2b(body)))
+    try box.reframe(path) { body in
+      body += [1, 2, 3]
+      body[7] += 1
+    }
     let before = try box.files()
     let commands = [
       "reset-via-seed --seed-file phrase --new-pin-file pin", "destroy --yes --seed-file phrase",

@@ -57,7 +57,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     try screen.type(loading + "; echo load''ed\r")
     try screen.wait(for: "loaded")
     let lines = [
-      ("res", "reset-via-seed"), ("secret rem", "secret remove"),
+      ("rese", "reset-via-seed"), ("secret rem", "secret remove"),
       ("verify --scr", "verify --scramble"),
       ("set-pin --json --backend ke", "set-pin --json --backend keyring"),
       ("secret get a --pin-file phr", "secret get a --pin-file phrase"),

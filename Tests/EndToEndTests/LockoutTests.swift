@@ -85,14 +85,16 @@ import Testing
   @Test func aFailedOrCancelledResetChangesNothing() throws {
     let box = try Sandbox(wallet: "--delay-after 1 --delay 3600")
     try box.fail(times: 1)
-    let before = try box.files()
+    // A wrong phrase goes into the history.
+    let files = { try box.files().split(separator: "\n").filter { !$0.hasSuffix("pin-history") } }
+    let before = try files()
     #expect(try box.sh("pinctl reset-via-seed", phrase).status == 65)
     #expect(try box.sh("pinctl reset-via-seed", phrase, "123456").status == 65)
     #expect(
       try box.sh("pinctl reset-via-seed --json", otherPhrase, newPin).text("result") == "wrong-seed"
     )
     #expect(try box.sh("pinctl reset-via-seed --check --json", phrase).text("state") == "waiting")
-    #expect(try box.files() == before)
+    #expect(try files() == before)
   }
 
   /// A wait that began in the future starts when it is first seen, however slow the machine is.

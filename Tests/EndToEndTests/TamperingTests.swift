@@ -4,6 +4,15 @@ import Sodium
 import TestSupport
 import Testing
 
+extension Sandbox {
+  /// Edits a stored file, and puts its checksum right.
+  func reframe(_ path: String, _ change: (inout [UInt8]) throws -> Void) throws {
+    var body = Array(try bytes(path).dropLast(32))
+    try change(&body)
+    try write(path, Data(body + Digest.blake2b(body)))
+  }
+}
+
 /// Edits a wallet's files as docs/formats.md lays them out, with no PIN and no phrase.
 private struct Forger {
   /// After the frame's header, the seed slot and the enrolment's id.
@@ -39,14 +48,8 @@ private struct Forger {
     }
   }
 
-  func edit(_ path: String, _ change: (inout [UInt8]) throws -> Void) throws {
-    var body = Array(try box.bytes(path).dropLast(32))
-    try change(&body)
-    try box.write(path, Data(body + Digest.blake2b(body)))
-  }
-
   func editKeys(_ change: (inout [UInt8]) -> Void) throws {
-    try edit(box.data + "/keys") { body in
+    try box.reframe(box.data + "/keys") { body in
       body.removeLast(32)
       change(&body)
       body += try deviceKey.derive("pinctl keys").tag(for: Array(body.dropFirst(8)))
@@ -57,7 +60,9 @@ private struct Forger {
     let zeros = { [UInt8](repeating: 0, count: $0) }
     let entry = zeros(3) + [failures] + zeros(4 + 8 + 3) + [backendFailures] + zeros(4 + 4)
     let sealed = try deviceKey.derive("pinctl lockout").seal(SecretBytes(entry))
-    try edit(box.data + "/lockout") { $0 = $0[..<8] + [0, 0, 0, UInt8(sealed.count)] + sealed }
+    try box.reframe(box.data + "/lockout") {
+      $0 = $0[..<8] + [0, 0, 0, UInt8(sealed.count)] + sealed
+    }
   }
 }
 
@@ -80,7 +85,7 @@ private struct Forger {
     switch what {
     case "limit in keys": try forger.editKeys { $0[Forger.limitOffset] = 100 }
     case "public key": try forger.editKeys { $0[$0.count - 1] ^= 1 }
-    default: try forger.edit(try forger.enrolmentPath) { $0[Forger.limitOffset] = 100 }
+    default: try box.reframe(try forger.enrolmentPath) { $0[Forger.limitOffset] = 100 }
     }
     #expect(try box.status().status == 0, "nothing shows it without the PIN")
     for command in ["verify", "secret get a", "confirm phrase", "set-pin --new-pin-file pin"] {
@@ -101,7 +106,7 @@ private struct Forger {
     let box = try Sandbox(wallet: "")
     let forger = Forger(box: box)
     let flag = try forger.handle.end + 1
-    try forger.edit(try forger.enrolmentPath) { $0[flag] = 1 }
+    try box.reframe(try forger.enrolmentPath) { $0[flag] = 1 }
     #expect(try box.status().text("fingerprint") == "on")
     #expect(try box.sh("pinctl \(command) --pin-file pin").ended(0, "turned the fingerprint on"))
     #expect(try box.status().text("fingerprint") == "off")
@@ -113,7 +118,7 @@ private struct Forger {
     try box.enrol("--wallet other")
     let otherSlot = try box.bytes(box.data + "/../other/keys")[8..<128]
     let forger = Forger(box: box)
-    try forger.edit(try forger.enrolmentPath) { $0.replaceSubrange(8..<128, with: otherSlot) }
+    try box.reframe(try forger.enrolmentPath) { $0.replaceSubrange(8..<128, with: otherSlot) }
     let old = try box.tpmHandles()
     try box.must("pinctl \(command)", newPin)
     #expect(try box.tpmHandles().count == 1 && box.tpmHandles() != old)
@@ -123,7 +128,7 @@ private struct Forger {
     let box = try Sandbox(backend: .tpm, "--limit 3")
     let forger = Forger(box: box)
     try forger.editKeys { $0[Forger.limitOffset] = 100 }
-    try forger.edit(try forger.enrolmentPath) { $0[Forger.limitOffset] = 100 }
+    try box.reframe(try forger.enrolmentPath) { $0[Forger.limitOffset] = 100 }
     let run = try box.sh("pinctl reset-via-seed \(cheap)", phrase, newPin)
     #expect(
       run.ended(0, "now uses the file backend") && run.err.contains("failure 10 blocks"), "\(run)")

@@ -43,7 +43,14 @@ struct Target {
       for: Commit(pin: pin, settings: Settings(), walletKey: key, seedSlot: slot), folderID: "w")
     var secrets = SecretsFile(seedSlot: slot, walletKey: key)
     try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
+    var history = History()
+    history.addWrongPin(failures: 2, at: 5)
+    history.add(Event(.released, at: 6, detail: "name", walletKey: key))
+    let backup = BackupFile(
+      seedSlot: slot, time: 7, settings: enrolment.settings, history: history,
+      secrets: secrets.stored)
     let files = [
+      history.stored, backup.stored, BackupNote(of: backup, after: nil).stored,
       KeysFile(
         for: enrolment, walletKey: key, pin: pin, share: key
       ).stored,
@@ -56,7 +63,10 @@ struct Target {
         precondition(keys.stored == file && keys.settings.value.policy.schedule.count < 100)
       }
       if let enrolment = try? Enrolment(stored: file) { precondition(enrolment.stored == file) }
-      _ = try? SecretsFile.isEmpty(file)
+      _ = try? SecretsFile.outline(of: file)
+      if let history = try? History(stored: file) { precondition(history.stored == file) }
+      if let note = try? BackupNote(stored: file) { precondition(note.stored == file) }
+      if let backup = try? BackupFile(stored: file) { precondition(backup.stored == file) }
       _ = try? SecretsFile(stored: file, walletKey: key).value(
         named: "name")
       if var counter = try? Counter(stored: file) {

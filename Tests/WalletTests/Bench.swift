@@ -48,6 +48,11 @@ struct Bench {
     ).keptCount
   }
 
+  func rotate(from guess: String, to text: String, phrase words: String) throws {
+    try wallet.rotate(
+      try check(guess), to: try pin(text), phrase: try phrases(words)[0], settings: settings)
+  }
+
   func store(_ name: String, _ value: String, pin: String = rightPin) throws {
     try wallet.changeSecrets(try check(pin)) {
       try $0.set(name, to: SecretBytes(value.utf8), replacing: true)

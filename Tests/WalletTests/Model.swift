@@ -14,12 +14,15 @@ struct Model {
     var generation: Int
     var lockout: Count? = Count()
     var secrets: [String: String]? = [:]
+    /// How many wrong phrases the history holds. No change of PIN or keys may lose one.
+    var wrongPhrases = 0
   }
 
   /// The wait after 0, 1, 2… failures. Its length is the limit.
   let waits: [Int]
   let wipes: Bool
   var pin: String
+  var phrase: String
   var data: DataFolder? = DataFolder(generation: 0)
   var generation = 0
   var backend = Count()
@@ -82,7 +85,9 @@ struct Model {
   mutating func enrol(_ new: String, secrets: [String: String]?) -> String {
     generation += 1
     isBlocked = false
-    (pin, backend, data) = (new, Count(), DataFolder(generation: generation, secrets: secrets))
+    (pin, backend) = (new, Count())
+    data = DataFolder(
+      generation: generation, secrets: secrets, wrongPhrases: data?.wrongPhrases ?? 0)
     return "ok"
   }
 }

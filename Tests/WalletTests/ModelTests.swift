@@ -12,13 +12,14 @@ private struct Walk {
   var model: Model
   var random: SeededGenerator
   var backup: (real: FolderCopy, model: Model.DataFolder?)?
+  var backupFile: (real: SecretBytes, model: Model.DataFolder, phrase: String)?
   var publicKey: [UInt8]
 
   init(seed: Int) throws {
     real = try Bench(
       policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0
     ) { [hooks] in MeddledBackend(base: $0, hooks: hooks) }
-    model = Model(waits: [0, 0, 30, 50, 50], wipes: seed % 2 == 0, pin: rightPin)
+    model = Model(waits: [0, 0, 30, 50, 50], wipes: seed % 2 == 0, pin: rightPin, phrase: phrase)
     random = SeededGenerator(seed: seed)
     publicKey = try real.wallet.publicKey()
   }
@@ -33,7 +34,8 @@ private struct Walk {
     let (guess, new) = (pick(model.pin, model.pin, wrongPin), pick(rightPin, newPin))
     let (name, value) = (pick("a", "b"), pick("x", "y", "z"))
     let ok = { (body: () throws -> Void) in real.outcome { try { _ in "ok" }(body()) } }
-    switch Int(random.next() % 30) {
+    let (right, other) = model.phrase == phrase ? (phrase, otherPhrase) : (otherPhrase, phrase)
+    switch Int(random.next() % 36) {
     case 0:
       return (
         ok {
@@ -43,8 +45,12 @@ private struct Walk {
     case 1, 2:
       let kept = model.data?.secrets
       _ = model.enrol(new, secrets: kept ?? [:])
-      return (real.outcome { "\(try real.reset(to: new) ?? -1)" }, "\(kept?.count ?? -1)")
-    case 3: return (ok { try real.reset(to: new, with: otherPhrase) }, "wrong-seed")
+      return (
+        real.outcome { "\(try real.reset(to: new, with: right) ?? -1)" }, "\(kept?.count ?? -1)"
+      )
+    case 3:
+      model.data?.wrongPhrases += 1
+      return (ok { try real.reset(to: new, with: other) }, "wrong-seed")
     case 4, 5:
       let expected = model.check(guess) {
         $0.data?.secrets?[name] = value
@@ -78,7 +84,35 @@ private struct Walk {
         try real.create()
         (backup, publicKey) = (nil, try wallet.publicKey())
       }
-      return (got, model.check(guess) { $0.enrol(rightPin, secrets: [:]) })
+      let expected = model.check(guess) {
+        ($0.data, $0.phrase) = (nil, phrase)
+        return $0.enrol(rightPin, secrets: [:])
+      }
+      return (got, expected)
+    case 16:
+      let chosen = pick(right, other)
+      let got = ok {
+        try real.rotate(from: guess, to: new, phrase: chosen)
+        (backup, publicKey) = (nil, try wallet.publicKey())
+      }
+      let expected = model.check(guess) {
+        $0.phrase = chosen
+        return $0.enrol(new, secrets: $0.data?.secrets)
+      }
+      return (got, expected)
+    case 17, 18:
+      let got = ok {
+        let stored = try wallet.makeBackup().stored
+        backupFile = model.data.map { (stored, $0, right) }
+      }
+      let isWhole = model.data?.generation == model.generation && model.data?.secrets != nil
+      return (got, isWhole ? "ok" : "damaged")
+    case 19 where backupFile != nil: return (ok { try startAnewFromBackup(pin: new) }, "ok")
+    case 20, 21:
+      let got = real.outcome {
+        "\(try wallet.history(try real.check(guess)).count { $0.event.kind == .wrongSeed })"
+      }
+      return (got, model.check(guess) { "\($0.data?.wrongPhrases ?? -1)" })
     case 10: return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
     case 11, 14, 15: return (killedCheck(of: guess), model.killedCheck())
     case 12:
@@ -91,6 +125,17 @@ private struct Walk {
       return (resetWhileUnreadable(pick("keys", "lockout", "secrets")), "io-error")
     default: return (real.verify(wrongPin), model.check(wrongPin))
     }
+  }
+
+  mutating func startAnewFromBackup(pin: String) throws {
+    guard let file = backupFile else { return }
+    try real.box.must("rm -rf data state")
+    try real.wallet.restore(
+      try BackupFile(stored: file.real).open(with: try real.phrases(file.phrase)),
+      pin: try real.pin(pin), settings: real.settings)
+    (backup, publicKey) = (nil, try real.wallet.publicKey())
+    (model.data, model.phrase) = (file.model, file.phrase)
+    _ = model.enrol(pin, secrets: file.model.secrets)
   }
 
   /// Puts back the `lockout` that a kill would have left.
@@ -113,7 +158,7 @@ private struct Walk {
       try real.box.must(
         "cd data/w; mkdir ../../held; ! test -e \(name) || mv \(name) ../../held; ln -s gone/x \(name)"
       )
-      let outcome = real.outcome { "\(try real.reset(to: newPin) ?? -1)" }
+      let outcome = real.outcome { "\(try real.reset(to: newPin, with: model.phrase) ?? -1)" }
       try real.box.must(
         "rm data/w/\(name); ! test -e held/\(name) || mv held/\(name) data/w; rmdir held")
       return outcome

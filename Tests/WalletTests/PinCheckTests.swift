@@ -73,7 +73,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
   let backup = try FolderCopy(of: bench.data)
   try bench.box.must("cd data/w; cp secrets .secrets.tmp; cp secrets secrets.damaged-1")
   #expect(bench.verify(wrongPin) == "wrong-pin")
-  #expect(try bench.data.names() == ["keys", "lockout"])
+  #expect(try bench.data.names() == ["keys", "lockout", "pin-history"])
   try backup.restore()
   #expect(bench.verify(rightPin) == "blocked")
   #expect(try bench.reset(to: newPin) == 1)

@@ -13,8 +13,8 @@ package enum Pinctl {
     options: [.version], example: "pinctl set-pin && pinctl verify",
     subcommands: [
       .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .inspect, .confirm,
-      .publicKey,
-      .fingerprint, .destroy, .completions, .manual, .help,
+      .publicKey, .history, .backup, .restore, .rotate, .fingerprint, .destroy, .completions,
+      .manual, .help,
     ])
 
   package static var program: Command { root.syntax }

@@ -9,6 +9,8 @@ package struct BackendAbilities: Sendable {
   package var spendsInvite: Bool = false
   /// Whether it may take a new item from one client and then withhold it from the next.
   package var needsReadBack: Bool = false
+  /// Whether its share lies in the user's home, where any copy or backup takes it along.
+  package var canBeCopied: Bool = false
   /// Whether it is a program of its own, with its own clock.
   package var runsInHelper: Bool = true
   /// How long its helper may take over a request that costs nothing to give up on.
@@ -26,9 +28,9 @@ extension BackendKind {
 
   package var abilities: BackendAbilities {
     switch self {
-    case .file: BackendAbilities(runsInHelper: false)
+    case .file: BackendAbilities(canBeCopied: true, runsInHelper: false)
     // A keyring reads at once or never.
-    case .keyring: BackendAbilities(needsReadBack: true, timeoutSeconds: 5)
+    case .keyring: BackendAbilities(needsReadBack: true, canBeCopied: true, timeoutSeconds: 5)
     // Nobody can write a TPM's count, and real chips are slow at making keys.
     case .tpm: BackendAbilities(adoptsHigherCount: false, timeoutSeconds: 15)
     case .server: BackendAbilities(spendsInvite: true, timeoutSeconds: 10)

@@ -1,3 +1,4 @@
+import Platform
 import Sodium
 
 package enum FormatError: Error {
@@ -29,6 +30,9 @@ package struct Reader {
     guard range.contains(value) else { throw FormatError.malformed }
     return value
   }
+
+  /// Seconds since 1970.
+  package mutating func date() throws -> Int { try number(size: 8, in: Timestamp.range) }
 
   package mutating func flag() throws -> Bool { try number(size: 1, in: 0...1) == 1 }
 

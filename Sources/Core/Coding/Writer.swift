@@ -13,6 +13,7 @@ package struct Writer {
     }
   }
 
+  package func date(_ seconds: Int) { number(seconds, size: 8) }
   package func flag(_ value: Bool) { number(value ? 1 : 0, size: 1) }
   package func choice(_ value: some RawRepresentable<UInt8>) { bytes.append(value.rawValue) }
   package func fixed(_ field: some Collection<UInt8>) { bytes.append(contentsOf: field) }

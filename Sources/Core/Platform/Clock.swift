@@ -23,7 +23,7 @@ package protocol Clock {
 extension Clock {
   package var uptime: Int { nanoseconds(on: CLOCK_BOOTTIME) }
   /// Seconds since 1970. For labels and expiry dates, never for waits.
-  package var date: Int { nanoseconds(on: CLOCK_REALTIME) / Instant.second }
+  package var date: Int { max(0, nanoseconds(on: CLOCK_REALTIME) / Instant.second) }
 
   package func now() throws -> Instant { Instant(bootID: try bootID(), nanoseconds: uptime) }
 }

@@ -78,6 +78,15 @@ package final class Descriptor: Sendable {
     try waitingUntilReady("read", POLLIN) { Glibc.read(number, buffer.baseAddress, buffer.count) }
   }
 
+  /// The end of a regular file, or all of it if it is shorter.
+  package func lastBytes(_ count: Int) throws(SystemError) -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: count)
+    let start = max(0, (fileSize ?? 0) - count)
+    let size = try systemCall("read", name) { pread(number, &bytes, count, start) }
+    bytes.removeLast(count - size)
+    return bytes
+  }
+
   package func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) {
     var rest = bytes[...]
     while !rest.isEmpty {

@@ -43,11 +43,13 @@ package struct LockedFolder {
   /// Renames an entry, if it is there, to `NAME.damaged-N`, and returns that name. A link is moved
   /// as a link, since what it leads to may not be pinctl's.
   @discardableResult
-  package func moveAside(_ name: String) throws(SystemError) -> String? {
-    let taken = try readOnly.names()
+  package func moveAside(_ name: String, asCopyOf original: String? = nil) throws(SystemError)
+    -> String?
+  {
+    let (taken, original) = (try readOnly.names(), original ?? name)
     guard taken.contains(name) else { return nil }
-    let latest = taken.compactMap { StrayName.movedAsideNumber(of: $0, original: name) }.max() ?? 0
-    let aside = StrayName.movedAside(name, number: latest + 1)
+    let latest = taken.compactMap { StrayName.movedAsideNumber(of: $0, original: original) }.max()
+    let aside = StrayName.movedAside(original, number: (latest ?? 0) + 1)
     try move(name, to: aside)
     return aside
   }

@@ -97,6 +97,19 @@ package struct Preview {
     case .malformedPSBT, .text, .binary: ["SHA-256: " + digest]
     }
   }
+
+  /// For the history, which has the digest beside it.
+  package var oneLine: String {
+    switch transaction {
+    case .psbt, .ethereum: summary.filter { !$0.hasSuffix(digest) }.joined(separator: " ")
+    case .text(let text, _):
+      "text of \(counted(size, "byte")), starting: "
+        + text.prefix(Preview.standardWidth).split(whereSeparator: \.isWhitespace).joined(
+          separator: " ")
+    case .malformedPSBT: "a broken PSBT of \(counted(size, "byte"))"
+    case .binary: "\(counted(size, "byte")) of binary data"
+    }
+  }
 }
 
 /// A line of pinctl's own, in ASCII. Where it wraps, it goes on under its text and not its label.

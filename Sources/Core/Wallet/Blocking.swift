@@ -23,6 +23,11 @@ extension LockedWallet {
     let outcome =
       wiping
       ? wipeSecrets(of: current.keys.seedSlot) : current.settings.wipesAtLimit ? .spared : .notDue
+    let limit = current.settings.policy.limit
+    updateHistory { history, now in
+      history.addBlock(
+        failures: limit, hasWiped: [.erased, .copyRemains].contains(outcome), at: now)
+    }
     // Going on would drop the backend's word that the wipe is owed. It refuses every PIN as it is.
     guard outcome != .failed else { return outcome }
     wallet.warnIfFails("blocking") {

@@ -7,8 +7,8 @@ import Sodium
 struct Commit {
   let pin: HashedPin
   let settings: Settings
-  let walletKey: Key
-  let seedSlot: SeedSlot
+  var walletKey: Key
+  var seedSlot: SeedSlot
   var fingerprint: Fingerprint = .off
   /// The enrolment to retire afterwards, whatever its file says of itself by then.
   var predecessorID: [UInt8] = []
@@ -59,14 +59,14 @@ extension LockedWallet {
     // If it is still pending, the next command finishes the commit and all that follows.
     guard enrolment.isCommitted else { return }
     wallet.warnIfFails("the PIN change") {
-      try retireLeftovers(beside: enrolment)
-      try PathHint.saveIfDue(in: self)
+      try tidy(beside: enrolment)
     }
   }
 
   /// The steps after the rename. The last one marks them done, so the next command can repeat them.
   /// `entry` is what `lockout` has counted for this enrolment, if anything.
   func finishCommit(_ current: inout WalletSnapshot, carryingOver entry: LockoutEntry?) throws {
+    try installStaged(for: current.keys.seedSlot)
     if entry == nil { try clearWayForLockout(keepingOld: false) }
     try save(entry ?? .clear, of: current)
     try store.activate(&current.enrolment)

@@ -9,8 +9,17 @@ import Sodium
 extension WalletFiles {
   /// Those in the data folder, drafts and moved-aside files included.
   func ownDataNames() throws -> [String] {
-    try ownNames(in: location.data) {
-      $0 == KeysFile.name || $0 == LockoutFile.name || $0 == SecretsFile.name
+    let names = [
+      KeysFile.name, LockoutFile.name, SecretsFile.name, History.name, Staged.secrets,
+      Staged.history,
+    ]
+    return try ownNames(in: location.data, isOwnName: names.contains)
+  }
+
+  /// The moved-aside files that hold something under a wallet key.
+  func movedAsideNames() throws -> [String] {
+    try ownDataNames().filter { name in
+      StrayName.original(ofMovedAside: name).map { $0 != LockoutFile.name } ?? false
     }
   }
 
@@ -18,7 +27,7 @@ extension WalletFiles {
   func ownStateNames() throws -> [String] {
     try ownNames(in: location.state) { name in
       let (id, suffix) = (name.prefix(32), name.dropFirst(32))
-      return name == PathHint.fileName
+      return name == PathHint.fileName || name == BackupNote.name
         || (id.allSatisfy(\.isHexDigit)
           && [Enrolment.suffix, FileBackend.suffix].contains(String(suffix)))
     }

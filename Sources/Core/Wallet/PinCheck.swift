@@ -7,16 +7,20 @@ import Sodium
 /// What a right PIN yields. Nothing but `Wallet.check` makes one.
 package struct Unlocked {
   /// The wrong PINs that came before this one.
-  package let failuresBefore: Int
+  package let failuresBefore: PastFailures
   package let status: Status
   let walletKey: Key
+  let seedSlot: SeedSlot
   /// Its salt tells this PIN from any that is set later, and it can be enrolled anew without a hash.
   let pin: HashedPin
 
-  fileprivate init(failuresBefore: Int, status: Status, walletKey: Key, pin: HashedPin) {
+  fileprivate init(
+    failuresBefore: PastFailures, status: Status, walletKey: Key, seedSlot: SeedSlot, pin: HashedPin
+  ) {
     self.failuresBefore = failuresBefore
     self.status = status
     self.walletKey = walletKey
+    self.seedSlot = seedSlot
     self.pin = pin
   }
 }
@@ -77,11 +81,13 @@ extension LockedWallet {
       if let entry = decision.entry {
         wallet.warnIfFails("noting the wrong PIN") { try save(entry, of: current) }
       }
+      updateHistory { history, now in history.addWrongPin(failures: decision.failures, at: now) }
       let wipe = decision.state == .blocked ? block(&current, wiping: decision.wipes) : .notDue
       throw WalletError.wrongPin(current.status(decision), wipe)
     case .right(let share):
       let decision = current.rules.decide(.pinWasRight, stored: counted, at: try wallet.clock.now())
       try clearCount(to: decision.entry ?? .clear, of: current)
+      let failuresBefore = closeFailures(counted: before.failures)
       guard let walletKey = pin.slotKey(share: share).openKey(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
@@ -92,8 +98,8 @@ extension LockedWallet {
         try reviewFingerprint(in: &current, walletKey: walletKey)
       }
       return Unlocked(
-        failuresBefore: before.failures, status: current.status(decision), walletKey: walletKey,
-        pin: pin)
+        failuresBefore: failuresBefore, status: current.status(decision), walletKey: walletKey,
+        seedSlot: current.keys.seedSlot, pin: pin)
     }
   }
 

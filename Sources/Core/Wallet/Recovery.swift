@@ -22,7 +22,7 @@ package struct Recovery {
 }
 
 extension Wallet {
-  /// Works in any state and changes nothing, whether or not the phrase is right.
+  /// Works in any state. It changes nothing, except that a wrong phrase is recorded.
   /// `readings` are the phrases that the user's input can mean.
   package func recover(with readings: [Phrase]) throws -> Recovery {
     try requireExists()
@@ -38,6 +38,7 @@ extension Wallet {
           seedSlot: slot, phrase: phrase)
       }
     }
+    recordWrongPhrase()
     throw WalletError.wrongPhrase
   }
 }

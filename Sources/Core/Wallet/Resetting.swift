@@ -1,5 +1,6 @@
 import Pin
 import Platform
+import Sodium
 
 /// What a reset did with the secrets.
 package struct ResetResult {
@@ -9,6 +10,7 @@ package struct ResetResult {
   package let takenBackFrom: String?
   /// Files that may hold secrets, and could not be read or were not needed.
   package let unusedCopies: [String]
+  package fileprivate(set) var failuresBefore: PastFailures = .none
 }
 
 extension Wallet {
@@ -25,7 +27,11 @@ extension Wallet {
       // Look.
       var survey = try locked.survey(after: recovery)
       if let error = survey.readFailure, !force { throw WalletError.unreadable(error) }
-      if locked.finishOwedWipe() { survey = try locked.survey(after: recovery) }
+      // Finish what a crash cut short, and look again.
+      let hadStaged = files.hasStagedFiles
+      if hadStaged { try locked.installStaged(for: recovery.seedSlot) }
+      if locked.finishOwedWipe() || hadStaged { survey = try locked.survey(after: recovery) }
+      let failures = locked.failuresIfKnown(walletKey: recovery.walletKey)
 
       // Plan.
       let plan = try ResetPlan(survey, recovery, files: files)
@@ -38,8 +44,12 @@ extension Wallet {
         try beforeCommit()
         try location.data.create()
       }
+      let failuresBefore = locked.recordReset(
+        after: failures, hasLostSecrets: plan.keptCount == nil)
       do {
-        return try locked.repairSecrets(by: plan)
+        var result = try locked.repairSecrets(by: plan)
+        result.failuresBefore = failuresBefore
+        return result
       } catch {
         throw WalletError.secretsNotRepaired(error)
       }
@@ -62,6 +72,33 @@ extension LockedWallet {
     return ResetResult(
       keptCount: plan.keptCount, takenBackFrom: plan.takesBack.map(data.readOnly.path),
       unusedCopies: unused.map(data.readOnly.path))
+  }
+
+  /// Nil if the wallet is too damaged to tell.
+  fileprivate func failuresIfKnown(walletKey: Key) -> Int? {
+    // Planted settings could name a backend that runs a command.
+    guard let current = try? WalletSnapshot(reading: files),
+      current.isAuthentic(underWalletKey: walletKey)
+    else { return nil }
+    let counts = try? current.readCounts(in: wallet) {
+      try wallet.backends.reader(for: current.settings.backend, state: state.readOnly)
+    }
+    // A reset must work without its backend.
+    return counts?.decision.failures ?? files.lockout(of: current.enrolment).value?.failures
+  }
+
+  fileprivate func recordReset(after failures: Int?, hasLostSecrets: Bool) -> PastFailures {
+    var past = PastFailures(count: failures ?? 0, times: [])
+    updateHistory { history, now in
+      past = history.closeFailures(counted: failures)
+      history.add(Event(.reset, at: now))
+    }
+    if hasLostSecrets {
+      wallet.warnIfFails("guarding the backups") {
+        try updateBackupNote { $0.secretsLostAt = wallet.clock.date }
+      }
+    }
+    return past
   }
 
   /// Completes a wipe that a crash cut short, and returns whether one was owed.

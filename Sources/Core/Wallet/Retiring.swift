@@ -28,6 +28,7 @@ extension LockedWallet {
       try duplicate.retireEach { $0.isSuperseded(by: current) }
       if try duplicate.files.enrolments.fileNames().isEmpty {
         try duplicate.state.remove(PathHint.fileName)
+        try duplicate.state.remove(BackupNote.name)
         try duplicate.removeStateFolder()
       }
     }

@@ -1,13 +1,14 @@
 import Coding
 
 extension Wallet {
-  /// Every wallet has this file from the start, so a missing one is damage and not "no secrets".
   package func secrets(_ unlocked: Unlocked) throws -> SecretsFile {
-    try files.storedSecrets()
+    let stored = files.storedSecrets()
       .decoded { try SecretsFile(stored: $0, walletKey: unlocked.walletKey) }
-      .require(
-        ifMissing: WalletError.damaged(.secretsMissing),
-        ifMalformed: WalletError.damaged(.secretsAltered))
+    // Another process may have rotated the wallet since the check.
+    if case .malformed = stored, let keys = files.keys().value, keys.seedSlot != unlocked.seedSlot {
+      throw WalletError.changedMeanwhile
+    }
+    return try stored.requireSecrets()
   }
 
   package func changeSecrets(_ unlocked: Unlocked, _ change: (inout SecretsFile) throws -> Void)
@@ -19,5 +20,14 @@ extension Wallet {
       try change(&secrets)
       try locked.save(secrets)
     }
+  }
+}
+
+extension ReadResult {
+  /// Every wallet has `secrets` from the start, so a missing one is damage and not "no secrets".
+  func requireSecrets() throws -> Value {
+    try require(
+      ifMissing: WalletError.damaged(.secretsMissing),
+      ifMalformed: WalletError.damaged(.secretsAltered))
   }
 }

@@ -27,12 +27,12 @@ package struct SecretsFile {
     }
   }
 
-  /// Whether a stored file holds no secret. It needs no key: no value follows the sealed names.
-  static func isEmpty(_ stored: SecretBytes) throws -> Bool {
+  /// What an intact file tells without a key. It is empty if no value follows the sealed names.
+  static func outline(of stored: SecretBytes) throws -> (seedSlot: SeedSlot, isEmpty: Bool) {
     try format.decode(stored) { reader, _ in
-      _ = try SeedSlot(from: &reader)
+      let slot = try SeedSlot(from: &reader)
       _ = try reader.sized()
-      return reader.takeRest().isEmpty
+      return (slot, reader.takeRest().isEmpty)
     }
   }
 
@@ -64,6 +64,9 @@ package struct SecretsFile {
     }
     return value
   }
+
+  /// Those whose values were altered.
+  package var unreadableNames: [String] { names.filter { (try? value(named: $0)) == nil } }
 
   package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool) throws {
     if names.contains(name) {

@@ -3,14 +3,16 @@ import PinHasher
 import SeedPhrase
 import Sodium
 
-/// The wallet key, wrapped under the phrase. It never changes, so it also identifies the wallet.
+/// The wallet key, wrapped under the phrase. Only a rotation changes it, so it also
+/// identifies the wallet.
 ///
 /// It comes first in `keys`, `secrets` and each enrolment, with a checksum of its own, so that
 /// any one of them is enough for recovery even if the rest of that file is ruined.
 struct SeedSlot: Equatable {
   /// Fixed for good: a phrase has at least 128 bits, and must open on the smallest machine.
   private static let cost: HashCost = HashCost(mebibytes: 19, passes: 2)
-  private static let checksumSize: Int = 16
+  static let idSize: Int = 16
+  static let size: Int = Argon2id.saltSize + Key.size + Key.sealOverhead + idSize
 
   private let salt: [UInt8]
   private let sealed: [UInt8]
@@ -23,7 +25,7 @@ struct SeedSlot: Equatable {
   init(from reader: inout Reader) throws {
     salt = try reader.fixed(Argon2id.saltSize)
     sealed = try reader.fixed(Key.size + Key.sealOverhead)
-    guard try reader.fixed(SeedSlot.checksumSize) == checksum else { throw FormatError.malformed }
+    guard try reader.fixed(SeedSlot.idSize) == id else { throw FormatError.malformed }
   }
 
   /// Reads the slot alone, whatever has become of the rest of the file.
@@ -32,13 +34,14 @@ struct SeedSlot: Equatable {
     try self.init(from: &reader)
   }
 
-  func write(to writer: Writer) { writer.fixed(salt + sealed + checksum) }
+  func write(to writer: Writer) { writer.fixed(salt + sealed + id) }
 
   func open(with phrase: Phrase) throws -> Key? {
     try SeedSlot.key(for: phrase, salt: salt).openKey(sealed)
   }
 
-  private var checksum: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.checksumSize) }
+  /// Its checksum, which also tells it from any other slot.
+  var id: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.idSize) }
 
   private static func key(for phrase: Phrase, salt: [UInt8]) throws -> Key {
     try Argon2id.hash(phrase.canonical, salt: salt, cost: cost).derive("pinctl seed slot")

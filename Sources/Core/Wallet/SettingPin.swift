@@ -13,14 +13,25 @@ extension Wallet {
     let commit = Commit(
       pin: try HashedPin(pin, cost: settings.cost), settings: settings, walletKey: walletKey,
       seedSlot: seedSlot)
+    try withNewWallet { locked in
+      try locked.carryOut(commit) {
+        try location.data.create()
+        try locked.save(SecretsFile(seedSlot: seedSlot, walletKey: walletKey))
+        try beforeCommit()
+      }
+    }
+  }
+
+  /// For a commit that makes the wallet. If it fails, no folder is left.
+  func withNewWallet(_ commit: (LockedWallet) throws -> Void) throws {
     try withLockCreatingFolder { locked in
       guard try !exists() else { throw WalletError.changedMeanwhile }
       do {
-        try locked.carryOut(commit) {
-          try location.data.create()
-          try locked.save(SecretsFile(seedSlot: seedSlot, walletKey: walletKey))
-          try beforeCommit()
-        }
+        // These would be of an earlier wallet, or of a try that never committed.
+        try locked.discardStaged()
+        try locked.data.eraseContent(of: SecretsFile.name)
+        if !files.history().isMissing { try locked.data.moveAside(History.name) }
+        try commit(locked)
       } catch {
         warnIfFails("cleaning up") {
           guard try !exists() else { return }
@@ -33,14 +44,19 @@ extension Wallet {
     }
   }
 
+  /// `detail` goes into the history.
   package func change(
-    _ unlocked: Unlocked, to pin: Pin, settings: Settings, beforeCommit: () throws -> Void = {}
+    _ unlocked: Unlocked, to pin: Pin, settings: Settings, detail: String = "",
+    beforeCommit: () throws -> Void = {}
   ) throws {
     let hashed = try HashedPin(pin, cost: settings.cost)
     try withLock { locked in
       let old = try locked.open(after: unlocked)
       let commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
       try locked.carryOut(commit, beforeRename: beforeCommit)
+      locked.updateHistory { history, now in
+        history.add(Event(.pinChanged, at: now, detail: detail, walletKey: unlocked.walletKey))
+      }
     }
   }
 }

@@ -7,6 +7,7 @@ extension Wallet {
     warnIfFails("tidying up") {
       let hasLeftovers =
         try files.enrolments.fileNames().count > 1 || !location.duplicateStates.isEmpty
+        || files.hasStagedFiles
       guard hasLeftovers || unlocked.status.isOutdated || PathHint.isDue(at: location) else {
         return
       }
@@ -25,10 +26,16 @@ extension LockedWallet {
         pin: unlocked.pin, settings: current.settings, replacing: current, unlocked)
       do { try carryOut(commit) {} } catch { wallet.warn(.notUpgraded(error)) }
     } else {
-      try retireLeftovers(beside: current.enrolment)
-      try PathHint.saveIfDue(in: self)
+      try tidy(beside: current.enrolment)
     }
     if hadOutdated, try !holdsOutdatedEnrolment() { wallet.warn(.upgraded) }
+  }
+
+  /// Clears away what the enrolment in use has made needless.
+  func tidy(beside current: Enrolment) throws {
+    try abandonStaged(beside: current.seedSlot)
+    try retireLeftovers(beside: current)
+    try PathHint.saveIfDue(in: self)
   }
 
   private func holdsOutdatedEnrolment() throws -> Bool {

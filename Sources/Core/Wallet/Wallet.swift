@@ -88,22 +88,21 @@ package struct Wallet {
   }
 
   /// For the commands that work without a state folder: a first `set-pin`, a reset and `destroy`.
+  /// A folder that was made for the lock alone is removed again.
   func withLockCreatingFolder<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
     let isNew = !Path.isFolder(location.state.path)
     while true {
       try location.state.create()
       // A `destroy` may remove the folder again while we wait.
       guard let locked = try LockedWallet(self, waiting: waiting) else { continue }
-      do {
-        return try withExtendedLifetime(locked, body)
-      } catch {
+      defer {
         warnIfFails("cleaning up") {
           if isNew, try location.state.names() == [FileLock.fileName] {
             try locked.removeStateFolder()
           }
         }
-        throw error
       }
+      return try body(locked)
     }
   }
 

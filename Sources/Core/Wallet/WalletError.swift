@@ -13,6 +13,8 @@ package enum WalletError: Error {
   case changedMeanwhile
   /// `keys` was replaced, but may not have reached the disk.
   case commitUncertain(any Error)
+  /// `keys` was replaced, and the files that were staged for it are not in place yet.
+  case commitUnfinished
   /// A reset met a file that may well be intact, and changed nothing.
   case unreadable(SystemError)
   /// A reset set its PIN, and then failed to put `secrets` right.
@@ -24,6 +26,16 @@ package enum WalletError: Error {
   case unknownSecret, secretExists, tooManySecrets
 }
 
+extension Error {
+  /// Whether the new PIN and phrase are in force all the same.
+  package var leavesCommitInForce: Bool {
+    switch self as? WalletError {
+    case .commitUncertain, .commitUnfinished: true
+    default: false
+    }
+  }
+}
+
 package enum Damage: Sendable {
   case keysMissing, keysAltered
   /// The data is from another device, name or folder, or from before a PIN change.
@@ -32,6 +44,7 @@ package enum Damage: Sendable {
   /// The PIN was right, and showed that someone without it changed the settings or the public key.
   case settingsForged
   case secretsMissing, secretsAltered
+  case historyAltered
   case noSeedSlot
 }
 
@@ -52,6 +65,9 @@ package enum Warning {
   case fingerprintPlanted
   /// It was on before there were tags, and stays on.
   case fingerprintUnconfirmed
+  /// A file that the wallet does not use, and that a rotation left as it was.
+  case stillUnderOldKey(path: String)
+  case samePinAfterRotation
   /// `destroy` found these in a wallet's folder, and pinctl did not write them.
   case foreignFilesLeft(folder: String, names: [String])
 }

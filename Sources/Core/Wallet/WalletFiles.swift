@@ -21,13 +21,30 @@ struct WalletFiles {
     location.data.readStored(name)
   }
 
+  func history() -> ReadResult<History> {
+    location.data.readStored(History.name).decoded(History.init(stored:))
+  }
+
+  /// A wallet to which nothing has happened yet has no such file.
+  func intactHistory() throws -> History {
+    let stored = history()
+    if case .malformed = stored { throw WalletError.damaged(.historyAltered) }
+    return try stored.valueUnlessLost() ?? History()
+  }
+
+  func backupNote() -> ReadResult<BackupNote> {
+    location.state.read(BackupNote.name).decoded(BackupNote.init(stored:))
+  }
+
   /// Tells today's `secrets` from any copy of it. Empty if there is none.
   var secretsStamp: String { Path.stamp(location.data.path(of: SecretsFile.name)) }
 
-  /// A first `set-pin` that never committed leaves at most a pending enrolment and a `secrets` with
-  /// nothing in it. Anything more is a wallet, or what is left of one.
+  /// A first `set-pin` or a `restore` that never committed leaves at most a pending enrolment, staged
+  /// files and a `secrets` with nothing in it. Anything more is a wallet, or what is left of one,
+  /// except for a history, which opens nothing.
   func holdWallet() throws -> Bool {
     for name in try ownDataNames() where StrayName.original(ofDraft: name) == nil {
+      if name.hasPrefix(History.name) || name == Staged.secrets { continue }
       // A link may have been made ahead of its file.
       if Path.followingLinks(location.data.path(of: name)) != location.data.path(of: name),
         location.data.readStored(name).isMissing
@@ -35,7 +52,7 @@ struct WalletFiles {
         continue
       }
       guard name.hasPrefix(SecretsFile.name) else { return true }
-      let isEmpty = storedSecrets(named: name).decoded(SecretsFile.isEmpty)
+      let isEmpty = storedSecrets(named: name).decoded { try SecretsFile.outline(of: $0).isEmpty }
       if try isEmpty.valueUnlessLost() != true { return true }
     }
     return try enrolments.mayIncludeCommitted()

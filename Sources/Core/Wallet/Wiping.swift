@@ -14,7 +14,7 @@ package enum WipeOutcome: Sendable {
 }
 
 extension LockedWallet {
-  /// Erases `secrets` first, and then its draft and its moved-aside copies. It tries every one.
+  /// Erases `secrets` first, and then its draft and its staged and moved-aside copies. It tries every one.
   func wipeSecrets(of slot: SeedSlot) -> WipeOutcome {
     let isFileGone = erase(SecretsFile.name, of: slot)
     var areCopiesGone = false
@@ -22,7 +22,9 @@ extension LockedWallet {
       let copies = try files.ownDataNames().filter {
         StrayName.original(ofMovedAside: $0) == SecretsFile.name
       }
-      areCopiesGone = copies.filter { !erase($0, of: slot) }.isEmpty
+      let areMovedAsideGone = copies.filter { !erase($0, of: slot) }.isEmpty
+      try discardStaged()
+      areCopiesGone = areMovedAsideGone
     }
     if isFileGone { return areCopiesGone ? .erased : .copyRemains }
     // Only its draft may have resisted.

@@ -27,6 +27,13 @@ show confirm phrase --pin-file pin
 show confirm phrase --pin-file pin --output missing/signature
 show inspect phrase
 show public-key
+show history --pin-file pin
+jq -c '.events[0] | map_values(type)' object
+show backup copy
+show backup phrase
+show restore copy --check --seed-file phrase
+show restore copy --wallet restored --seed-file phrase --new-pin-file pin
+show rotate --pin-file pin --new-pin-file pin --seed-file phrase
 show fingerprint enable --pin-file pin
 show set-pin --pin-file pin --new-pin-file pin --backend keyring
 (ulimit -v 1000000 && show set-pin --pin-file pin --new-pin-file pin --kdf-memory 4096)

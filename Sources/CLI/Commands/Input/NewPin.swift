@@ -52,16 +52,14 @@ struct NewPin {
 }
 
 extension Context {
-  /// Prints what was generated, just before the commit. If this throws, nothing is saved.
-  func reveal(phrase: SecretBytes? = nil, pin: Pin, settings: Settings, message: String) throws {
+  /// Prints what was generated, just before the commit. If this throws, nothing is saved. With
+  /// `--json` it goes out in `report`, which is then the command's one object.
+  func reveal(phrase: SecretBytes? = nil, pin: Pin, in report: Report) throws {
     let generated = invocation.has(.generatePin) ? pin.bytes : nil
     let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
       value.map { (name, $0) }
     }
-    if wantsJSON, !secrets.isEmpty {
-      return try printJSON(
-        Report(.ok, message, condition: .known(Status(fresh: settings))), secrets: secrets)
-    }
+    if wantsJSON, !secrets.isEmpty { return try printJSON(report, secrets: secrets) }
     for (name, value) in secrets {
       if surroundings.standardOutput.isTerminal {
         let title = name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:"

@@ -69,7 +69,7 @@ extension Context {
 
   /// The owner should hear of wrong PINs, since they may have been someone else's.
   func mentionFailures(before unlocked: Unlocked) {
-    if unlocked.failuresBefore > 0 { say(unlocked.message) }
+    if unlocked.failuresBefore.count > 0 { say(unlocked.message) }
   }
 
   private func askPin(title: String, for subject: Subject) throws -> SecretBytes {
@@ -91,12 +91,5 @@ extension Context {
       subject: subject.lines)
     try subject.present(terminal, terminal.rowCount(of: question))
     return try terminal.askPin(question)
-  }
-}
-
-extension Unlocked {
-  var message: String {
-    "PIN accepted"
-      + (failuresBefore > 0 ? " after \(counted(failuresBefore, "wrong attempt"))." : ".")
   }
 }

@@ -4,7 +4,7 @@ import Sodium
 enum JSON: Encodable, Sendable {
   case text(String?)
   case number(Int?)
-  case flag(Bool)
+  case flag(Bool?)
   case list([JSON])
   case object([String: JSON])
 
@@ -26,7 +26,7 @@ enum JSON: Encodable, Sendable {
     switch self {
     case .text(let text?): try container.encode(text)
     case .number(let number?): try container.encode(number)
-    case .flag(let flag): try container.encode(flag)
+    case .flag(let flag?): try container.encode(flag)
     case .list(let values): try container.encode(values)
     default: try container.encodeNil()
     }

@@ -8,6 +8,9 @@ extension Preview {
     rows(width: output.windowSize?.columns ?? Preview.standardWidth).map { $0 + "\n" }.joined()
   }
 
+  /// The digest comes first, since a long detail is cut.
+  var historyDetail: String { "SHA-256 \(digest): " + oneLine }
+
   /// Amounts are decimal strings, since JSON's numbers lose digits in many readers.
   var fields: [String: JSON] {
     var details: [String: JSON] = [:]

@@ -38,7 +38,10 @@ extension Context {
       if !wantsJSON { try surroundings.standardOutput.write(report.output) }
     } catch {
       // A guess that was checked keeps its status, or scripts would miscount.
-      if report.outcome == .ok { report = describe(error) }
+      if report.outcome == .ok {
+        if report.hasMessageBesideOutput { printMessage(of: report) }
+        report = describe(error)
+      }
     }
     printMessage(of: report)
     return report
@@ -61,10 +64,10 @@ extension Context {
   }
 
   private func printMessage(of report: Report) {
-    // A report with output has said it all there. Only a failed simulation repeats its verdict.
-    guard !report.message.isEmpty, report.output.isEmpty || report.outcome == .notHeld else {
-      return
-    }
+    // A failed simulation repeats its verdict.
+    guard !report.message.isEmpty,
+      report.output.isEmpty || report.hasMessageBesideOutput || report.outcome == .notHeld
+    else { return }
     if report.outcome == .ok, wantsJSON { return }
     say(report.message, as: report.outcome.isError ? .error : nil)
     if report.outcome == .usage {

@@ -62,6 +62,8 @@ struct Report: Error {
   var hint: String = ""
   /// For standard output, unless JSON is wanted.
   var output: String = ""
+  /// Output says it all as a rule, and the message is then for JSON alone.
+  var hasMessageBesideOutput: Bool = false
   /// How the wallet stands now. If this is nil, JSON output looks it up.
   var condition: WalletCondition?
   var fields: [String: JSON] = [:]
@@ -84,11 +86,16 @@ extension Report {
 enum WalletCondition {
   case known(Status)
   case notSetUp, damaged, unknown
+  /// A data folder without this device's part. To programs it is damaged.
+  case copy
+
+  /// For people.
+  var text: String? { if case .copy = self { "copy" } else { name } }
 
   var name: String? {
     switch self {
     case .notSetUp: "not-set-up"
-    case .damaged: "damaged"
+    case .damaged, .copy: "damaged"
     case .unknown: nil
     case .known(let status):
       switch status.state {

@@ -43,3 +43,12 @@ extension Settings {
       + "; " + end
   }
 }
+
+extension Context {
+  /// The owner may think that the wallet is still on a TPM or a server, under a strict policy.
+  func noticeOfUntrustedSettings(replacedBy settings: Settings) -> String {
+    " The old settings could not be trusted, and were not kept. The wallet now uses the "
+      + "\(settings.backend.kind.name) backend, with this policy: \(settings.schedule). "
+      + "\(command("set-pin")) changes both."
+  }
+}

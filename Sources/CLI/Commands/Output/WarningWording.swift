@@ -23,6 +23,11 @@ extension Context {
     case .fingerprintUnconfirmed:
       "The fingerprint is on for this wallet. If you did not turn it on, run "
         + "\(command("fingerprint disable"))."
+    case .stillUnderOldKey(let path):
+      "The old phrase may still open \(path), which was moved aside earlier. Delete it if you do not need it."
+    case .samePinAfterRotation:
+      "The PIN is the same as before, and an old copy may allow guessing it. Choose another with "
+        + "\(command("set-pin"))."
     case .foreignFilesLeft(let folder, let names):
       "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
     case .notRetired(let path, let error):

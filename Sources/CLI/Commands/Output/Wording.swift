@@ -22,6 +22,7 @@ extension Context {
     switch error {
     case let error as WalletError: describe(wallet: error)
     case let report as Report: report
+    case let flaw as BackupFile.Flaw: describe(flaw)
     case let error as UsageError: Report(.usage, error.message, condition: .unknown)
     case let error as BackendError: describe(backend: error)
     case let error as PinError: describe(pin: error)
@@ -90,13 +91,13 @@ extension Context {
       return Report(
         .wrongSeed, "That is a valid seed phrase, but not this wallet's.",
         hint:
-          "Use the phrase from when the PIN was first set. 'pinctl status --all' lists the wallets."
+          "Use the phrase from when it was created or last rotated. 'pinctl status --all' lists the wallets."
       )
     case .notSetUp:
       return Report(
         .notSetUp, "There is no wallet named '\(walletName ?? "")'.",
         hint:
-          "Create it with \(command("set-pin")), or restore a backup to \(location?.data.path ?? "").",
+          "Create it with \(command("set-pin")), or from a backup with \(command("restore FILE")).",
         condition: .notSetUp)
     case .damaged(let damage): return describe(damage)
     case .changedMeanwhile:
@@ -106,7 +107,14 @@ extension Context {
     case .commitUncertain(let error):
       return Report(
         .ioError, "The new PIN is set, but may not survive a power cut. \(describe(error).message)",
-        hint: "Check the disk, and keep both PINs until \(command("verify")) has worked.")
+        hint:
+          "Check the disk. Keep both PINs, and any old and new phrase, until \(command("verify")) has worked."
+      )
+    case .commitUnfinished:
+      return Report(
+        .ioError,
+        "The new PIN and its phrase are in force, but not every file is in its place yet.",
+        hint: "Nothing was lost. Check the disk, and \(command("verify")) finishes the job.")
     case .unreadable(let error):
       return Report(
         .ioError, "\(error.message) It may be intact, so nothing was changed.",
@@ -140,33 +148,6 @@ extension Context {
         .badInput, "A wallet holds at most \(SecretsFile.countLimit) secrets.",
         hint: "Make room with \(command("secret remove NAME")).")
     }
-  }
-
-  private func describe(_ damage: Damage) -> Report {
-    let (data, state) = (location?.data.path ?? "", location?.state.path ?? "")
-    let fact =
-      switch damage {
-      case .keysMissing: "\(data)/keys is missing."
-      case .keysAltered: "\(data)/keys was altered or cut off."
-      case .enrolmentMissing:
-        "this device has no enrolment for it. Its data folder is a copy, a backup or from another "
-          + "device, or \(state) was removed."
-      case .enrolmentAltered: "its enrolment in \(state) was altered or cut off."
-      case .settingsForged:
-        "its settings or its public key were altered by someone without the PIN. The PIN was right, "
-          + "and nothing was released."
-      case .secretsMissing: "\(data)/secrets is missing."
-      case .secretsAltered: "\(data)/secrets was altered or cut off, or is another wallet's."
-      case .noSeedSlot: "no file is left that the seed phrase could open."
-      }
-    let hint =
-      damage == .noSeedSlot
-      ? "Restore \(data) from a backup. To start anew instead, move it and \(state) away."
-      : "Restore the files, or run \(command("reset-via-seed"))."
-    // Without its secrets a wallet still checks PINs.
-    let isUsable = damage == .secretsMissing || damage == .secretsAltered
-    return Report(
-      .damaged, "The wallet is damaged: \(fact)", hint: hint, condition: isUsable ? nil : .damaged)
   }
 
   private func describe(backend error: BackendError) -> Report {

@@ -1,5 +1,4 @@
 import CommandLineKit
-import FoundationEssentials
 import Platform
 import Sodium
 import Wallet
@@ -20,7 +19,7 @@ extension Subcommand {
 
   static let publicKey: Subcommand = Subcommand(
     "public-key", "Print the minisign public key that checks 'confirm'. Needs no PIN.",
-    details: "It stays the same across PIN changes and seed resets.",
+    details: "It stays the same until 'pinctl rotate'.",
     options: .wallet + [.json], example: "pinctl public-key > pinctl.pub",
     run: runPublicKey)
 }
@@ -45,8 +44,9 @@ private func runConfirm(_ context: Context) throws -> Report {
     outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
   let (unlocked, preview) = try approval.unlock()
   let seconds = SystemClock().date
-  let time = Date(timeIntervalSince1970: Double(seconds)).ISO8601Format()
+  let time = Timestamp.iso8601(seconds)
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
+  wallet.record([(.confirmed, preview.historyDetail)], unlocked)
   context.endPrompting()
   try destination.write(
     Minisign(unlocked).signatureFile(for: approval.bytes, trustedComment: comment))

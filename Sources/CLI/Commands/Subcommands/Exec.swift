@@ -79,17 +79,24 @@ private struct Exec {
 
     let names = ([name] + furtherNames).map { "'\($0)'" }.joined(separator: ", ")
     let purpose = ["Gives \(names) to \(invocation.tail[0].visible)"]
+    let approved = try approval?.unlock(purpose: purpose)
     let unlocked =
-      try approval?.unlock(purpose: purpose).unlocked
+      try approved?.unlocked
       ?? context.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
     let secrets = try wallet.secrets(unlocked)
     let secret = try secrets.value(named: name)
+    let furtherSecrets = try furtherNames.map(secrets.value)
+    var uses = ([name] + furtherNames).map {
+      (Event.Kind.released, "'\($0)' to \(invocation.tail[0])")
+    }
+    if let approved { uses.insert((.confirmed, approved.preview.historyDetail), at: 0) }
+    wallet.record(uses, unlocked)
     context.input.releaseTerminal(keepingTypeAhead: true)
     context.endPrompting()
 
     if usesFile { try secret.withBytes { try handOver($0, as: "{}") } }
-    for name in furtherNames {
-      try secrets.value(named: name).withBytes { try handOver($0, as: "{\(name)}") }
+    for (name, value) in zip(furtherNames, furtherSecrets) {
+      try value.withBytes { try handOver($0, as: "{\(name)}") }
     }
     if let approval, mentions("{tx}") {
       try approval.bytes.withUnsafeBytes { try handOver($0, as: "{tx}") }

@@ -62,7 +62,7 @@ private func runManual(_ context: Context) throws -> Report {
   let files = [
     (
       "$XDG_DATA_HOME/pinctl/NAME/",
-      "The wallet's data, under ~/.local/share by default. Back this up."
+      "The wallet's data, under ~/.local/share by default. A copy allows no PIN guessing."
     ),
     (
       "$XDG_STATE_HOME/pinctl/",

@@ -37,23 +37,22 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
 
   let settings = try invocation.settings(over: recovery.settings ?? Settings())
   let pin = try new.obtain(kind: settings.pinKind)
-  // The owner may think that the wallet is still on a TPM or a server, under a strict policy.
-  let newSettings =
-    recovery.settings != nil
-    ? ""
-    : " The old settings could not be trusted, and were not kept. The wallet now uses the "
-      + "\(settings.backend.kind.name) backend, with this policy: \(settings.schedule). "
-      + "\(context.command("set-pin")) changes both."
+  let notice =
+    recovery.settings == nil ? context.noticeOfUntrustedSettings(replacedBy: settings) : ""
+  var report = Report(.ok, "PIN reset." + notice, condition: .known(Status(fresh: settings)))
   let result = try context.input.working("Saving…") {
     try wallet.reset(recovery, to: pin, settings: settings, force: force) {
-      try context.reveal(pin: pin, settings: settings, message: "PIN reset." + newSettings)
+      try context.reveal(pin: pin, in: report)
     }
   }
-  let message = "PIN reset." + result.sentences
-  return Report(
-    message: message + newSettings,
-    hint: result.hint(dataFolder: wallet.location.data.path, context),
-    condition: .known(Status(fresh: settings)), fields: ["secrets_kept": .number(result.keptCount)])
+  let failures = result.failuresBefore
+  report.message = "PIN reset." + result.sentences + notice
+  if failures.count > 0 {
+    report.message += " It cleared \(counted(failures.count, "wrong attempt"))." + failures.when
+  }
+  report.hint = result.hint(context)
+  report.fields = failures.fields.merging(["secrets_kept": .number(result.keptCount)]) { $1 }
+  return report
 }
 
 extension ResetResult {
@@ -70,8 +69,10 @@ extension ResetResult {
     return keptCount > 0 ? " \(counted(keptCount, "secret")) kept." : ""
   }
 
-  fileprivate func hint(dataFolder: String, _ context: Context) -> String {
-    let fromBackup = "If you have a backup, copy its 'secrets' file into \(dataFolder)."
+  fileprivate func hint(_ context: Context) -> String {
+    let fromBackup =
+      "If you have a backup, 'pinctl restore FILE --wallet NEW' opens it as a new wallet. From a copy "
+      + "of the data folder, put its 'secrets' file into \(context.location?.data.path ?? "")."
     guard let copy = unusedCopies.first else { return keptCount == nil ? fromBackup : "" }
     guard keptCount ?? 0 == 0 else {
       return

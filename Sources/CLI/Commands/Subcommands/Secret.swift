@@ -88,7 +88,9 @@ extension Context {
     let wallet = try existingWallet()
     let unlocked = try unlock(
       try input.pinLine(.pinFile), for: Subject(lines: ["Prints '\(name)'"]))
-    return try wallet.secrets(unlocked).value(named: name)
+    let value = try wallet.secrets(unlocked).value(named: name)
+    wallet.record([(.released, "'\(name)' to standard output")], unlocked)
+    return value
   }
 
   /// The remark tells what was stored, where that may not be what the user expects.

@@ -1,17 +1,12 @@
+import Backend
 import CommandLineKit
 import Pin
-import SeedPhrase
 import Wallet
 
 extension Option {
   fileprivate static let ifMissing: Option = Option(
     "--if-missing", "Leave an existing wallet alone.")
   fileprivate static let keepPin: Option = Option("--keep-pin", "Change only the settings.")
-  static let words: Option = Option(
-    "--words", value: "N", "Length of a generated phrase. Default: 12.",
-    .choices(Phrase.wordCounts.map { String($0) }))
-  static let seedOutput: Option = Option(
-    "--seed-output", value: "PATH", "Write a generated phrase to this new file.", .file)
 }
 
 extension Subcommand {
@@ -24,8 +19,7 @@ extension Subcommand {
       takes 256 MiB and 3 passes. To change only a setting, add --keep-pin.
       """,
     options: ([Option].newPin + [.keepPin]).under("The new PIN")
-      + [Option.ifMissing, .seedFile, .words, .language, .seedOutput].under(
-        "A new wallet and its phrase")
+      + ([Option.ifMissing] + .newPhrase).under("A new wallet and its phrase")
       + .settings + .unlocking + [.json],
     example: "pinctl set-pin --policy backoff",
     run: { try SetPin(context: $0, invocation: $0.invocation).run() })
@@ -38,15 +32,14 @@ private struct SetPin {
   func run() throws -> Report {
     context.input.usesStandardInput = true
     _ = try invocation.settingsButBackend(over: Settings())
-    try invocation.allowOnlyOne(of: .seedFile, .words)
-    try invocation.allowOnlyOne(of: .seedFile, .seedOutput)
+    try invocation.checkNewPhraseOptions()
     for option in [Option].newPin + [.ifMissing] {
       try invocation.allowOnlyOne(of: .keepPin, option)
     }
     let wallet = try invocation.has(.keepPin) ? context.existingWallet() : context.wallet()
     if try !wallet.exists() {
       do {
-        return try WalletCreation(context: context, invocation: invocation).run(for: wallet)
+        return try createWallet(wallet, in: context)
       } catch WalletError.changedMeanwhile where invocation.has(.ifMissing) {}
     }
     let settings = try wallet.settings()
@@ -58,8 +51,9 @@ private struct SetPin {
     let settings = try invocation.settings(over: old)
     if let option = [Option.seedFile, .seedOutput, .words].first(where: invocation.has) {
       throw UsageError(
-        "The wallet exists and its phrase is fixed, so \(option.name) does not apply. "
-          + "For a forgotten PIN there is \(context.command("reset-via-seed")).")
+        "The wallet exists, so \(option.name) does not apply. For a forgotten PIN there is "
+          + "\(context.command("reset-via-seed")), and for a new phrase \(context.command("rotate"))."
+      )
     }
     try context.input.readCredentials()
     let current = try context.input.pinLine(.pinFile)
@@ -71,16 +65,27 @@ private struct SetPin {
     context.mentionFailures(before: unlocked)
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
     let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
-    let message = new == nil ? "Settings changed." : "PIN changed."
+    let report = Report(
+      .ok, new == nil ? "Settings changed." : "PIN changed.",
+      hint: advice(leaving: unlocked.status, for: settings),
+      condition: .known(Status(fresh: settings)))
+    let detail = new == nil ? "only the settings; the PIN was kept" : ""
     try context.input.working("Saving…") {
-      try wallet.change(unlocked, to: pin, settings: settings) {
-        try context.reveal(pin: pin, settings: settings, message: message)
+      try wallet.change(unlocked, to: pin, settings: settings, detail: detail) {
+        try context.reveal(pin: pin, in: report)
       }
     }
-    let advice =
-      "The old kind of TPM index let code that runs as you test PINs offline. If you kept the same PIN, choose a new one."
-    return Report(
-      .ok, message, hint: unlocked.status.isOutdated ? advice : "",
-      condition: .known(Status(fresh: settings)))
+    return report
+  }
+
+  private func advice(leaving old: Status, for settings: Settings) -> String {
+    if old.isOutdated {
+      return "The old kind of TPM index let code that runs as you test PINs offline. "
+        + "If you kept the same PIN, choose a new one."
+    }
+    let kind = old.settings.backend.kind
+    guard kind.abilities.canBeCopied, kind != settings.backend.kind else { return "" }
+    return "A copy made under the \(kind.name) backend still yields the wallet's key, and so its "
+      + "future secrets too. \(context.command("rotate")) changes that key."
   }
 }

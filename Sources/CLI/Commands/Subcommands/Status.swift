@@ -34,17 +34,27 @@ extension Context {
       let status = try wallet.reconciledStatus()
       report =
         status.state == .ready ? Report(.ok, "Ready.", condition: .known(status)) : refusal(status)
-      rows = status.rows
-      if wantsJSON { report.fields = status.settingsFields }
+      let backup = lastBackup(of: wallet)
+      rows = status.rows(backup: backup)
+      if wantsJSON { report.fields = status.settingsFields(backup: backup) }
     } catch {
       report = describe(error)
       guard report.outcome == .notSetUp || report.outcome == .damaged else { throw error }
       rows = [("Cause", report.message)]
     }
-    rows = [("Wallet", wallet.location.name), ("State", report.condition?.name ?? "")] + rows
+    rows = [("Wallet", wallet.location.name), ("State", report.condition?.text ?? "")] + rows
     if !report.hint.isEmpty { rows.append(("Hint", report.hint)) }
     report.output = labelledLines(rows)
     return report
+  }
+
+  private func lastBackup(of wallet: Wallet) -> LastBackup? {
+    do {
+      return try wallet.lastBackup()
+    } catch {
+      warn(.unfinished(step: "looking for the last backup", error))
+      return nil
+    }
   }
 
   /// The outcome is that of the first wallet that is not ready.
@@ -60,7 +70,7 @@ extension Context {
       var detail = report.message
       if case .known(let status) = report.condition { detail = status.summary }
       return name.padded(to: width)
-        + (report.condition?.name ?? report.outcome.rawValue).padded(to: 13) + detail.visible + "\n"
+        + (report.condition?.text ?? report.outcome.rawValue).padded(to: 13) + detail.visible + "\n"
     }
     let objects = reports.map { name, report in
       JSON.object(
@@ -85,7 +95,7 @@ extension Status {
     !fingerprint.isEnabled ? "off" : fingerprint.isSuspended ? "suspended" : "on"
   }
 
-  fileprivate var rows: [(String, String)] {
+  fileprivate func rows(backup: LastBackup?) -> [(String, String)] {
     [
       ("Failures", "\(failures) (\(counted(attemptsRemaining, "attempt")) remaining)"),
       (
@@ -95,15 +105,25 @@ extension Status {
       ("Schedule", settings.schedule),
       ("Hash", settings.hashText),
       ("Fingerprint", fingerprintState),
+      ("Backup", backup?.text ?? "none known; 'pinctl backup FILE' makes one"),
       ("Backend", settings.backendText),
       ("Protection", protection),
     ]
   }
 
-  fileprivate var settingsFields: [String: JSON] {
+  fileprivate func settingsFields(backup: LastBackup?) -> [String: JSON] {
     var fields = settings.fields
     fields["fingerprint"] = .text(fingerprintState)
     fields["protection"] = .text(protection)
+    fields["last_backup"] = .text(backup.map { Timestamp.iso8601($0.time) })
+    fields["secrets_changed_since_backup"] = .flag(backup?.haveSecretsChanged)
     return fields
+  }
+}
+
+extension LastBackup {
+  fileprivate var text: String {
+    Timestamp.local(time)
+      + (haveSecretsChanged ? "; the secrets have changed since" : "; the secrets are unchanged")
   }
 }

@@ -27,5 +27,5 @@ private func runVerify(_ context: Context) throws -> Report {
   let unlocked = try context.checkAndTidy(try context.input.pinLine(.pinFile))
   return Report(
     message: unlocked.message, condition: .known(unlocked.status),
-    fields: ["method": .text("pin"), "previous_failures": .number(unlocked.failuresBefore)])
+    fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })
 }

@@ -1,0 +1,50 @@
+import CommandLineKit
+import PlainText
+import Platform
+import Wallet
+
+extension Subcommand {
+  static let history: Subcommand = Subcommand(
+    "history", "List wrong PINs, changes, and what the PIN released or approved.",
+    details: """
+      The latest 1,000 events, oldest first. Code that runs as you can delete the record, but \
+      failures that the backend counted still appear, with no time.
+      """,
+    options: .unlocking + [.json], example: "pinctl history | grep wrong-pin", run: runHistory)
+}
+
+private func runHistory(_ context: Context) throws -> Report {
+  let entries = try context.wallet().history(try context.unlock())
+  var (lines, objects): (String, [JSON]) = ("", [])
+  for (event, opened) in entries {
+    let detail = opened ?? "(unreadable: it was altered, or is another wallet's)"
+    let time = event.time.map(Timestamp.local) ?? "time unknown"
+    let name = detail.isEmpty ? event.kind.name : event.kind.name.padded(to: 13)
+    lines += time.padded(to: 23) + "  " + name + detail.visible + "\n"
+    objects.append(
+      .object([
+        "time": .text(event.time.map(Timestamp.iso8601)), "event": .text(event.kind.name),
+        "detail": .text(detail),
+      ]))
+  }
+  return Report(
+    message: counted(entries.count, "event") + ".", output: lines,
+    fields: ["events": .list(objects)])
+}
+
+extension Event.Kind {
+  fileprivate var name: String {
+    switch self {
+    case .wrongPin: "wrong-pin"
+    case .wrongSeed: "wrong-seed"
+    case .blocked: "blocked"
+    case .wiped: "wiped"
+    case .reset: "reset"
+    case .pinChanged: "pin-changed"
+    case .rotated: "rotated"
+    case .restored: "restored"
+    case .released: "released"
+    case .confirmed: "confirmed"
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import CommandLineKit
+import Pin
+import PlainText
+import Platform
+import Sodium
+import Wallet
+
+extension Subcommand {
+  static let rotate: Subcommand = Subcommand(
+    "rotate", "Change the PIN, the seed phrase and every key, and keep the secrets.",
+    details: """
+      For a phrase that has leaked or is lost, or files that someone may have copied. It enrols the \
+      phrase in --seed-file, or else generates one and prints it once. Without a terminal, standard \
+      input holds the current PIN and then the new, a line each. Old backups still hold the old secrets.
+      """,
+    options: [Option].newPin.under("The new PIN") + [Option].newPhrase.under("The new phrase")
+      + .settings + .unlocking + [.json],
+    example: "pinctl rotate", run: runRotate)
+}
+
+private func runRotate(_ context: Context) throws -> Report {
+  let invocation = context.invocation
+  context.input.usesStandardInput = true
+  _ = try invocation.settingsButBackend(over: Settings())
+  try invocation.checkNewPhraseOptions()
+  let wallet = try context.existingWallet()
+  let old = try wallet.settings()
+  let settings = try invocation.settings(over: old)
+
+  // Input that is no good must not cost an attempt.
+  try NewPhrase.checkOutput(in: context)
+  try context.input.readCredentials()
+  let givenPhrase = try NewPhrase.given(in: context)
+  let current = try context.input.pinLine(.pinFile)
+  let newPin = try NewPin(context)
+  let givenPin = try newPin.given(kind: settings.pinKind)
+
+  let (unlocked, line) = try context.checkKeepingLine(current, title: "Current")
+  context.mentionFailures(before: unlocked)
+  guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
+  // The rotation would say so too, but only after a new phrase was written down.
+  guard try wallet.secrets(unlocked).unreadableNames.isEmpty else {
+    throw WalletError.damaged(.secretsAltered)
+  }
+  let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
+  let new = try givenPhrase ?? NewPhrase.choose(in: context)
+
+  let makeReport = { (result: RotationResult) in
+    context.report(on: result, phrase: new, settings: settings)
+  }
+  let result = try context.input.working("Saving…") {
+    try new.committing { savePhrase in
+      try wallet.rotate(unlocked, to: pin, phrase: new.phrase, settings: settings) { result in
+        try savePhrase()
+        try context.reveal(phrase: new.wordsToReveal, pin: pin, in: makeReport(result))
+      }
+    }
+  }
+  for path in result.oldFiles { context.warn(.stillUnderOldKey(path: path)) }
+  if (try? Pin(line, kind: old.pinKind)) == pin { context.warn(.samePinAfterRotation) }
+
+  var report = makeReport(result)
+  // Standard output holds either what must stay secret or what must be published, never both.
+  if new.wordsToReveal == nil, !invocation.has(.generatePin) {
+    report.output = Minisign.publicKeyFile(result.publicKey)
+    report.hasMessageBesideOutput = true
+  }
+  return report
+}
+
+extension Context {
+  fileprivate func report(on result: RotationResult, phrase: NewPhrase, settings: Settings)
+    -> Report
+  {
+    Report(
+      message:
+        "Rotated: the wallet has a new PIN and new keys. \(counted(result.secretCount, "secret")) kept. "
+        + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
+      hint:
+        "Old backups and copies still hold the secrets as they are now. So change those passwords, "
+        + "run \(command("backup FILE")) again, and give the new public key to whatever checks your approvals.",
+      condition: .known(Status(fresh: settings)),
+      fields: [
+        "public_key": .text(result.publicKey.base64), "secrets_kept": .number(result.secretCount),
+        "old_files": .list(result.oldFiles.map(JSON.text)),
+      ])
+  }
+}

@@ -1,0 +1,62 @@
+import Coding
+import Sodium
+
+/// What `pinctl backup` writes. It has nothing that is made from the PIN, so it allows no guessing.
+package struct BackupFile {
+  package enum Flaw: Error {
+    case notABackup, cutOff, altered, newer
+    /// The phrase has shown that these are not what the owner had.
+    case settingsForged, secretsAltered
+  }
+
+  package static let sizeLimit: Int = 80 << 20
+  static let format: StoredFormat = StoredFormat(letter: "B", version: 1)
+
+  let seedSlot: SeedSlot
+  /// Seconds since 1970.
+  package let time: Int
+  let settings: TaggedSettings
+  let history: History
+  /// The wallet's `secrets`, byte for byte.
+  let secrets: SecretBytes
+
+  package var stored: SecretBytes {
+    let contents = Writer { writer in
+      writer.date(time)
+      settings.write(to: writer)
+      history.write(to: writer)
+      writer.sized(secrets)
+    }
+    return BackupFile.format.encode { writer in
+      seedSlot.write(to: writer)
+      // The length tells a file that was cut off from one that was altered.
+      writer.sized(contents.bytes)
+    }
+  }
+}
+
+extension BackupFile {
+  package init(stored: SecretBytes) throws(Flaw) {
+    guard !stored.isEmpty, BackupFile.format.startsAsThisFormat(stored) else { throw .notABackup }
+    do {
+      self = try BackupFile.format.decode(stored) { reader, _ in
+        let slot = try SeedSlot(from: &reader)
+        return try Reader.whole(try reader.sized()) { contents in
+          BackupFile(
+            seedSlot: slot, time: try contents.date(),
+            settings: try TaggedSettings(from: &contents), history: try History(from: &contents),
+            secrets: SecretBytes(try contents.sized()))
+        }
+      }
+    } catch FormatError.newer {
+      throw .newer
+    } catch {
+      throw BackupFile.hasFullLength(stored) ? .altered : .cutOff
+    }
+  }
+
+  private static func hasFullLength(_ stored: SecretBytes) -> Bool {
+    var reader = Reader(stored.dropFirst(StoredFormat.headerSize + SeedSlot.size))
+    return (try? reader.sized()) != nil && reader.takeRest().count >= Digest.size
+  }
+}

@@ -1,0 +1,99 @@
+import Coding
+import Sodium
+
+/// The data folder's `pin-history`: what happened to a wallet, oldest first.
+///
+/// Kinds and times are in the clear, since a wrong PIN must be recorded without any key. Details are
+/// sealed under the wallet key.
+package struct History {
+  package static let eventLimit: Int = 1000
+  static let name: String = "pin-history"
+  static let format: StoredFormat = StoredFormat(letter: "H", version: 1)
+
+  private(set) var events: [Event] = []
+  /// How many of the latest `wrongPin` events no right PIN or reset has followed yet.
+  private var openFailures: Int = 0
+
+  init() {}
+
+  /// When it is full, the most frequent kind loses its oldest event. So a flood of one kind cannot
+  /// push the others out.
+  mutating func add(_ event: Event) {
+    events.append(event)
+    guard events.count > History.eventLimit else { return }
+    var counts: [Event.Kind: Int] = [:]
+    for event in events { counts[event.kind, default: 0] += 1 }
+    let highest = counts.values.max()
+    if let oldest = events.firstIndex(where: { counts[$0.kind] == highest }) {
+      events.remove(at: oldest)
+    }
+  }
+
+  /// `failures` is the wallet's count, this one included.
+  mutating func addWrongPin(failures: Int, at time: Int) {
+    catchUp(with: failures - 1)
+    add(Event(.wrongPin, at: time))
+    openFailures += 1
+  }
+
+  /// A block may be resumed many times, and is recorded once.
+  mutating func addBlock(failures: Int, hasWiped: Bool, at time: Int) {
+    catchUp(with: failures)
+    let sinceLastFailure = events.reversed().prefix { $0.kind != .wrongPin }.map(\.kind)
+    if !sinceLastFailure.contains(.blocked) { add(Event(.blocked, at: time)) }
+    if hasWiped, !sinceLastFailure.contains(.wiped) { add(Event(.wiped, at: time)) }
+  }
+
+  /// At a right PIN or a reset. `failures` is the count that it clears, or nil if that is lost.
+  @discardableResult
+  mutating func closeFailures(counted failures: Int?) -> PastFailures {
+    if let failures { catchUp(with: failures) }
+    let closed = events.filter { $0.kind == .wrongPin }.suffix(openFailures)
+    defer { openFailures = 0 }
+    return PastFailures(count: openFailures, times: closed.compactMap(\.time))
+  }
+
+  mutating func sealDetails(under newKey: Key, insteadOf oldKey: Key) {
+    events = events.map { event in
+      Event(event.kind, at: event.time, detail: event.detail(oldKey) ?? "", walletKey: newKey)
+    }
+  }
+
+  /// Adds the failures that were counted and never recorded. Nobody knows when they were.
+  private mutating func catchUp(with failures: Int) {
+    // The count has fallen, so a right PIN came that could not be recorded.
+    if failures < openFailures { openFailures = 0 }
+    for _ in openFailures..<failures { add(Event(.wrongPin, at: nil)) }
+    openFailures = failures
+  }
+}
+
+extension History {
+  init(stored: SecretBytes) throws {
+    self = try History.format.decode(stored) { reader, _ in try History(from: &reader) }
+  }
+
+  init(from reader: inout Reader) throws {
+    openFailures = try reader.number(in: 0...History.eventLimit)
+    events = try (0..<reader.number(in: 0...History.eventLimit)).map { _ in
+      try Event(from: &reader)
+    }
+  }
+
+  var stored: SecretBytes { History.format.encode(write) }
+
+  func write(to writer: Writer) {
+    writer.number(openFailures)
+    writer.number(events.count)
+    for event in events { event.write(to: writer) }
+  }
+}
+
+/// The failures that a right PIN or a reset has cleared.
+package struct PastFailures: Equatable, Sendable {
+  static let none: PastFailures = PastFailures(count: 0, times: [])
+
+  package let count: Int
+  /// Of those that were recorded, oldest first.
+  package let times: [Int]
+}

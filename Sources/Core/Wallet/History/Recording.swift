@@ -1,0 +1,71 @@
+import Coding
+import Platform
+
+extension Wallet {
+  /// A detail is nil if it does not open.
+  package func history(_ unlocked: Unlocked) throws -> [(event: Event, detail: String?)] {
+    try withLock { locked in
+      _ = try locked.open(after: unlocked)
+      return try files.intactHistory().events.map { ($0, $0.detail(unlocked.walletKey)) }
+    }
+  }
+
+  /// Records what a right PIN is about to be used for.
+  package func record(_ uses: [(kind: Event.Kind, detail: String)], _ unlocked: Unlocked) {
+    warnIfFails(LockedWallet.recordingStep) {
+      try withLock { locked in
+        // After a rotation by another process, nothing new may be sealed under the old key.
+        let isKeyCurrent = try locked.open().keys.seedSlot == unlocked.seedSlot
+        locked.updateHistory { history, now in
+          for (kind, detail) in uses {
+            history.add(
+              Event(
+                kind, at: now, detail: isKeyCurrent ? detail : "", walletKey: unlocked.walletKey))
+          }
+        }
+      }
+    }
+  }
+
+  func recordWrongPhrase() {
+    guard Path.isFolder(location.data.path) else { return }
+    warnIfFails(LockedWallet.recordingStep) {
+      try files.refuseLinksToAnotherWallet()
+      try withLockCreatingFolder { locked in
+        locked.updateHistory { history, now in history.add(Event(.wrongSeed, at: now)) }
+      }
+    }
+  }
+}
+
+extension LockedWallet {
+  fileprivate static let recordingStep: String = "recording this in the history"
+
+  /// A failure is only a warning: the history must never change what a command does.
+  func updateHistory(_ change: (inout History, _ now: Int) -> Void) {
+    wallet.warnIfFails(LockedWallet.recordingStep) {
+      var history = try readHistoryToReplace()
+      change(&history, wallet.clock.date)
+      // Without an fsync of the folder, a power cut may cost this event, and never the file.
+      _ = try history.stored.withBytes { try data.renameIntoPlace(History.name, with: $0) }
+    }
+  }
+
+  /// One that is damaged is moved aside, and a new one begins.
+  func readHistoryToReplace() throws -> History {
+    let stored = files.history()
+    if case .malformed = stored, let aside = try data.moveAside(History.name) {
+      warnOfMove(to: aside)
+    }
+    return try stored.valueUnlessLost() ?? History()
+  }
+
+  /// Says when the failures were that a right PIN has cleared. If there were none, as is usual, it
+  /// touches no file.
+  func closeFailures(counted failures: Int) -> PastFailures {
+    guard failures > 0 else { return .none }
+    var past = PastFailures(count: failures, times: [])
+    updateHistory { history, _ in past = history.closeFailures(counted: failures) }
+    return past
+  }
+}

@@ -1,0 +1,47 @@
+import Pin
+import Platform
+import SeedPhrase
+import Sodium
+
+/// What a rotation leaves the owner with.
+package struct RotationResult {
+  package let publicKey: [UInt8]
+  package let secretCount: Int
+  /// Moved-aside files, which the wallet does not use and the old phrase may still open.
+  package let oldFiles: [String]
+}
+
+extension Wallet {
+  /// Replaces the wallet key, and with it the phrase and the signing key. `beforeCommit` runs when
+  /// nothing but the commit is left. If it throws, nothing is changed.
+  @discardableResult
+  package func rotate(
+    _ unlocked: Unlocked, to pin: Pin, phrase: Phrase, settings: Settings,
+    beforeCommit: (RotationResult) throws -> Void = { _ in }
+  ) throws -> RotationResult {
+    let walletKey = Key.random()
+    let seedSlot = try SeedSlot(walletKey: walletKey, phrase: phrase)
+    let hashed = try HashedPin(pin, cost: settings.cost)
+    return try withLock { locked in
+      let old = try locked.open(after: unlocked)
+      var secrets = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
+      try secrets.add(contentsOf: try self.secrets(unlocked))
+      var history = try locked.readHistoryToReplace()
+      history.sealDetails(under: walletKey, insteadOf: unlocked.walletKey)
+      history.add(Event(.rotated, at: clock.date))
+      let result = RotationResult(
+        publicKey: Minisign(walletKey: walletKey).publicKey, secretCount: secrets.names.count,
+        oldFiles: try files.movedAsideNames().map(location.data.path))
+
+      // Afterwards the seed slot no longer shows that leftovers were this wallet's.
+      warnIfFails("tidying up") { try locked.tidy(beside: old.enrolment) }
+      var commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
+      (commit.walletKey, commit.seedSlot) = (walletKey, seedSlot)
+      try locked.carryOut(commit, with: secrets.stored, history) {
+        try locked.updateBackupNote { $0.follow(old.keys.seedSlot, to: seedSlot) }
+        try beforeCommit(result)
+      }
+      return result
+    }
+  }
+}

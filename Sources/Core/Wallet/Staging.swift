@@ -1,0 +1,86 @@
+import Coding
+import Platform
+import Sodium
+
+/// A rotation or a restore must put `secrets` and the history in force together with `keys`. So both
+/// wait under other names until the commit, and finishing the commit installs them.
+///
+/// The staged `secrets` is written first and goes last. Its seed slot tells whether `keys` has been
+/// committed for it.
+enum Staged {
+  static let secrets: String = SecretsFile.name + ".staged"
+  static let history: String = History.name + ".staged"
+}
+
+extension WalletFiles {
+  var hasStagedFiles: Bool { Path.isFile(location.data.path(of: Staged.secrets)) }
+}
+
+extension LockedWallet {
+  /// A commit that brings its own `secrets` and history.
+  func carryOut(
+    _ commit: Commit, with secrets: SecretBytes, _ history: History,
+    beforeRename: () throws -> Void
+  ) throws {
+    do {
+      try carryOut(commit) {
+        try stage(secrets, history)
+        try beforeRename()
+      }
+    } catch {
+      if !error.leavesCommitInForce { wallet.warnIfFails("cleaning up", discardStaged) }
+      throw error
+    }
+    // The old `secrets` may still be there, so this is no success yet.
+    if files.hasStagedFiles { throw WalletError.commitUnfinished }
+  }
+
+  private func stage(_ secrets: SecretBytes, _ history: History) throws {
+    try data.readOnly.create()
+    try discardStaged()
+    try data.replace(Staged.secrets, with: secrets)
+    try data.replace(Staged.history, with: history.stored)
+  }
+
+  /// Installs what was staged for the wallet with this slot. It can be repeated after a crash.
+  func installStaged(for slot: SeedSlot) throws {
+    guard try seedSlot(in: Staged.secrets) == slot else { return }
+    // A copy of the folder may still have the staged file beside a later `secrets`.
+    guard try seedSlot(in: SecretsFile.name) != slot else { return try discardStaged() }
+    try install(Staged.history, as: History.name)
+    try install(Staged.secrets, as: SecretsFile.name)
+  }
+
+  /// Clears away what was staged for a commit that never came.
+  func abandonStaged(beside slot: SeedSlot) throws {
+    guard files.hasStagedFiles else { return }
+    // If the wallet has lost its own secrets, these may be the last copy.
+    if try seedSlot(in: SecretsFile.name) != slot,
+      let aside = try data.moveAside(Staged.secrets, asCopyOf: SecretsFile.name)
+    {
+      warnOfMove(to: aside)
+    }
+    try discardStaged()
+  }
+
+  func discardStaged() throws {
+    try data.remove(Staged.history)
+    try data.remove(Staged.secrets)
+  }
+
+  private func install(_ staged: String, as name: String) throws {
+    guard let content = try data.readOnly.readStored(staged).valueUnlessLost() else { return }
+    if try Path.kind(of: data.readOnly.path(of: name)) == .link {
+      // A rename would replace the link, and leave the old file where it leads.
+      try data.replace(name, with: content)
+      try data.remove(staged)
+    } else {
+      try data.move(staged, to: name)
+      try data.readOnly.synchronize()
+    }
+  }
+
+  private func seedSlot(in name: String) throws -> SeedSlot? {
+    try files.storedSecrets(named: name).decoded(SeedSlot.init(salvagedFrom:)).valueUnlessLost()
+  }
+}
