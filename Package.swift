@@ -47,6 +47,7 @@ let c: [Target] = [
 
 let core: [Target] = [
   module("PlainText", in: "Core"),
+  module("JSONOutput", in: "Core", imports: ["CYajl"]),
   module("Platform", in: "Core", imports: ["CPlatform"]),
   module("Sodium", in: "Core", imports: ["CSodium", "Platform"]),
   module("Coding", in: "Core", imports: ["Platform", "Sodium"]),
@@ -83,7 +84,8 @@ let cli: [Target] = [
   module(
     "Commands", in: "CLI",
     imports: [
-      "Backend", "Coding", "CommandLineKit", "HelperProtocol", "Lockout", "Pin", "PinHasher",
+      "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout", "Pin",
+      "PinHasher",
       "PlainText", "Platform", "SecretText", "SeedPhrase", "Simulation", "Sodium", "Terminal",
       "Transaction", "Wallet",
     ]),
@@ -100,7 +102,8 @@ let server: [Target] = [
   program(
     "pinctl-server", in: "Server",
     imports: [
-      "Backend", "CMicrohttpd", "CPlatform", "CommandLineKit", "Lockout", "PinServer", "PlainText",
+      "Backend", "CMicrohttpd", "CPlatform", "CommandLineKit", "JSONOutput", "Lockout", "PinServer",
+      "PlainText",
       "Platform", "ServerAPI", "Sodium",
     ]),
 ]
@@ -140,7 +143,9 @@ var testing: [Target] = [
   tests("PinHasherTests", imports: ["PinHasher", "Sodium", "TestSupport"]),
   tests(
     "PinServerTests",
-    imports: ["PinServer", "Platform", "ServerAPI", "Simulation", "Sodium", "TestSupport"]),
+    imports: [
+      "Lockout", "PinServer", "Platform", "ServerAPI", "Simulation", "Sodium", "TestSupport",
+    ]),
   tests("PinTests", imports: ["Pin", "Sodium"]),
   tests("PlainTextTests", imports: ["PlainText"]),
   tests("PlatformTests", imports: ["Platform", "TestSupport"]),

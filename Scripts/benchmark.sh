@@ -128,24 +128,37 @@ bench_backends() {
   ratio 'verify over loopback HTTPS, to the same' "${ms[3]}" "${ms[0]}" '1.2×'
 }
 
+# attempt_rows ENROLMENTS REMARK
+attempt_rows() {
+  local kind bare attempts
+  for kind in wrong right; do
+    bare=0 attempts=0
+    for _ in 1 2 3; do
+      bare=$((bare + $(load commits bare.db) / 3)) attempts=$((attempts + $(load "$kind" load.sock "$1") / 3))
+    done
+    row "$kind attempts over $1 enrolments$2, to bare commits" \
+      "$(calculate "$attempts / $bare")× ($attempts a second against $bare)" 'at least 0.5×'
+  done
+}
+
 bench_server() {
   pinctl-server serve --database load.db --socket load.sock 2>load.log &
-  local server=$! enrolled=0 total kind bare attempts
+  local server=$! enrolled=0 total
   services+=("$server")
   wait_for grep -q event=start load.log
   for total in 10000 100000; do
     invites load.db $((total - enrolled)) >invites.txt
     load enrol load.sock "$enrolled" $((total - enrolled)) <invites.txt >/dev/null
     enrolled=$total
-    for kind in wrong right; do
-      bare=0 attempts=0
-      for _ in 1 2 3; do
-        bare=$((bare + $(load commits bare.db) / 3)) attempts=$((attempts + $(load "$kind" load.sock "$total") / 3))
-      done
-      row "$kind attempts with $total enrolments, to bare commits" \
-        "$(calculate "$attempts / $bare")× ($attempts a second against $bare)" 'at least 0.5×'
-    done
+    attempt_rows "$total" ''
   done
+  coproc sqlite3 load.db
+  echo 'BEGIN; SELECT count(*) FROM enrolments;' >&"${COPROC[1]}"
+  read -r _ <&"${COPROC[0]}"
+  # A destroyed share makes the server try for a checkpoint that the reader is in the way of.
+  pinctl-server revoke --database load.db "$(sqlite3 load.db "SELECT id FROM enrolments ORDER BY rowid DESC LIMIT 1")" 2>/dev/null
+  attempt_rows $((total - 100)) ' and a reader open'
+  echo .quit >&"${COPROC[1]}"
   row 'peak memory of the server' "$(awk '/VmHWM/ { printf "%.1f", $2 / 1024 }' "/proc/$server/status") MiB" '64 MiB'
 }
 

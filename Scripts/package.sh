@@ -41,7 +41,7 @@ deb() {
     libraries=$(cd "$work" && dpkg-shlibdeps -O "$(find "$root" -type f -name "$part")" | cut -d= -f2-)
   fi
   if [[ $part == pinctl-server ]]; then
-    install -D -m 644 -t "$root/lib/systemd/system" Packaging/pinctl-server.service
+    install -D -m 644 -t "$root/usr/lib/systemd/system" Packaging/pinctl-server.service
   fi
 
   {

@@ -16,7 +16,9 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
   }
 
   @Test func helpIsPinned() throws {
-    let server = ["", " serve", " invite", " list", " revoke"].map { "pinctl-server" + $0 }
+    let server = ["", " serve", " invite", " invites", " list", " revoke", " backup"].map {
+      "pinctl-server" + $0
+    }
     let text = try Sandbox().must(
       (paths + server).map { "echo '$ \($0) --help'; \($0) --help" }.joined(separator: "; ")
     ).out

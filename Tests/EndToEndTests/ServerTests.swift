@@ -9,7 +9,7 @@ private let token = String(repeating: "ab", count: 32)
 
 extension Sandbox {
   /// Enrols `token` through the API, with itself as the proof.
-  fileprivate func enrolDirectly(delay: Int, limit: Int) throws {
+  func enrolDirectly(delay: Int, limit: Int) throws {
     let body =
       #"{"token":"\#(token)","proof":"\#(token)","delay_after":3,"delay":\#(delay),"max_delay":\#(delay),"limit":\#(limit)}"#
     try must(
@@ -17,11 +17,11 @@ extension Sandbox {
     )
   }
 
-  fileprivate var wrongAttempt: String {
+  var wrongAttempt: String {
     #"curl -s --unix-socket server.sock -H 'Authorization: Bearer \#(token)' -d '{"proof":"\#(token.replacing("a", with: "c"))"}' http://server/v1/attempt"#
   }
 
-  fileprivate func makeCertificate(_ name: String, for host: String = "IP:127.0.0.1") throws {
+  func makeCertificate(_ name: String, for host: String = "IP:127.0.0.1") throws {
     try must(
       "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=\(host) -keyout \(name).key -out \(name).pem"
     )
@@ -157,7 +157,7 @@ extension Sandbox {
     let id = try box.must("pinctl-server list --database pins.db | awk 'NR == 2 { printf $1 }'").out
     try box.must("pinctl secret set a --pin-file pin", "value")
     try box.must("pinctl set-pin; pinctl-server revoke --database pins.db \(id)", rightPin, newPin)
-    #expect(try box.sh("pinctl verify", newPin).ended(5, "revoked"))
+    #expect(try box.sh("pinctl verify", newPin).ended(5, "Error: The operator of the server"))
     #expect(try box.sh("pinctl reset-via-seed", phrase, rightPin).ended(65, "takes an invite"))
     #expect(
       try box.sh("pinctl reset-via-seed --invite-file invite", phrase, rightPin).ended(65, "used"))

@@ -32,6 +32,8 @@ wallet() {
   printf '%s\n\0\377\n' "$2" | pinctl secret set binary --raw --pin-file -
   pinctl fingerprint enable --pin-file - <<<"$2"
   pinctl public-key >"$1.pub"
+  printf "%s\n" "$2" | pinctl secret get password --pin-file - >/dev/null
+  pinctl backup "$1.backup"
   for _ in $(seq "$3"); do pinctl verify <<<00000000 || true; done
 }
 

@@ -118,7 +118,9 @@ struct Target {
     let (folder, clock) = (try Folder.temporary(prefix: "pinctl-fuzz-"), SimulatedClock())
     let store = try Store(path: folder.path(of: "db"), creating: true)
     try folder.removeAll()
-    let service = Service(store: store, maxLimit: 50, clock: clock) {
+    let service = Service(
+      store: store, rules: EnrolmentRules(maxLimit: 50, minDelay: 1), clock: clock
+    ) {
       precondition(!$0.utf8.contains { $0 < 0x20 })
     }
     let token = String(repeating: "a", count: 64)

@@ -1,4 +1,5 @@
 import Foundation
+import Lockout
 import Platform
 import ServerAPI
 import Simulation
@@ -8,7 +9,12 @@ import Testing
 
 @testable import PinServer
 
+private final class Log {
+  var lines: [String] = []
+}
+
 private final class Rig {
+  let log = Log()
   let box: Sandbox
   let clock = SimulatedClock()
   let store: Store
@@ -18,7 +24,9 @@ private final class Rig {
   init() throws {
     box = try Sandbox()
     store = try Store(path: box.path + "/pins.db", creating: true)
-    service = Service(store: store, maxLimit: 10, clock: clock) { _ in }
+    service = Service(store: store, rules: EnrolmentRules(maxLimit: 10), clock: clock) { [log] in
+      log.lines.append($0)
+    }
   }
 
   func invite() throws -> String {
@@ -83,7 +91,7 @@ private final class Rig {
   rig.enrol(try rig.invite(), as: rig.token)
   #expect((0..<120).count { _ in rig.enrol(rig.token) == 200 } == 100)
   var held = 0
-  try rig.store.forEachEnrolment { _, _, _ in held += 1 }
+  try rig.store.forEachEnrolment { _ in held += 1 }
   #expect(held == 16 && rig.send(.count, rig.token).status == 200)
 }
 
@@ -107,9 +115,7 @@ func aTokenThatIsGoneNeverReturns(route: Route?) throws {
   if let route {
     #expect(rig.send(route, route == .retire ? rig.token : successor).status == 200)
   } else {
-    var id = ""
-    try rig.store.forEachEnrolment { owner, _, _ in id = owner.id }
-    #expect(try rig.store.revoke(id: id))
+    #expect(try rig.store.revoke("x", date: rig.clock.date).count == 1)
   }
   #expect(rig.send(.count, rig.token).status == 401)
   #expect(rig.enrol(try rig.invite(), as: rig.token) == 400)
@@ -164,4 +170,32 @@ func aTokenThatIsGoneNeverReturns(route: Route?) throws {
     try JSONDecoder().decode(Reply.self, from: $0.body).result
   }
   #expect(results == [.wrong, .right, .wrong, .error, .wrong, .exhausted])
+}
+
+@Test func aFloodOfRefusalsIsSummedUpAndHidesNoOwner() throws {
+  let rig = try Rig()
+  rig.enrol(try rig.invite(), as: rig.token)
+  for number in 0..<3000 { rig.send(.count, "", from: number < 2000 ? "loud" : "c\(number)") }
+  #expect(try rig.guess() == .wrong)
+  #expect(rig.log.lines.count == 22 && rig.log.lines[21].hasSuffix("result=wrong label=x"))
+  rig.clock.advance(nanoseconds: 10 * Instant.second)
+  _ = rig.service.respond(to: [])
+  #expect(
+    rig.log.lines[22...] == [
+      "event=summary status=401 count=1020 busiest_client=loud busiest_count=20",
+      "event=summary status=429 count=1960 busiest_client=loud busiest_count=1960",
+    ])
+}
+
+@Test(arguments: [
+  (Policy.wallet, true), (.backoff, true),
+  (Policy(delayAfter: 3, delay: 30, maxDelay: 30, limit: 3), true),
+  (Policy(delayAfter: 3, delay: 29, maxDelay: 3600, limit: 10), false),
+  (Policy(delayAfter: 3, delay: 30, maxDelay: 29, limit: 10), false),
+  (Policy(delayAfter: 6, delay: 30, maxDelay: 30, limit: 10), false),
+  (Policy(delayAfter: 100, delay: 30, maxDelay: 30, limit: 4), false),
+])
+func aMinimumDelayTakesWaitsThatMatter(policy: Policy, passes: Bool) {
+  #expect((EnrolmentRules(maxLimit: 100, minDelay: 30).objection(to: policy) == nil) == passes)
+  #expect(EnrolmentRules(maxLimit: 100).objection(to: policy) == nil)
 }

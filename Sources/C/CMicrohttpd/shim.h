@@ -1,4 +1,6 @@
+#include <gnutls/gnutls.h>
 #include <microhttpd.h>
+#include <string.h>
 
 // Swift cannot call variadic functions.
 static inline struct MHD_Daemon *mhd_start(
@@ -19,6 +21,20 @@ static inline int mhd_socket(struct MHD_Connection *connection) {
 
 static inline void *mhd_socket_context(struct MHD_Connection *connection) {
   return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+// Negative if the two NUL-terminated texts do not parse or do not belong together.
+static inline int tls_load(gnutls_certificate_credentials_t *credentials, const void *chain, const void *key) {
+  const gnutls_datum_t chain_text = {(void *)chain, strlen(chain)}, key_text = {(void *)key, strlen(key)};
+  const int status = gnutls_certificate_allocate_credentials(credentials);
+  if (status < 0) return status;
+  return gnutls_certificate_set_x509_key_mem(*credentials, &chain_text, &key_text, GNUTLS_X509_FMT_PEM);
+}
+
+// libmicrohttpd cannot change its own certificate, but lets us at a session before its handshake.
+static inline int mhd_use_credentials(struct MHD_Connection *connection, gnutls_certificate_credentials_t credentials) {
+  const union MHD_ConnectionInfo *info = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_GNUTLS_SESSION);
+  return info ? gnutls_credentials_set(info->tls_session, GNUTLS_CRD_CERTIFICATE, credentials) : -1;
 }
 
 // How Swift would spell these depends on the library's version.

@@ -69,3 +69,18 @@ void platform_catch_interrupts(void) {
 }
 
 int platform_interrupt(void) { return interrupt; }
+
+static volatile sig_atomic_t has_hangup;
+
+static void note_hangup(int number) { has_hangup = number; }
+
+void platform_catch_hangups(void) {
+  const struct sigaction action = {.sa_handler = note_hangup};
+  sigaction(SIGHUP, &action, NULL);
+}
+
+int platform_take_hangup(void) {
+  if (!has_hangup) return 0;
+  has_hangup = 0;
+  return 1;
+}

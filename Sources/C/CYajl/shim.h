@@ -1,1 +1,2 @@
+#include <yajl/yajl_gen.h>
 #include <yajl/yajl_parse.h>

@@ -1,4 +1,5 @@
 import CommandLineKit
+import JSONOutput
 import PlainText
 import Platform
 import Terminal
@@ -15,7 +16,7 @@ final class Context {
   /// Of the lines on the terminal that the user must copy before they scroll away.
   var widthsShownOnce: [Int] = []
   /// The wallet that the command last asked for.
-  private(set) var currentWallet: Wallet?
+  var currentWallet: Wallet?
   private let usesWallet: Bool
   private var warnings: [Warning] = []
 

@@ -1,5 +1,6 @@
 import CommandLineKit
 import Glibc
+import JSONOutput
 import Platform
 
 /// The program: its table of commands, and the one place that prints a report and exits.

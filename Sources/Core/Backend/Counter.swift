@@ -23,6 +23,10 @@ package struct Counter {
     contents = .open(proofDigest: Counter.digest(of: proof), share: share)
   }
 
+  package var holdsShare: Bool {
+    if case .open = contents { true } else { false }
+  }
+
   package static func digest(of proof: Key) -> [UInt8] {
     proof.tag(for: Array("pinctl proof digest".utf8))
   }

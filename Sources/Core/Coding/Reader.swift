@@ -1,4 +1,3 @@
-import Platform
 import Sodium
 
 package enum FormatError: Error {
@@ -31,8 +30,8 @@ package struct Reader {
     return value
   }
 
-  /// Seconds since 1970.
-  package mutating func date() throws -> Int { try number(size: 8, in: Timestamp.range) }
+  /// Seconds since 1970, up to the end of the year 9999.
+  package mutating func date() throws -> Int { try number(size: 8, in: 0...253_402_300_799) }
 
   package mutating func flag() throws -> Bool { try number(size: 1, in: 0...1) == 1 }
 

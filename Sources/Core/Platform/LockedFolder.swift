@@ -19,6 +19,23 @@ package struct LockedFolder {
     try renameIntoPlace(name, with: bytes).synchronize()
   }
 
+  /// The same, for a library that writes the file itself. `fill` gets the path of an empty draft.
+  package func replace(_ name: String, by fill: (_ draft: String) throws -> Void) throws {
+    let path = readOnly.path(of: name)
+    let draft = StrayName.draftPath(for: path)
+    unlink(draft)
+    do {
+      let file = try Descriptor.create(draft, name: path)
+      try fill(draft)
+      try file.synchronize()
+      try systemCall("replace", path) { rename(draft, path) }
+    } catch {
+      unlink(draft)
+      throw error
+    }
+    try readOnly.synchronize()
+  }
+
   /// The first half of `replace`. If it throws, the file is as it was. If it returns, the new bytes
   /// are in place, and will outlast a power cut once the returned folder is synchronized.
   package func renameIntoPlace(_ name: String, with bytes: UnsafeRawBufferPointer)

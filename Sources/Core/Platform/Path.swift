@@ -57,6 +57,10 @@ package enum Path {
     return (parent == "/" ? "" : parent) + "/" + name
   }
 
+  package static func lastName(of path: String) -> String {
+    String(path.split(separator: "/").last ?? "")
+  }
+
   package static func isFile(_ path: String) -> Bool {
     information(path).map { $0.st_mode & S_IFMT == S_IFREG } ?? false
   }

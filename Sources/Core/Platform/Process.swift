@@ -48,6 +48,12 @@ package enum Process {
   /// From now on SIGINT, SIGTERM and SIGHUP only set `interrupt`, so that we can clean up.
   package static func catchInterrupts() { platform_catch_interrupts() }
 
+  /// From now on SIGHUP is no interrupt, and only makes `takeHangup` true.
+  package static func catchHangups() { platform_catch_hangups() }
+
+  /// Whether a SIGHUP came since the last call.
+  package static func takeHangup() -> Bool { platform_take_hangup() != 0 }
+
   package static var interrupt: Int32? { platform_interrupt() == 0 ? nil : platform_interrupt() }
 
   /// Dies from a signal that was caught, as the parent shell expects.

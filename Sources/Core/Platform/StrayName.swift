@@ -5,8 +5,7 @@ package enum StrayName {
   private static let asideMark: String = ".damaged-"
 
   static func draftPath(for path: String) -> String {
-    let name = path.split(separator: "/").last ?? ""
-    return Folder(containing: path).path(of: "." + name + draftSuffix)
+    Folder(containing: path).path(of: "." + Path.lastName(of: path) + draftSuffix)
   }
 
   static func movedAside(_ name: String, number: Int) -> String { name + asideMark + "\(number)" }

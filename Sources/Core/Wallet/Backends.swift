@@ -9,6 +9,14 @@ struct Backends {
   let credential: (BackendSettings) -> SecretBytes?
   let userCanAnswer: () -> Bool
   let wrap: (any Backend) -> any Backend
+  /// The owner's word that the backend at one place is now reached in another way.
+  var move: (from: BackendSettings, to: BackendSettings)?
+
+  /// Where requests for a backend really go.
+  private func destination(of settings: BackendSettings) -> BackendSettings {
+    guard let move, settings.isSamePlace(as: move.from) else { return settings }
+    return move.to
+  }
 
   /// It can tell the count, and nothing else.
   func reader(for settings: BackendSettings, state: Folder) throws -> any BackendReader {
@@ -16,7 +24,7 @@ struct Backends {
       return FileBackendReader(folder: state, clock: clock)
     }
     return try HelperBackendReader(
-      settings, credential: credential(settings), userCanAnswer: userCanAnswer)
+      destination(of: settings), credential: credential(settings), userCanAnswer: userCanAnswer)
   }
 
   func backend(for settings: BackendSettings, state: LockedFolder, holding lock: FileLock) throws
@@ -27,6 +35,7 @@ struct Backends {
     }
     return wrap(
       try HelperBackend(
-        settings, credential: credential(settings), lock: lock, userCanAnswer: userCanAnswer))
+        destination(of: settings), credential: credential(settings), lock: lock,
+        userCanAnswer: userCanAnswer))
   }
 }

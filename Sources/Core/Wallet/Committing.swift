@@ -31,7 +31,9 @@ extension LockedWallet {
   /// The one way that a PIN is set. Until `keys` is renamed the old PIN works, and from then on the
   /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment.
   func carryOut(_ commit: Commit, beforeRename: () throws -> Void) throws {
-    var enrolment = Enrolment(for: commit, folderID: wallet.location.folderID)
+    var enrolment = Enrolment(
+      for: commit, folderID: wallet.location.folderID,
+      formerAddress: wallet.backends.move?.from.address ?? "")
     var isRenamed = false
     do {
       let share = try enrol(&enrolment, proof: commit.pin.proof)
@@ -91,8 +93,7 @@ extension LockedWallet {
     let settings = enrolment.settings.value
     let backend = try backend(for: settings)
     // No other address is ever shown a token.
-    let here = try files.enrolments.all(ifUnreadable: { _ in })
-      .filter { $0.settings.value.backend.isSamePlace(as: settings.backend) }
+    let here = try files.enrolments.all(ifUnreadable: { _ in }).filter(enrolment.sharesBackend)
     let predecessor = try voucher(among: here, in: backend)
     // Servers and TPMs have room for only so many, so what killed commands left goes first.
     for leftover in here where !leftover.isCommitted && leftover.id != predecessor?.id {

@@ -11,7 +11,7 @@ struct Enrolment {
 
   let seedSlot: SeedSlot
   let id: [UInt8]
-  let settings: TaggedSettings
+  var settings: TaggedSettings
   /// The `Location.folderID` that it belongs to, so that a copy cannot retire the original.
   let folderID: String
   /// Ties `keys` and `lockout` to this enrolment.
@@ -22,8 +22,11 @@ struct Enrolment {
   var fingerprint: Fingerprint
   /// The enrolment that this one replaced. Empty if there was none.
   let predecessorID: [UInt8]
+  /// Where its server was before the owner pointed the wallet here. Empty if it did not move.
+  private let formerAddress: String
 
-  init(for commit: Commit, folderID: String) {
+  init(for commit: Commit, folderID: String, formerAddress: String = "") {
+    self.formerAddress = formerAddress
     seedSlot = commit.seedSlot
     id = Random.bytes(Enrolment.idSize)
     settings = TaggedSettings(commit.settings, walletKey: commit.walletKey)
@@ -49,6 +52,7 @@ struct Enrolment {
     phase = try EnrolmentPhase(from: &reader)
     fingerprint = try Fingerprint(from: &reader, version: version)
     predecessorID = version >= 2 ? Array(try reader.sized()) : []
+    formerAddress = version >= 2 ? try reader.text() : ""
   }
 
   var stored: SecretBytes {
@@ -62,7 +66,15 @@ struct Enrolment {
       phase.write(to: writer)
       fingerprint.write(to: writer)
       writer.sized(predecessorID)
+      writer.text(formerAddress)
     }
+  }
+
+  /// Whether the other lies in the same keyring, TPM or server, which is now reached as this one says.
+  func sharesBackend(with other: Enrolment) -> Bool {
+    let (own, theirs) = (settings.value.backend, other.settings.value.backend)
+    return own.isSamePlace(as: theirs)
+      || (own.kind == theirs.kind && !formerAddress.isEmpty && theirs.address == formerAddress)
   }
 
   var isOutdated: Bool { settings.value.backend.kind.isOutdated(handle: handle) }

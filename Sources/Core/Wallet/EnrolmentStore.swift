@@ -104,8 +104,13 @@ struct EnrolmentStore {
   func activate(_ enrolment: inout Enrolment) throws {
     // One that cannot be read now is still superseded when it can.
     for var other in try enrolments.all(ifUnreadable: { _ in })
-    where other.isSuperseded(by: enrolment) && !other.isRetiring {
-      try move(&other, to: .retiring)
+    where other.isSuperseded(by: enrolment) {
+      // Its token must never go to an address that the server has left.
+      let hasMoved =
+        enrolment.sharesBackend(with: other)
+        && other.settings.value.backend != enrolment.settings.value.backend
+      if hasMoved { other.settings = enrolment.settings }
+      if hasMoved || !other.isRetiring { try move(&other, to: .retiring) }
     }
     try move(&enrolment, to: .live)
   }

@@ -9,7 +9,7 @@ import Sodium
 /// `LockedWallet`, which alone can write, or put a PIN to the backend.
 package struct Wallet {
   package let location: Location
-  let backends: Backends
+  private(set) var backends: Backends
   let clock: any Clock
   let warn: (Warning) -> Void
   let waiting: FileLock.Waiting
@@ -32,6 +32,13 @@ package struct Wallet {
     self.warn = warn
     backends = Backends(
       clock: clock, credential: credential, userCanAnswer: userCanAnswer, wrap: wrapBackend)
+  }
+
+  /// The same wallet, with every request for one place sent to another. A commit makes that last.
+  package func following(from old: BackendSettings, to new: BackendSettings) -> Wallet {
+    var wallet = self
+    wallet.backends.move = (old, new)
+    return wallet
   }
 
   var files: WalletFiles { WalletFiles(location: location) }

@@ -8,7 +8,7 @@ import Sodium
 /// HTTP to the server, over a Unix socket or with a checked certificate. Redirects are not followed.
 final class Client {
   private let curl: UnsafeMutableRawPointer? = curl_easy_init()
-  private let address: String
+  let address: String
   private let base: String
   private var received: Data = Data()
 
@@ -70,13 +70,17 @@ final class Client {
     guard code != CURLE_PEER_FAILED_VERIFICATION, code != CURLE_SSL_CACERT_BADFILE else {
       throw BackendError(
         .unavailable, "The certificate of the server at \(address) is not trusted.",
-        hint: "Check the address, and the file given as --server-ca." + proxyAdvice)
+        hint:
+          "Check the address. If the certificate was renewed, 'pinctl set-pin --keep-pin --server-ca PEM' "
+          + "takes the new one." + proxyAdvice)
     }
     guard code == CURLE_OK else {
       throw BackendError(
         .unavailable,
         "The server at \(address) did not answer: \(String(cString: curl_easy_strerror(code))).",
-        hint: "Check that pinctl-server is running." + proxyAdvice)
+        hint:
+          "Check that pinctl-server is running. If it has moved, 'pinctl set-pin --keep-pin --server ADDRESS' "
+          + "follows it." + proxyAdvice)
     }
     guard let reply = try? JSONDecoder().decode(Reply.self, from: received) else {
       throw unusableAnswer

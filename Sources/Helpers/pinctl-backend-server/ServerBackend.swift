@@ -76,12 +76,21 @@ struct ServerBackend: Backend {
     switch status {
     case 200: return reply
     case 401:
+      let fact =
+        switch reply.isRevoked {
+        case true?: "The operator of the server at \(client.address) revoked this wallet."
+        case false?:
+          "The server at \(client.address) does not know this wallet. Its database may have been replaced."
+        case nil:
+          "The server at \(client.address) does not know this wallet: it was revoked, or the database was replaced."
+        }
       throw BackendError(
-        .lost,
-        "The server does not know this enrolment: it was revoked, or the database was replaced.",
-        hint: "Run 'pinctl reset-via-seed' with a new --invite-file, or with --backend file.")
+        .lost, fact,
+        hint:
+          "Your seed phrase still opens it. Run 'pinctl reset-via-seed' with a new --invite-file from the operator, or with --backend file."
+      )
     case 403:
-      throw BackendError(.rejected, message, hint: "Ask for less, or ask the server's operator.")
+      throw BackendError(.rejected, message, hint: "Add that option, or ask the server's operator.")
     default: throw BackendError(.unavailable, message, hint: "Try again in a moment.")
     }
   }

@@ -1,14 +1,6 @@
 import CSQLite
+import Platform
 import Sodium
-
-package struct ServerError: Error {
-  package let message: String
-  package let exitStatus: Int32
-
-  package init(_ message: String, exitStatus: Int32 = 74) {
-    (self.message, self.exitStatus) = (message, exitStatus)
-  }
-}
 
 /// SQLite, with each statement prepared once.
 final class Database {
@@ -40,9 +32,11 @@ final class Database {
   private var statements: [String: OpaquePointer] = [:]
 
   init(path: String, creating: Bool) throws {
+    // An absolute path is never one of SQLite's special names, such as ":memory:".
     try check(
       sqlite3_open_v2(
-        path, &connection, SQLITE_OPEN_READWRITE | (creating ? SQLITE_OPEN_CREATE : 0), nil))
+        Path.absolute(path), &connection,
+        SQLITE_OPEN_READWRITE | (creating ? SQLITE_OPEN_CREATE : 0), nil))
     sqlite3_busy_timeout(connection, Database.busyMilliseconds)
   }
 
@@ -103,6 +97,15 @@ final class Database {
       _ = try? run("ROLLBACK")
       throw error
     }
+  }
+
+  /// Moves the write-ahead log into the database and empties it. False if a reader or a writer is in
+  /// the way. It never waits for one, since it would keep every writer out meanwhile.
+  func emptyLog() throws -> Bool {
+    sqlite3_busy_timeout(connection, 0)
+    defer { sqlite3_busy_timeout(connection, Database.busyMilliseconds) }
+    // The first column of the result is 1 if the checkpoint was blocked.
+    return try number("PRAGMA wal_checkpoint(TRUNCATE)") == 0
   }
 
   private var failure: ServerError {

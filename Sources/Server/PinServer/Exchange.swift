@@ -26,12 +26,16 @@ package struct Response {
 }
 
 struct Refusal: Error {
-  static let unknownToken: Refusal = Refusal(status: 401, message: "Unknown token.")
+  static let unknownToken: Refusal = Refusal(
+    status: 401, message: "Unknown token.", isRevoked: false)
+  static let revokedToken: Refusal = Refusal(
+    status: 401, message: "Revoked token.", isRevoked: true)
   static let malformed: Refusal = Refusal(status: 400, message: "Malformed request.")
 
   let status: Int
   let message: String
   var wait: Int = 0
+  var isRevoked: Bool?
 
   static func tooMany(wait: Int) -> Refusal {
     Refusal(status: 429, message: "Too many requests.", wait: wait)

@@ -1,5 +1,4 @@
 import Backend
-import Coding
 import FoundationEssentials
 import Lockout
 import Platform
@@ -10,21 +9,25 @@ import Sodium
 package final class Service {
   private let store: Store
   private let clock: any Clock
-  private let maxLimit: Int
+  private let rules: EnrolmentRules
   private let log: (String) -> Void
   private var perOwner: RateLimiter<String> = RateLimiter(perSecond: 100, burst: 300)
   /// Each enrolment leaves a row for good, so one token must not make them at the full rate.
   private var enrolsPerOwner: RateLimiter<String> = RateLimiter(perSecond: 1, burst: 100)
   private var perClient: RateLimiter<String> = RateLimiter(perSecond: 2, burst: 30)
+  private var noise: NoiseFilter = NoiseFilter()
 
   package init(
-    store: Store, maxLimit: Int, clock: any Clock = SystemClock(), log: @escaping (String) -> Void
+    store: Store, rules: EnrolmentRules, clock: any Clock = SystemClock(),
+    log: @escaping (String) -> Void
   ) {
-    (self.store, self.maxLimit, self.clock, self.log) = (store, maxLimit, clock, log)
+    (self.store, self.rules, self.clock, self.log) = (store, rules, clock, log)
   }
 
-  /// Takes the requests that arrived together, so that their attempts can share a commit.
+  /// Takes the requests that arrived together, so that their attempts can share a commit. Call it
+  /// now and then with none, too, for the work that had to wait.
   package func respond(to requests: [Request]) -> [Response] {
+    noise.summaries(at: clock.uptime).forEach(log)
     let exchanges = requests.map(Exchange.init)
     var batch: [Exchange] = []
     for exchange in exchanges {
@@ -41,7 +44,20 @@ package final class Service {
       }
     }
     attempt(batch)
+    purgeLog()
     return exchanges.map(response)
+  }
+
+  package func finish() { noise.summaries(at: .max).forEach(log) }
+
+  /// What the requests did is committed, so a failure here changes no answer.
+  private func purgeLog() {
+    do {
+      try store.purgeLogIfOwed()
+    } catch {
+      guard noise.admits(status: 503, client: "-", at: clock.uptime) else { return }
+      log("event=checkpoint error=\"\(ServerError.cause(of: error))\"")
+    }
   }
 
   /// Every count is committed before any proof is compared.
@@ -71,11 +87,12 @@ package final class Service {
 
   /// Counts an attempt, and returns its comparison.
   private func count(_ exchange: Exchange) throws -> () throws -> Reply {
-    guard var enrolment = try admit(exchange) else { throw Refusal.unknownToken }
+    guard var enrolment = try admit(exchange) else { throw try unknownToken(in: exchange) }
     let attempt: AttemptRequest = try exchange.body()
     let known = attempt.failures ?? 0
     guard (0...Policy.countRange.upperBound).contains(known) else { throw Refusal.malformed }
     var counter = try Counter(stored: enrolment.counter)
+    enrolment.lastAttempt = clock.date
     let save = { [store] (counter: Counter) in try store.save(counter, in: &enrolment) }
     let counted = try counter.countAttempt(failures: known, at: try clock.now(), save: save)
     return {
@@ -98,7 +115,7 @@ package final class Service {
       if let found { try charge(&enrolsPerOwner, found.owner.id) }
       return try enrol(try exchange.body(), voucher: token, owner: &exchange.owner)
     }
-    guard var enrolment = found else { throw Refusal.unknownToken }
+    guard var enrolment = found else { throw try unknownToken(in: exchange) }
     var counter = try Counter(stored: enrolment.counter)
     let save = { [store] (counter: Counter) in try store.save(counter, in: &enrolment) }
     switch exchange.route {
@@ -107,8 +124,11 @@ package final class Service {
     case .retireSiblings: try store.retireSiblings(of: enrolment)
     default: return Reply(try counter.count(at: try clock.now(), save: save))
     }
-    try store.purgeLog()
     return Reply(.ok)
+  }
+
+  private func unknownToken(in exchange: Exchange) throws -> Refusal {
+    try exchange.token.flatMap(store.wasRevoked) == true ? .revokedToken : .unknownToken
   }
 
   /// Checks the request's form and its owner's rate, and returns the token's enrolment, if any.
@@ -135,29 +155,24 @@ package final class Service {
       // A good request is never charged here, so a noisy neighbour cannot lock its owner out.
       let left = refusal.status == 429 ? 0 : perClient.wait(for: client, at: clock.uptime)
       if left > 0 { refusal = .tooMany(wait: left) }
-      (status, reply, wait) = (
-        refusal.status, Reply(.error, message: refusal.message), refusal.wait
-      )
+      (status, wait) = (refusal.status, refusal.wait)
+      reply = Reply(.error, message: refusal.message)
+      reply.isRevoked = refusal.isRevoked
     case .failure(let error):
       (status, reply) = (503, Reply(.error, message: "It could not use its database."))
-      detail = " error=\"\(Service.cause(of: error))\""
+      detail = " error=\"\(ServerError.cause(of: error))\""
     }
-    // Nothing that the client wrote goes into the log.
-    log(
-      "event=\(exchange.route?.rawValue ?? "unknown") client=\(client) id=\(exchange.owner?.id ?? "-") "
-        + "status=\(status) result=\(reply.result.rawValue)\(detail)")
+    let isOwnersWork = status == 200 && exchange.owner != nil
+    if isOwnersWork || noise.admits(status: status, client: client, at: clock.uptime) {
+      // Nothing that the client wrote goes into the log. The label is the operator's.
+      log(
+        "event=\(exchange.route?.rawValue ?? "unknown") client=\(client) id=\(exchange.owner?.id ?? "-") "
+          + "status=\(status) result=\(reply.result.rawValue) label=\(exchange.owner?.label ?? "-")\(detail)"
+      )
+    }
     return Response(
       status: status, body: (try? JSONEncoder().encode(reply)) ?? Data(),
       retryAfter: wait > 0 ? wait.secondsRoundedUp : nil)
-  }
-
-  private static func cause(of error: any Error) -> String {
-    switch error {
-    case let error as ServerError: error.message
-    case let error as SystemError: error.message
-    case is FormatError: "A stored counter is unreadable."
-    default: "It failed with \(type(of: error))."
-    }
   }
 
   /// Always makes a new share, so it gives no new guesses at an old one, whatever policy it asks for.
@@ -171,8 +186,8 @@ package final class Service {
     let counter = Counter(proof: request.proof.key, share: share, policy: request.policy)
     owner = try store.enrol(counter, token: request.token.key, voucher: voucher, date: clock.date) {
       held in
-      guard request.policy.limit <= maxLimit else {
-        throw Refusal(status: 403, message: "It allows a --limit of at most \(maxLimit).")
+      if let objection = rules.objection(to: request.policy) {
+        throw Refusal(status: 403, message: objection)
       }
       guard held < Store.enrolmentsPerOwner else {
         throw Refusal(

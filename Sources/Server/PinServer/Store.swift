@@ -1,13 +1,10 @@
 import Backend
-import Platform
 import Sodium
 
-/// Invites and enrolments. Invites and tokens are stored only as digests.
+/// Invites and enrolments, as requests use them. Invites and tokens are stored only as digests.
 package final class Store {
-  private static let version: Int = 2
   /// A PIN change needs two for a moment, and each crash may leave one more.
   static let enrolmentsPerOwner: Int = 16
-  private static let applicationID: Int = 0x7069_6e63  // "pinc"
 
   /// An enrolment and its successors, which share an id.
   package struct Owner {
@@ -19,73 +16,48 @@ package final class Store {
     let digest: [UInt8]
     let owner: Owner
     var counter: SecretBytes
+    /// Seconds since 1970, or 0.
+    var lastAttempt: Int
   }
 
-  private let database: Database
+  let database: Database
+  /// Whether the write-ahead log may hold a share that was destroyed. After a crash it may.
+  private var isPurgeOwed: Bool = true
+  /// SQLite changes it when another process commits, as `revoke` does.
+  private var dataVersion: Int = 0
 
   package init(path: String, creating: Bool) throws {
-    // An absolute path is never one of SQLite's special names, such as ":memory:".
-    database = try Database(path: Path.absolute(path), creating: creating)
-    let isNew = { [database] in try database.number("SELECT count(*) FROM sqlite_schema") == 0 }
-    if try !isNew() {
-      guard try database.number("PRAGMA application_id") == Store.applicationID else {
-        throw ServerError(
-          "That database is not pinctl-server's. It was left untouched.", exitStatus: 65)
-      }
-      guard try database.number("PRAGMA user_version") <= Store.version else {
-        throw ServerError(
-          "A newer pinctl-server wrote that database. It was left untouched.", exitStatus: 69)
-      }
-    }
-    // An attempt changes one small row, and a commit writes a whole page.
-    for setting in [
-      "page_size = 1024", "journal_mode = WAL", "synchronous = FULL", "secure_delete = ON",
-    ] {
+    database = try Database(path: path, creating: creating)
+    try Schema.check(database)
+    // An attempt changes one small row, and a commit writes a whole page. The file keeps these two,
+    // and a backup that is only listed must stay one file.
+    let lasting = creating ? ["page_size = 1024", "journal_mode = WAL"] : []
+    for setting in lasting + ["synchronous = FULL", "secure_delete = ON"] {
       try database.run("PRAGMA " + setting)
     }
-    try database.transaction {
-      try upgradeSchema()
-    }
+    try Schema.upgrade(database)
   }
 
-  package func invite(label: String, date: Int, lifetime: Int) throws -> Key {
-    try database.run("DELETE FROM invites WHERE expires <= ?", .number(date))
-    let invite = Key.random()
-    try database.run(
-      "INSERT INTO invites VALUES (?, ?, ?)", .bytes(Store.digest(of: invite)), .text(label),
-      .number(date + lifetime))
-    return invite
+  /// Clears destroyed shares out of the write-ahead log. False if a reader is in the way, and the
+  /// next call must try again.
+  @discardableResult
+  package func purgeLogIfOwed() throws -> Bool {
+    let version = try database.number("PRAGMA data_version")
+    isPurgeOwed = isPurgeOwed || version != dataVersion
+    dataVersion = version
+    if isPurgeOwed { isPurgeOwed = try !database.emptyLog() }
+    return !isPurgeOwed
   }
-
-  package func forEachEnrolment(_ visit: (Owner, _ created: Int, Counter?) throws -> Void) throws {
-    try database.run("SELECT id, label, created, counter FROM enrolments ORDER BY created, id") {
-      row in
-      try visit(
-        Owner(id: row.text(0), label: row.text(1)), row.number(2),
-        try? Counter(stored: row.secret(3)))
-    }
-  }
-
-  /// Returns whether there was such an id.
-  package func revoke(id: String) throws -> Bool {
-    let count = try database.transaction {
-      try database.run(
-        "INSERT INTO retired SELECT digest, 1 FROM enrolments WHERE id = ?", .text(id))
-      return try database.run("DELETE FROM enrolments WHERE id = ?", .text(id))
-    }
-    try purgeLog()
-    return count > 0
-  }
-
-  /// Call after destroying a share, since the write-ahead log still holds it.
-  func purgeLog() throws { try database.run("PRAGMA wal_checkpoint(TRUNCATE)") }
 
   func enrolment(token: Key) throws -> Enrolment? {
     let digest = Store.digest(of: token)
     var found: Enrolment?
-    try database.run("SELECT id, label, counter FROM enrolments WHERE digest = ?", .bytes(digest)) {
+    try database.run(
+      "SELECT id, label, counter, last_attempt FROM enrolments WHERE digest = ?", .bytes(digest)
+    ) {
       found = Enrolment(
-        digest: digest, owner: Owner(id: $0.text(0), label: $0.text(1)), counter: $0.secret(2))
+        digest: digest, owner: Owner(id: $0.text(0), label: $0.text(1)), counter: $0.secret(2),
+        lastAttempt: $0.number(3))
     }
     return found
   }
@@ -94,10 +66,12 @@ package final class Store {
   func save(_ counter: Counter, in enrolment: inout Enrolment) throws {
     let stored = counter.stored
     let changed = try database.run(
-      "UPDATE enrolments SET counter = ? WHERE digest = ? AND counter = ?", .secret(stored),
-      .bytes(enrolment.digest), .secret(enrolment.counter))
+      "UPDATE enrolments SET counter = ?, last_attempt = ? WHERE digest = ? AND counter = ?",
+      .secret(stored), .number(enrolment.lastAttempt), .bytes(enrolment.digest),
+      .secret(enrolment.counter))
     guard changed == 1 else { throw ServerError("The enrolment changed during the request.") }
     enrolment.counter = stored
+    if !counter.holdsShare { isPurgeOwed = true }
   }
 
   func transaction(mustHappen: Bool = false, _ body: () throws -> Void) throws {
@@ -119,12 +93,18 @@ package final class Store {
   /// Whether a token is or ever was in use. If a retired one could return, whoever had copied it
   /// could put an enrolment of their own in the place of the owner's.
   func isTaken(token: Key) throws -> Bool {
-    var isRetired = false
-    try database.run("SELECT 1 FROM retired WHERE digest = ?", .bytes(Store.digest(of: token))) {
-      _ in
-      isRetired = true
+    try wasRevoked(token: token) != nil || enrolment(token: token) != nil
+  }
+
+  /// Whether it was the operator who ended a token. Nil unless it has ended.
+  func wasRevoked(token: Key) throws -> Bool? {
+    var answer: Bool?
+    try database.run(
+      "SELECT revoked FROM retired WHERE digest = ?", .bytes(Store.digest(of: token))
+    ) {
+      answer = $0.number(0) == 1
     }
-    return try isRetired || enrolment(token: token) != nil
+    return answer
   }
 
   /// Adds an enrolment for whoever holds `voucher`: a live token, or an invite, which is then
@@ -133,7 +113,8 @@ package final class Store {
     throws -> Owner?
   {
     try database.transaction {
-      var owner = try enrolment(token: voucher)?.owner
+      let predecessor = try enrolment(token: voucher)
+      var owner = predecessor?.owner
       if owner == nil {
         try database.run(
           "DELETE FROM invites WHERE digest = ? AND expires > ? RETURNING label",
@@ -149,14 +130,14 @@ package final class Store {
       }
       try admit(held.count)
       try database.run(
-        "INSERT INTO enrolments (digest, id, label, created, counter) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO enrolments VALUES (?, ?, ?, ?, ?, ?)",
         .bytes(Store.digest(of: token)), .text(owner.id), .text(owner.label), .number(date),
-        .secret(counter.stored))
+        .secret(counter.stored), .number(predecessor?.lastAttempt ?? 0))
       return owner
     }
   }
 
-  private static func digest(of token: Key) -> [UInt8] { token.withBytes { Digest.blake2b($0) } }
+  static func digest(of token: Key) -> [UInt8] { token.withBytes { Digest.blake2b($0) } }
 
   /// The oldest first.
   private func digests(of owner: Owner) throws -> [[UInt8]] {
@@ -170,24 +151,6 @@ package final class Store {
   private func retire(digest: [UInt8]) throws {
     try database.run("INSERT INTO retired VALUES (?, 0)", .bytes(digest))
     try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(digest))
-  }
-
-  /// Takes the database through each version that it lacks. A new one has version 0.
-  private func upgradeSchema() throws {
-    let version1 = [
-      "CREATE TABLE invites (digest BLOB PRIMARY KEY, label TEXT NOT NULL, expires INTEGER NOT NULL)",
-      """
-      CREATE TABLE enrolments (digest BLOB PRIMARY KEY, id TEXT NOT NULL, label TEXT NOT NULL, \
-      created INTEGER NOT NULL, counter BLOB NOT NULL)
-      """,
-      "CREATE INDEX enrolments_by_id ON enrolments (id)",
-      "PRAGMA application_id = \(Store.applicationID)", "PRAGMA user_version = 1",
-    ]
-    let version2 = [
-      "CREATE TABLE retired (digest BLOB PRIMARY KEY, revoked INTEGER NOT NULL) WITHOUT ROWID",
-      "PRAGMA user_version = 2",
-    ]
-    let missing = [version1, version2].dropFirst(max(0, try database.number("PRAGMA user_version")))
-    for statement in missing.joined() { try database.run(statement) }
+    isPurgeOwed = true
   }
 }

@@ -83,6 +83,7 @@ package struct Reply: Codable {
   private enum CodingKeys: String, CodingKey {
     case result, message, share, failures
     case waitMilliseconds = "wait_ms"
+    case isRevoked = "revoked"
   }
 
   package enum Result: String, Codable {
@@ -93,6 +94,8 @@ package struct Reply: Codable {
   package let result: Result
   package var message: String?
   package var share: HexKey?
+  /// With status 401. A server of version 1.0 leaves it out.
+  package var isRevoked: Bool?
   private var failures: Int?
   private var waitMilliseconds: Int?
 

@@ -13,27 +13,31 @@ final class HTTPServer {
 
   private final class Connection {
     let client: String
+    /// Its session borrows this, and may outlast a reload.
+    let certificate: Certificate?
     var request: Request?
 
-    init(client: String) { self.client = client }
+    init(client: String, certificate: Certificate?) {
+      (self.client, self.certificate) = (client, certificate)
+    }
   }
 
+  /// For new connections. Nil on a Unix socket.
+  var certificate: Certificate?
   private let service: Service
-  /// NUL-terminated PEM, which libmicrohttpd borrows.
-  private let tls: (certificate: SecretBytes, key: SecretBytes)?
+  /// libmicrohttpd borrows its text.
+  private let firstCertificate: Certificate?
   private var daemon: OpaquePointer?
   /// Their connections are suspended.
   private var gathered: [(request: Request, connection: OpaquePointer?)] = []
   private var openConnections: [String: Int] = [:]
 
-  init(
-    _ service: Service, on listener: Listener, tls: (certificate: SecretBytes, key: SecretBytes)?
-  ) throws {
-    (self.service, self.tls) = (service, tls)
+  init(_ service: Service, on listener: Listener, certificate: Certificate?) throws {
+    (self.service, self.certificate, firstCertificate) = (service, certificate, certificate)
     let text = { (pem: SecretBytes?) in pem?.withBytes { $0.bindMemory(to: CChar.self).baseAddress }
     }
     daemon = mhd_start(
-      listener.socket, text(tls?.certificate), text(tls?.key), HTTPServer.connectionLimit,
+      listener.socket, text(certificate?.chain), text(certificate?.key), HTTPServer.connectionLimit,
       HTTPServer.idleSeconds,
       { server, connection, path, method, _, upload, uploadSize, state in
         guard let server: HTTPServer = object(at: server), let path, let method, let uploadSize,
@@ -55,16 +59,13 @@ final class HTTPServer {
           server.forget(slot.pointee)
         }
       }, Unmanaged.passUnretained(self).toOpaque())
-    guard daemon != nil else {
-      throw ServerError(
-        "Could not start. Check that --cert and --key are PEM, and belong together.", exitStatus: 65
-      )
-    }
+    guard daemon != nil else { throw ServerError("libmicrohttpd could not start.") }
   }
 
   /// Returns after SIGTERM or SIGINT, once the requests in hand are answered.
-  func run() {
+  func run(onHangup: () -> Void) {
     while Process.interrupt == nil {
+      if Process.takeHangup() { onHangup() }
       MHD_run_wait(daemon, 500)
       for (response, waiting) in zip(service.respond(to: gathered.map(\.request)), gathered) {
         _ = send(response, on: waiting.connection)
@@ -81,12 +82,14 @@ final class HTTPServer {
   /// libmicrohttpd's own limit per address does not cover Unix sockets.
   private func admit(_ connection: OpaquePointer?) -> UnsafeMutableRawPointer? {
     let client = Listener.client(on: mhd_socket(connection))
-    guard openConnections[client, default: 0] < HTTPServer.connectionsPerClient else {
+    guard openConnections[client, default: 0] < HTTPServer.connectionsPerClient,
+      certificate.map({ mhd_use_credentials(connection, $0.credentials) == 0 }) ?? true
+    else {
       shutdown(mhd_socket(connection), Int32(SHUT_RDWR))
       return nil
     }
     openConnections[client, default: 0] += 1
-    return Unmanaged.passRetained(Connection(client: client)).toOpaque()
+    return Unmanaged.passRetained(Connection(client: client, certificate: certificate)).toOpaque()
   }
 
   private func forget(_ pointer: UnsafeMutableRawPointer?) {

@@ -3,7 +3,6 @@ import Glibc
 import PinServer
 import PlainText
 import Platform
-import Sodium
 
 func fail(_ message: String, status: Int32, advice: String = "") -> Never {
   try? Descriptor.standardError.write("Error: \(message.visible)\n\(advice)")
@@ -23,8 +22,8 @@ do {
   fail(error.message, status: error.exitStatus)
 } catch let error as SystemError {
   fail(error.message, status: 74)
-} catch let error as InputTooLong {
-  fail("The --cert or --key file is longer than the limit of \(byteSize(error.limit)).", status: 74)
+} catch let error as FileLock.HolderStopped {
+  fail("Process \(error.processID) is writing to that folder, and is stopped.", status: 69)
 } catch {
   fail("pinctl-server failed with \(type(of: error)).", status: 74)
 }

@@ -17,6 +17,8 @@ int platform_peer_user(int socket, unsigned *user);
 void platform_catch_interrupts(void);
 /// The signal that was noted, or 0.
 int platform_interrupt(void);
+void platform_catch_hangups(void);
+int platform_take_hangup(void);
 
 /// Turns echo and line editing off until `terminal_release`, or a signal that stops or ends us.
 int terminal_capture(int descriptor);

@@ -1,3 +1,4 @@
+import JSONOutput
 import PlainText
 import Platform
 import Wallet

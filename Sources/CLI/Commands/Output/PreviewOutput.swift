@@ -1,3 +1,4 @@
+import JSONOutput
 import Platform
 import Sodium
 import Transaction

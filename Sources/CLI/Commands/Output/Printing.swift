@@ -1,4 +1,5 @@
 import CommandLineKit
+import JSONOutput
 import PlainText
 import Platform
 import Sodium
@@ -54,8 +55,17 @@ extension Context {
     fields["message"] = .text(report.message)
     fields["wallet"] = .text(walletName)
     if !report.hint.isEmpty { fields["hint"] = .text(report.hint) }
-    try surroundings.standardOutput.write(
-      try JSON.line(fields.merging(report.fields) { $1 }, secrets: secrets))
+    for (name, value) in report.fields { fields[name] = value }
+    // Secrets join the object in guarded memory. Words and digits need no escaping.
+    let line = SecretBytes(JSON.object(fields).encoded().utf8)
+    line.truncate(to: line.count - "}".utf8.count)
+    for (name, value) in secrets {
+      line.append(",\"\(name)\":\"")
+      line.append(contentsOf: value)
+      line.append("\"")
+    }
+    line.append("}\n")
+    try surroundings.standardOutput.write(line)
   }
 
   private var usesColour: Bool {

@@ -1,4 +1,5 @@
 import Backend
+import JSONOutput
 import Lockout
 import Wallet
 

@@ -1,3 +1,4 @@
+import JSONOutput
 import Lockout
 import PlainText
 import Wallet

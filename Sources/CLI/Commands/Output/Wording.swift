@@ -155,7 +155,8 @@ extension Context {
     case .rejected: Report(.badInput, error.message, hint: error.hint)
     case .lost:
       Report(
-        .damaged, "The wallet is damaged. " + error.message,
+        // A backend that gives a hint knows the cause, which need not be damage.
+        .damaged, (error.hint.isEmpty ? "The wallet is damaged. " : "") + error.message,
         hint: error.hint.isEmpty ? "Run \(command("reset-via-seed"))." : error.hint,
         condition: .damaged)
     case .unavailable, .countUnreadable:

@@ -1,6 +1,8 @@
 import Coding
 import CommandLineKit
 import Glibc
+import JSONOutput
+import PlainText
 import Platform
 import Sodium
 import Wallet
@@ -63,7 +65,7 @@ extension Context {
 
   fileprivate func saveBackup(of wallet: Wallet, as path: String) throws -> BackupFile {
     let folder = Folder(containing: path)
-    let name = String(path.split(separator: "/").last ?? "")
+    let name = Path.lastName(of: path)
     guard !Path.isSameFile(folder.path, wallet.location.data.path),
       !Path.isSameFile(folder.path, wallet.location.state.path)
     else {

@@ -1,4 +1,6 @@
 import CommandLineKit
+import JSONOutput
+import PlainText
 import Platform
 import Sodium
 import Wallet

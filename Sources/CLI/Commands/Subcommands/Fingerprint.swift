@@ -1,6 +1,7 @@
 import Backend
 import CommandLineKit
 import HelperProtocol
+import JSONOutput
 import Platform
 import Wallet
 

@@ -1,4 +1,6 @@
 import CommandLineKit
+import JSONOutput
+import Pin
 import PlainText
 import Platform
 import Wallet
@@ -31,17 +33,27 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
   let new = invocation.has(.check) ? nil : try NewPin(context)
   let recovery = try wallet.recover(with: readings)
   guard let new else { return Report(.ok, "The seed phrase is right.") }
-  let force = invocation.has(.force)
   // The reset would say so too, but only after a new PIN was typed twice.
-  if let error = recovery.readFailure, !force { throw WalletError.unreadable(error) }
+  if let error = recovery.readFailure, !invocation.has(.force) {
+    throw WalletError.unreadable(error)
+  }
 
-  let settings = try invocation.settings(over: recovery.settings ?? Settings())
+  let old = recovery.settings ?? Settings()
+  let settings = try invocation.settings(over: old)
   let pin = try new.obtain(kind: settings.pinKind)
+  return try context.followingServer(from: old.backend, to: settings.backend) {
+    try reset($0, with: recovery, to: pin, settings: settings, in: context)
+  }
+}
+
+private func reset(
+  _ wallet: Wallet, with recovery: Recovery, to pin: Pin, settings: Settings, in context: Context
+) throws -> Report {
   let notice =
     recovery.settings == nil ? context.noticeOfUntrustedSettings(replacedBy: settings) : ""
   var report = Report(.ok, "PIN reset." + notice, condition: .known(Status(fresh: settings)))
   let result = try context.input.working("Saving…") {
-    try wallet.reset(recovery, to: pin, settings: settings, force: force) {
+    try wallet.reset(recovery, to: pin, settings: settings, force: context.invocation.has(.force)) {
       try context.reveal(pin: pin, in: report)
     }
   }

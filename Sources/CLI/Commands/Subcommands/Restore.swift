@@ -1,5 +1,6 @@
 import Backend
 import CommandLineKit
+import JSONOutput
 import PlainText
 import Platform
 import Sodium

@@ -1,4 +1,5 @@
 import CommandLineKit
+import JSONOutput
 import Pin
 import PlainText
 import Platform
@@ -23,10 +24,18 @@ private func runRotate(_ context: Context) throws -> Report {
   context.input.usesStandardInput = true
   _ = try invocation.settingsButBackend(over: Settings())
   try invocation.checkNewPhraseOptions()
-  let wallet = try context.existingWallet()
-  let old = try wallet.settings()
+  let old = try context.existingWallet().settings()
   let settings = try invocation.settings(over: old)
+  return try context.followingServer(from: old.backend, to: settings.backend) {
+    try rotate($0, from: old, to: settings, in: context)
+  }
+}
 
+private func rotate(
+  _ wallet: Wallet, from old: Settings, to settings: Settings, in context: Context
+)
+  throws -> Report
+{
   // Input that is no good must not cost an attempt.
   try NewPhrase.checkOutput(in: context)
   try context.input.readCredentials()
@@ -61,7 +70,7 @@ private func runRotate(_ context: Context) throws -> Report {
 
   var report = makeReport(result)
   // Standard output holds either what must stay secret or what must be published, never both.
-  if new.wordsToReveal == nil, !invocation.has(.generatePin) {
+  if new.wordsToReveal == nil, !context.invocation.has(.generatePin) {
     report.output = Minisign.publicKeyFile(result.publicKey)
     report.hasMessageBesideOutput = true
   }

@@ -42,13 +42,16 @@ private struct SetPin {
         return try createWallet(wallet, in: context)
       } catch WalletError.changedMeanwhile where invocation.has(.ifMissing) {}
     }
-    let settings = try wallet.settings()
+    let old = try wallet.settings()
     if invocation.has(.ifMissing) { return Report(.ok, "The wallet exists already.") }
-    return try change(wallet, from: settings)
+    let settings = try invocation.settings(over: old)
+    return try context.followingServer(from: old.backend, to: settings.backend) {
+      try change($0, from: old, to: settings)
+    }
   }
 
-  private func change(_ wallet: Wallet, from old: Settings) throws -> Report {
-    let settings = try invocation.settings(over: old)
+  private func change(_ wallet: Wallet, from old: Settings, to settings: Settings) throws -> Report
+  {
     if let option = [Option.seedFile, .seedOutput, .words].first(where: invocation.has) {
       throw UsageError(
         "The wallet exists, so \(option.name) does not apply. For a forgotten PIN there is "

@@ -1,4 +1,5 @@
 import CommandLineKit
+import JSONOutput
 import PlainText
 import Platform
 import Simulation

@@ -1,4 +1,5 @@
 import CommandLineKit
+import JSONOutput
 import Wallet
 
 extension Option {

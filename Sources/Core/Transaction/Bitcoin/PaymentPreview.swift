@@ -1,4 +1,3 @@
-import FoundationEssentials
 import PlainText
 import Sodium
 
@@ -19,7 +18,7 @@ extension Payment {
     add(
       "Fee:", fee.map { "\(bitcoin($0)), \(feeShare) of that (\(feeBasis.rawValue))" } ?? "unknown")
     if locktime >= PSBT.firstTimeLocktime {
-      add("Locktime:", "until " + Date(timeIntervalSince1970: Double(locktime)).ISO8601Format())
+      add("Locktime:", "until " + Timestamp.iso8601(locktime))
     } else if locktime > 0 {
       add("Locktime:", "until block \(locktime)")
     }

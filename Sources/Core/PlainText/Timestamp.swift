@@ -2,9 +2,6 @@ import Glibc
 
 /// Seconds since 1970, as text.
 package enum Timestamp {
-  /// Up to the end of the year 9999.
-  package static let range: ClosedRange<Int> = 0...253_402_300_799
-
   /// "2026-12-25T19:06:54Z", for programs.
   package static func iso8601(_ seconds: Int) -> String {
     text(seconds, "%Y-%m-%dT%H:%M:%SZ", splitBy: gmtime_r)
