@@ -66,11 +66,27 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     try box.fail(times: 1)
     #expect(try box.sh("pinctl backup copy").status == 5)
     try box.must("pinctl reset-via-seed --seed-file phrase --new-pin-file pin")
-    #expect(try box.sh("pinctl backup copy").ended(65, "lost since"))
+    #expect(try box.sh("pinctl backup copy").ended(65, "before a wipe"))
     #expect(
       try box.sh("pinctl backup second; pinctl backup second; pinctl backup copy").status == 65)
     try box.must(restore + " copy --wallet b")
     #expect(try box.holdsBothSecrets(pin: "new", "--wallet b"))
+    #expect(try box.sh("pinctl backup copy --wallet b && pinctl backup copy").status == 65)
+  }
+
+  @Test(arguments: [
+    "rm -r .local; \(restore) january",
+    "rm -r .local; cp -a saved .local; rm -r .local/state; pinctl reset-via-seed --seed-file phrase --new-pin-file new",
+    "pinctl set-pin --keep-pin --pin-file pin; rm -r .local/share; cp -a saved/share .local; pinctl reset-via-seed --seed-file phrase --new-pin-file new",
+  ])
+  func anOlderSelfNeverReplacesALaterBackup(goingBack: String) throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.save()
+    try box.must(
+      "pinctl backup january; pinctl secret set c --pin-file pin < new; pinctl backup latest; "
+        + goingBack)
+    #expect(try box.sh("pinctl backup latest").ended(65, "may hold secrets"))
+    try box.must("pinctl backup january")
   }
 
   @Test func aFaultNeverCostsTheEarlierBackup() throws {
@@ -140,6 +156,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     try box.must("pinctl secret remove a --pin-file pin")
     #expect(try hasChanged() == true && box.sh("pinctl status").out.contains("changed since"))
     #expect(try box.sh("pinctl backup - > /dev/full").status == 74 && hasChanged() == true)
+    #expect(try box.sh("pinctl backup /dev/null").status == 0 && hasChanged() == true)
     try box.must("pinctl backup copy; pinctl rotate --seed-file other", rightPin, newPin)
     #expect(try hasChanged() == true)
     try box.must("pinctl destroy --yes --pin-file new")

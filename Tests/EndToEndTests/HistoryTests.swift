@@ -86,7 +86,8 @@ extension Sandbox {
     for (command, status) in [
       ("verify --pin-file wrong", 1), ("exec a --pin-file pin -- grep -q one {}", 0),
       ("confirm pin --pin-file pin", 0), ("set-pin --keep-pin --pin-file pin", 0),
-      ("backup copy", 0), ("reset-via-seed --seed-file phrase --new-pin-file pin", 0),
+      ("rotate --pin-file pin --new-pin-file pin --seed-file phrase", 0), ("backup copy", 0),
+      ("reset-via-seed --seed-file phrase --new-pin-file pin", 0),
     ] {
       try box.must("rm -rf \(box.data)/pin-history; \(planting) \(box.data)/pin-history")
       let run = try box.sh("pinctl " + command)

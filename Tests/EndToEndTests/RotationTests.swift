@@ -64,6 +64,51 @@ extension Sandbox {
     #expect(history.contains("unreadable") && !history.contains("'a'"))
   }
 
+  @Test(arguments: ["other", "phrase"])
+  func anOldKeysFileDoesNotUndoIt(phraseFile: String) throws {
+    let box = try Sandbox(filledOn: .file)
+    let reset = "pinctl reset-via-seed --new-pin-file pin --seed-file "
+    try box.save()
+    let key = try box.must("pinctl rotate --seed-file \(phraseFile)", rightPin, newPin).out
+    try box.must("cp saved/share/pinctl/default/keys \(box.data)")
+    if phraseFile == "other" { #expect(try box.sh(reset + "phrase").status == 1) }
+    #expect(try box.must(reset + phraseFile + "; pinctl public-key").out == key)
+
+    // The whole old folder is a backup, and the owner is told what came back with it.
+    try box.must("cp saved/share/pinctl/default/* \(box.data)")
+    #expect(try box.sh(reset + "phrase").ended(0, "public key has changed"))
+  }
+
+  @Test(arguments: ["pin-history", "secrets"])
+  func aLinkThatCannotBeWrittenLocksNobodyOut(name: String) throws {
+    let box = try Sandbox(filledOn: .file)
+    let run = try box.must(
+      """
+      pinctl secret get a --pin-file pin; mkdir store; mv \(box.data)/\(name) store
+      ln -s $PWD/store/\(name) \(box.data); chmod 500 store; trap 'chmod 700 store' EXIT
+      \(withoutPrivileges) \(rotate)
+      """)
+    #expect(run.err.contains("may still open \(box.data)/\(name).damaged-1"))
+    #expect(
+      try box.events(pin: "new") == ["released", "rotated"] && box.holdsBothSecrets(pin: "new"))
+  }
+
+  @Test func leavesNoDraftAndNoFalseWordOfAWipe() throws {
+    let box = try Sandbox(filledOn: .file, "--limit 1 --on-limit wipe")
+    try box.must("cd \(box.data); cp secrets .secrets.tmp; cp secrets secrets.damaged-1")
+    try box.must(rotate)
+    #expect(!box.has(box.data + "/.secrets.tmp"))
+    #expect(try box.verify(wrongPin).ended(1, "a copy of it may remain"))
+  }
+
+  @Test func destroyFinishesItFirst() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must("mkdir store; mv \(box.data)/secrets store; ln -s $PWD/store/secrets \(box.data)")
+    try box.sh("strace -o trace -P $PWD/store/.secrets.tmp -e inject=openat:signal=KILL " + rotate)
+    try box.must("pinctl destroy --yes --seed-file other")
+    #expect(try box.must("find store .local -type f").out.isEmpty)
+  }
+
   @Test func aGeneratedPhraseIsPrintedOrSavedAndWorks() throws {
     let box = try Sandbox(filledOn: .file)
     try box.must("pinctl rotate --words 24 > printed", rightPin, newPin)

@@ -61,6 +61,11 @@ package final class Descriptor: Sendable {
 
   package var isTerminal: Bool { isatty(number) == 1 }
 
+  package var isCharacterDevice: Bool {
+    var info = stat()
+    return fstat(number, &info) == 0 && info.st_mode & S_IFMT == S_IFCHR
+  }
+
   /// The size of a regular file; nil for anything else.
   package var fileSize: Int? {
     var info = stat()

@@ -82,6 +82,10 @@ package struct LockedFolder {
     try LockedFolder.removeFile(at: readOnly.path(of: name))
   }
 
+  package func removeDraft(of name: String) throws(SystemError) {
+    try LockedFolder.removeFile(at: StrayName.draftPath(for: readOnly.path(of: name)))
+  }
+
   /// Removes the file that a link leads to, and leaves the link.
   package func removeTarget(ofLink name: String) throws(SystemError) {
     try LockedFolder.removeFile(at: Path.followingLinks(readOnly.path(of: name)))

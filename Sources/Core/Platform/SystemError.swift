@@ -13,6 +13,8 @@ package struct SystemError: Error {
   }
 
   var isMissing: Bool { code == ENOENT }
+  /// Whether trying again is bound to fail, until someone changes the permissions or a mount.
+  package var isRefusal: Bool { [EACCES, EPERM, EROFS, ENOENT].contains(code) }
   package var reason: String { String(cString: strerror(code)) }
   package var message: String { "Could not \(operation) \(path): \(reason)." }
 }

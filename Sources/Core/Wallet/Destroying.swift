@@ -12,6 +12,8 @@ extension Wallet {
   package func destroy(_ recovery: Recovery, force: Bool = false) throws {
     try withLockCreatingFolder { locked in
       _ = try locked.survey(after: recovery)
+      // After a rotation that was cut short, the old `secrets` would pass for another wallet's.
+      if files.hasStagedFiles { try locked.installStaged(for: recovery.seedSlot) }
       try locked.destroy(recovery.seedSlot, force: force)
     }
   }

@@ -51,6 +51,11 @@ struct RecoverySurvey {
     // A whole wallet answers to its own slot alone.
     if let keys = keys.value, let current, keys.isAuthentic(under: current.deviceKey) {
       seedSlots = [keys.seedSlot]
+    } else if let slot = secrets.decoded(SeedSlot.init(salvagedFrom:)).value, !files.hasStagedFiles,
+      enrolments.contains(where: { $0.isCommitted && $0.seedSlot == slot })
+    {
+      // So does one that lacks only its `keys`. One from before a rotation must not undo that.
+      seedSlots = [slot]
     }
   }
 

@@ -43,9 +43,14 @@ extension Wallet {
       try locked.carryOut(commit) {
         try beforeCommit()
         try location.data.create()
+        if survey.current == nil || plan.replacementSecrets != nil { try locked.forgetBackups() }
       }
-      let failuresBefore = locked.recordReset(
-        after: failures, hasLostSecrets: plan.keptCount == nil)
+      if survey.enrolments.contains(where: { $0.isCommitted && $0.seedSlot != recovery.seedSlot }),
+        survey.current == nil
+      {
+        warn(.earlierKeysRevived)
+      }
+      let failuresBefore = locked.recordReset(after: failures)
       do {
         var result = try locked.repairSecrets(by: plan)
         result.failuresBefore = failuresBefore
@@ -87,16 +92,11 @@ extension LockedWallet {
     return counts?.decision.failures ?? files.lockout(of: current.enrolment).value?.failures
   }
 
-  fileprivate func recordReset(after failures: Int?, hasLostSecrets: Bool) -> PastFailures {
+  fileprivate func recordReset(after failures: Int?) -> PastFailures {
     var past = PastFailures(count: failures ?? 0, times: [])
     updateHistory { history, now in
       past = history.closeFailures(counted: failures)
       history.add(Event(.reset, at: now))
-    }
-    if hasLostSecrets {
-      wallet.warnIfFails("guarding the backups") {
-        try updateBackupNote { $0.secretsLostAt = wallet.clock.date }
-      }
     }
     return past
   }

@@ -26,7 +26,7 @@ extension Wallet {
       let old = try locked.open(after: unlocked)
       var secrets = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
       try secrets.add(contentsOf: try self.secrets(unlocked))
-      var history = try locked.readHistoryToReplace()
+      var history = try locked.readHistoryToRotate()
       history.sealDetails(under: walletKey, insteadOf: unlocked.walletKey)
       history.add(Event(.rotated, at: clock.date))
       let result = RotationResult(
@@ -38,10 +38,22 @@ extension Wallet {
       var commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
       (commit.walletKey, commit.seedSlot) = (walletKey, seedSlot)
       try locked.carryOut(commit, with: secrets.stored, history) {
-        try locked.updateBackupNote { $0.follow(old.keys.seedSlot, to: seedSlot) }
         try beforeCommit(result)
       }
       return result
     }
+  }
+}
+
+extension LockedWallet {
+  /// A history that cannot be read must neither stop a rotation nor stay under the old key. Moving it
+  /// aside takes it out of the wallet, so a fault that passes gets a second try first.
+  fileprivate func readHistoryToRotate() throws -> History {
+    if let history = files.history().value { return history }
+    if case .unreadable(let error) = files.history() {
+      wallet.warn(.unfinished(step: "carrying the history over", error))
+      try data.moveAside(History.name)
+    }
+    return try readHistoryToReplace()
   }
 }

@@ -29,6 +29,7 @@ extension Wallet {
       do {
         // These would be of an earlier wallet, or of a try that never committed.
         try locked.discardStaged()
+        try locked.forgetBackups()
         try locked.data.eraseContent(of: SecretsFile.name)
         if !files.history().isMissing { try locked.data.moveAside(History.name) }
         try commit(locked)

@@ -70,13 +70,28 @@ extension LockedWallet {
 
   private func install(_ staged: String, as name: String) throws {
     guard let content = try data.readOnly.readStored(staged).valueUnlessLost() else { return }
+    // A rename would replace a link, and leave the old file where it leads.
     if try Path.kind(of: data.readOnly.path(of: name)) == .link {
-      // A rename would replace the link, and leave the old file where it leads.
+      if try writeThroughLink(name, content) { return try data.remove(staged) }
+    }
+    // A killed command's draft is under the old key.
+    try data.removeDraft(of: name)
+    try data.move(staged, to: name)
+    try data.readOnly.synchronize()
+  }
+
+  /// The commit is made, and no command works until it is finished. So a link that leads nowhere
+  /// writable is moved aside, and then this returns false.
+  private func writeThroughLink(_ name: String, _ content: SecretBytes) throws -> Bool {
+    do {
       try data.replace(name, with: content)
-      try data.remove(staged)
-    } else {
-      try data.move(staged, to: name)
-      try data.readOnly.synchronize()
+      return true
+    } catch let error as SystemError where error.isRefusal {
+      wallet.warn(.unfinished(step: "writing through a link", error))
+      if let aside = try data.moveAside(name) {
+        wallet.warn(.stillUnderOldKey(path: data.readOnly.path(of: aside)))
+      }
+      return false
     }
   }
 

@@ -68,6 +68,8 @@ package enum Warning {
   /// A file that the wallet does not use, and that a rotation left as it was.
   case stillUnderOldKey(path: String)
   case samePinAfterRotation
+  /// A reset went by files whose wallet key is not the one that this device last used.
+  case earlierKeysRevived
   /// `destroy` found these in a wallet's folder, and pinctl did not write them.
   case foreignFilesLeft(folder: String, names: [String])
 }

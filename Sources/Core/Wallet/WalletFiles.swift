@@ -21,6 +21,11 @@ struct WalletFiles {
     location.data.readStored(name)
   }
 
+  /// Only the end is read, so that `status` is as fast with any number of secrets.
+  func secretsChecksum() throws -> [UInt8]? {
+    try location.data.open(SecretsFile.name)?.lastBytes(Digest.size)
+  }
+
   func history() -> ReadResult<History> {
     location.data.readStored(History.name).decoded(History.init(stored:))
   }

@@ -39,6 +39,8 @@ extension LockedWallet {
       let isForeign = files.storedSecrets(named: name).value.map(slot.mayOwn) == false
       if try isForeign || !data.eraseContent(of: name) {
         wallet.warn(.notOurs(path: path))
+        // One that was moved aside under other keys may be this wallet's, from before a rotation.
+        return name == SecretsFile.name
       } else if name != SecretsFile.name {
         try data.remove(name)
       }

@@ -7,7 +7,8 @@ extension Context {
     case .movedAside(let path, let wasLink):
       "A file that could not be used was kept as \(path)."
         + (wasLink ? " It is a link, and the file that replaces it is not." : "")
-    case .notOurs(let path): "\(path) is not this wallet's, and was left."
+    case .notOurs(let path):
+      "\(path) is not this wallet's, or is from before a rotation, and was left."
     case .countUnreadable:
       "Without its owner password the TPM's count cannot be read, so there may have been more failures "
         + "than are shown. \(command("set-pin --tpm-owner-file PATH")) remembers where the password is."
@@ -24,10 +25,13 @@ extension Context {
       "The fingerprint is on for this wallet. If you did not turn it on, run "
         + "\(command("fingerprint disable"))."
     case .stillUnderOldKey(let path):
-      "The old phrase may still open \(path), which was moved aside earlier. Delete it if you do not need it."
+      "The old phrase may still open \(path), which was moved aside. Delete it if you do not need it."
     case .samePinAfterRotation:
       "The PIN is the same as before, and an old copy may allow guessing it. Choose another with "
         + "\(command("set-pin"))."
+    case .earlierKeysRevived:
+      "These files have other keys than this device last used, so the public key has changed. If they "
+        + "are from before a rotation, run \(command("rotate")) again."
     case .foreignFilesLeft(let folder, let names):
       "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
     case .notRetired(let path, let error):

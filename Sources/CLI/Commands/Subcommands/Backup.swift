@@ -36,7 +36,8 @@ private func runBackup(_ context: Context) throws -> Report {
   } else {
     backup = try context.saveBackup(of: wallet, as: Path.followingLinks(path))
   }
-  wallet.noteBackup(backup)
+  // What went to /dev/null is no backup.
+  if stream?.isCharacterDevice != true { wallet.noteBackup(backup) }
   return Report(
     message: "Backup written\(stream == nil ? " to \(path)" : ""). The seed phrase opens it.",
     fields: ["file": .text(path), "backup_time": .text(Timestamp.iso8601(backup.time))])
@@ -95,7 +96,8 @@ extension Replaced {
   fileprivate func refusal(path: String) -> Report {
     let fact =
       switch self {
-      case .onlyCopyOfLostSecrets: "holds secrets that this wallet has lost since, as in a wipe"
+      case .backupWithOtherSecrets:
+        "may hold secrets that this wallet lacks: it is from another device, or from before a wipe or a repair"
       case .otherWalletsBackup: "is a backup of another wallet, or of other keys"
       case .flawedBackup(.newer): "is a backup by a newer pinctl"
       case .flawedBackup: "is a damaged backup, and may be another wallet's"

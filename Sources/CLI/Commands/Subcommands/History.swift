@@ -9,7 +9,7 @@ extension Subcommand {
     "history", "List wrong PINs, changes, and what the PIN released or approved.",
     details: """
       The latest 1,000 events, oldest first. Code that runs as you can delete the record, but \
-      failures that the backend counted still appear, with no time.
+      failures since the last right PIN still appear, with no time.
       """,
     options: .unlocking + [.json], example: "pinctl history | grep wrong-pin", run: runHistory)
 }

@@ -67,6 +67,8 @@ private func runRestore(_ context: Context) throws -> Report {
   report.message =
     "PIN set. Restored the wallet '\(wallet.location.name)', with " + contents
     + (backup.settings == nil ? context.noticeOfUntrustedSettings(replacedBy: settings) : "")
+  report.hint =
+    "It has the keys of that day. If you have rotated since, run \(context.command("rotate")) again."
   report.condition = .known(Status(fresh: settings))
   do {
     try context.input.working("Saving…") {

@@ -12,8 +12,8 @@ package struct LastBackup {
 /// What a file is to a backup that would take its place.
 package enum Replaced: Equatable {
   case earlierBackup
-  /// An earlier backup with secrets that the wallet has lost since, as in a wipe.
-  case onlyCopyOfLostSecrets
+  /// This wallet's, but from before a wipe or from another device, so it may have more secrets.
+  case backupWithOtherSecrets
   case otherWalletsBackup
   case flawedBackup(BackupFile.Flaw)
   case otherFile
@@ -50,33 +50,29 @@ extension Wallet {
     } catch {
       return .flawedBackup(error)
     }
-    let note = try files.backupNote().valueUnlessLost()
-    guard
-      old.seedSlot == backup.seedSlot
-        || note?.knows(old.seedSlot, asPredecessorOf: backup.seedSlot) == true
-    else { return .otherWalletsBackup }
-    let predatesLoss = old.time <= note?.secretsLostAt ?? 0 && old.secrets != backup.secrets
+    let known =
+      (try files.backupNote().valueUnlessLost()?.checksums ?? []) + [backup.secretsChecksum]
+    if known.contains(old.secretsChecksum) { return .earlierBackup }
+    guard old.seedSlot == backup.seedSlot else { return .otherWalletsBackup }
     let isEmpty = (try? SecretsFile.outline(of: old.secrets).isEmpty) == true
-    return predatesLoss && !isEmpty ? .onlyCopyOfLostSecrets : .earlierBackup
+    return isEmpty ? .earlierBackup : .backupWithOtherSecrets
   }
 
   /// Call once the backup is safely written.
   package func noteBackup(_ backup: BackupFile) {
     warnIfFails("noting the backup's time") {
       try withLock { locked in
-        // Another process may have rotated the wallet or destroyed it.
-        if try locked.open().keys.seedSlot == backup.seedSlot { try locked.noteBackup(backup) }
+        // The lock was free since the backup was read, so the wallet may have been wiped or replaced.
+        let checksum = try files.secretsChecksum()
+        if checksum == backup.secretsChecksum { try locked.noteBackup(backup) }
       }
     }
   }
 
   /// Nil if none is known on this device.
   package func lastBackup() throws -> LastBackup? {
-    guard let note = try files.backupNote().valueUnlessLost(),
-      let slot = files.keys().value?.seedSlot, note.isAbout(slot)
-    else { return nil }
-    // Only the end is read, so that `status` is as fast with any number of secrets.
-    let checksum = try location.data.open(SecretsFile.name)?.lastBytes(Digest.size)
-    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.secretsChecksum)
+    guard let note = try files.backupNote().valueUnlessLost() else { return nil }
+    let checksum = try files.secretsChecksum()
+    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.checksums.last)
   }
 }

@@ -20,6 +20,8 @@ package struct BackupFile {
   /// The wallet's `secrets`, byte for byte.
   let secrets: SecretBytes
 
+  var secretsChecksum: [UInt8] { Array(secrets.suffix(Digest.size)) }
+
   package var stored: SecretBytes {
     let contents = Writer { writer in
       writer.date(time)

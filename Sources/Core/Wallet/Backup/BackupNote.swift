@@ -3,61 +3,38 @@ import Platform
 import Sodium
 
 /// The state folder's `last-backup`. Only a wallet that was backed up or restored here has one.
+///
+/// It knows a backup by the checksum of its `secrets`. Today's secrets stem from each one that it
+/// knows, so such a backup has nothing that the owner did not remove or change on purpose.
 struct BackupNote {
   static let name: String = "last-backup"
   static let format: StoredFormat = StoredFormat(letter: "N", version: 1)
+  private static let checksumLimit: Int = 1000
 
-  /// Seconds since 1970.
-  private(set) var time: Int
-  /// The checksum that ended the `secrets` of that time.
-  private(set) var secretsChecksum: [UInt8]
-  /// When a reset last found the secrets gone, or 0. Backups up to then may be their only copy.
-  var secretsLostAt: Int = 0
-  /// The ids of the seed slots that this wallet has had, oldest first. They tell its backups from
-  /// another wallet's across a rotation.
-  private var slotIDs: [[UInt8]]
+  /// Of the latest backup, in seconds since 1970.
+  let time: Int
+  /// The latest is last.
+  let checksums: [[UInt8]]
 
-  /// It keeps what `earlier` knows, unless that is another wallet's.
   init(of backup: BackupFile, after earlier: BackupNote?) {
+    let others = earlier?.checksums.filter { $0 != backup.secretsChecksum } ?? []
     time = backup.time
-    secretsChecksum = Array(backup.secrets.suffix(Digest.size))
-    slotIDs = [backup.seedSlot.id]
-    if let earlier, earlier.isAbout(backup.seedSlot) {
-      (secretsLostAt, slotIDs) = (earlier.secretsLostAt, earlier.slotIDs)
-    }
+    checksums = others.suffix(BackupNote.checksumLimit - 1) + [backup.secretsChecksum]
   }
 
-  func isAbout(_ slot: SeedSlot) -> Bool { slotIDs.contains(slot.id) }
-
-  func knows(_ former: SeedSlot, asPredecessorOf current: SeedSlot) -> Bool {
-    isAbout(current) && slotIDs.prefix { $0 != current.id }.contains(former.id)
-  }
-
-  mutating func follow(_ old: SeedSlot, to new: SeedSlot) {
-    if isAbout(old) { slotIDs.append(new.id) }
-  }
-}
-
-extension BackupNote {
   init(stored: SecretBytes) throws {
-    self = try BackupNote.format.decode(stored) { reader, _ in try BackupNote(from: &reader) }
-  }
-
-  private init(from reader: inout Reader) throws {
-    time = try reader.date()
-    secretsChecksum = try reader.fixed(Digest.size)
-    secretsLostAt = try reader.date()
-    slotIDs = []
-    for _ in 0..<(try reader.number()) { slotIDs.append(try reader.fixed(SeedSlot.idSize)) }
+    (time, checksums) = try BackupNote.format.decode(stored) { reader, _ in
+      let time = try reader.date()
+      let count = try reader.number(in: 1...BackupNote.checksumLimit)
+      return (time, try (0..<count).map { _ in try reader.fixed(Digest.size) })
+    }
   }
 
   var stored: SecretBytes {
     BackupNote.format.encode { writer in
       writer.date(time)
-      writer.fixed(secretsChecksum)
-      writer.date(secretsLostAt)
-      writer.number(slotIDs.count)
-      for id in slotIDs { writer.fixed(id) }
+      writer.number(checksums.count)
+      for checksum in checksums { writer.fixed(checksum) }
     }
   }
 }
@@ -68,10 +45,6 @@ extension LockedWallet {
     try state.replace(BackupNote.name, with: note.stored)
   }
 
-  /// Does nothing if there is no note.
-  func updateBackupNote(_ change: (inout BackupNote) -> Void) throws {
-    guard var note = try files.backupNote().valueUnlessLost() else { return }
-    change(&note)
-    try state.replace(BackupNote.name, with: note.stored)
-  }
+  /// For when the secrets may no longer stem from the backups, which could then be their last copy.
+  func forgetBackups() throws { try state.remove(BackupNote.name) }
 }
