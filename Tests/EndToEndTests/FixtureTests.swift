@@ -7,18 +7,24 @@ import Testing
 private let fixtures = projectRoot + "/Tests/Fixtures"
 private let versions = ((try? Folder(fixtures).names()) ?? []).filter { $0.hasPrefix("version-") }
 
+extension Sandbox {
+  fileprivate convenience init(fixture version: String, wallet: String) throws {
+    try self.init()
+    try must("cp -r \(fixtures)/\(version)/. .; chmod -R go= .")
+    environment.merge(["PINCTL_HOME": path + "/home", "PINCTL_WALLET": wallet]) { $1 }
+    if let kind = BackendKind.allCases.first(where: { $0.name == wallet }) {
+      _ = try startBackend(kind)
+    }
+  }
+}
+
 /// What a release stored must open, whole, in every later one.
 @Suite struct Fixtures {
-  @Test func exist() { #expect(versions.contains("version-1")) }
+  @Test func exist() { #expect(Set(versions) == ["version-1", "version-2"]) }
 
   @Test(arguments: versions, ["file", "passcode", "blocked", "keyring", "tpm", "server"])
   func openWhole(version: String, wallet: String) throws {
-    let box = try Sandbox()
-    try box.must("cp -r \(fixtures)/\(version)/. .; chmod -R go= .")
-    box.environment.merge(["PINCTL_HOME": box.path + "/home", "PINCTL_WALLET": wallet]) { $1 }
-    if let kind = BackendKind.allCases.first(where: { $0.name == wallet }) {
-      _ = try box.startBackend(kind)
-    }
+    let box = try Sandbox(fixture: version, wallet: wallet)
     let (pin, isBlocked) = (wallet == "passcode" ? "café au lait" : rightPin, wallet == "blocked")
 
     let status = try box.status()
@@ -45,5 +51,40 @@ private let versions = ((try? Folder(fixtures).names()) ?? []).filter { $0.hasPr
     if !isBlocked { #expect(try box.must(contents).bytes == expected) }
     try box.must("pinctl reset-via-seed --seed-file phrase --new-pin-file pin")
     #expect(try box.must(contents).bytes == expected)
+  }
+
+  @Test(arguments: versions, ["file", "keyring", "tpm", "server"])
+  func canBeBackedUpAndRotated(version: String, wallet: String) throws {
+    let box = try Sandbox(fixture: version, wallet: wallet)
+    try box.write("other", otherPhrase)
+    try box.must("pinctl backup copy; pinctl rotate --seed-file other", rightPin, newPin)
+    #expect(try box.must("pinctl secret get password --pin-file -", newPin).out == "hunter2")
+    let events = try box.must("pinctl history --json --pin-file - | jq -r .events[].event", newPin)
+    #expect(events.out.contains("wrong-pin\nwrong-pin\n") && events.out.contains("rotated"))
+
+    try box.must("pinctl restore copy --wallet again --backend file", phrase, rightPin)
+    let secret = try box.must("pinctl secret get password --wallet again --pin-file pin")
+    #expect(secret.out == "hunter2")
+  }
+
+  /// Version 1 had neither backups nor a history.
+  @Test(arguments: versions.filter { $0 != "version-1" }, ["file", "passcode", "tpm"])
+  func backupsAndHistoriesOpenWhole(version: String, wallet: String) throws {
+    let box = try Sandbox(fixture: version, wallet: wallet)
+    let status = try box.status()
+    #expect(status.text("last_backup") != nil, "\(status)")
+    #expect(status.json["secrets_changed_since_backup"] as? Bool == false)
+
+    try box.write("pin", wallet == "passcode" ? "café au lait" : rightPin)
+    let history = "pinctl history --json --pin-file pin | jq -c '.events[] | [.event, .detail]'"
+    let released = #"["released","'password' to standard output"]"#
+    #expect(try box.must(history).out.contains(released))
+
+    box.environment["PINCTL_WALLET"] = "again"
+    try box.must(
+      "pinctl restore \(wallet).backup --backend file --seed-file phrase --new-pin-file pin")
+    #expect(try box.must(history).out.contains(released))
+    #expect(try box.must("pinctl secret get binary --pin-file pin").bytes == Data([0, 255, 10]))
+    try box.must("pinctl public-key | cmp - \(wallet).pub")
   }
 }
