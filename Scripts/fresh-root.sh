@@ -2,23 +2,25 @@
 # Proves the install steps in fresh Debian roots. It needs root, and takes many minutes.
 #   Scripts/fresh-root.sh packages   install dist/*.deb, and a build from a git URL, where there is
 #                                    no Swift, and use them as an ordinary user
-#   Scripts/fresh-root.sh readme     run the README's two commands where there is only Swift
+#   Scripts/fresh-root.sh readme     run the README's two commands and package.sh where there is
+#                                    only Swift
+# A second argument names the release: bookworm (Debian 12, the default) or trixie (Debian 13).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-mode=${1:?packages or readme}
+mode=${1:?packages or readme} release=${2:-bookworm}
 # Mounts end with this namespace, so none is left inside the root when it is removed.
 if [[ -z ${FRESH_ROOT-} ]]; then
   Scripts/dependencies.sh fresh
   FRESH_ROOT=$(mktemp -d)
   trap 'rm -rf --one-file-system "$FRESH_ROOT"' EXIT
-  FRESH_ROOT=$FRESH_ROOT unshare --mount Scripts/fresh-root.sh "$mode"
+  FRESH_ROOT=$FRESH_ROOT unshare --mount Scripts/fresh-root.sh "$mode" "$release"
   exit
 fi
 
 root=$FRESH_ROOT/root
 mirror=${MIRROR:-$(apt-get indextargets --format "\$(REPO_URI)" "Label: Debian" | sed -n 1p)}
-debootstrap --variant=minbase bookworm "$root" "$mirror" >/dev/null
+debootstrap --variant=minbase "$release" "$root" "$mirror" >/dev/null
 cp -r /etc/apt/apt.conf.d "$root/etc/apt/"
 cp /etc/hosts "$root/etc/"
 mount --bind "$root" "$root"
@@ -38,6 +40,7 @@ if [[ $mode == readme ]]; then
   apt_install libcurl4 libedit2 libncurses6 libsqlite3-0 libxml2
   inside /src/Scripts/demo.sh
   inside /src/Scripts/test.sh
+  inside /src/Scripts/package.sh
   exit
 fi
 
