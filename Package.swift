@@ -52,7 +52,7 @@ let core: [Target] = [
   module("Sodium", in: "Core", imports: ["CSodium", "Platform"]),
   module("Coding", in: "Core", imports: ["Platform", "Sodium"]),
   module("SecretText", in: "Core", imports: ["CUtf8proc", "Sodium"]),
-  module("PinHasher", in: "Core", imports: ["CSodium", "Sodium"]),
+  module("PinHasher", in: "Core", imports: ["CHugePages", "CSodium", "Sodium"]),
   module("SeedPhrase", in: "Core", imports: ["SecretText", "Sodium"]),
   module("Pin", in: "Core", imports: ["SecretText", "Sodium"]),
   module(
@@ -90,7 +90,7 @@ let cli: [Target] = [
       "Transaction", "Wallet",
     ]),
   program(
-    "pinctl", in: "CLI", imports: ["CHugePages", "Commands"], linking: isTuned ? [tunedLinking] : []
+    "pinctl", in: "CLI", imports: ["Commands"], linking: isTuned ? [tunedLinking] : []
   ),
 ]
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Measures speed and memory as ratios within one run, and prints the table in docs/performance.md.
-# Usage: Scripts/benchmark.sh [core] [secrets] [sweep] [transactions] [backends] [server]
+# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [sweep] [transactions] [backends] [server]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 parts=("$@")
-(($# > 0)) || parts=(core secrets sweep transactions backends server)
+(($# > 0)) || parts=(core pad secrets sweep transactions backends server)
 Scripts/dependencies.sh bench
 Scripts/peers.sh
 Scripts/build.sh
@@ -15,10 +15,12 @@ project=$PWD
 work=$(mktemp -d "$PWD/.build/bench.XXXXXX")
 services=()
 trap '((${#services[@]} == 0)) || kill "${services[@]}"; wait; rm -rf "$work"' EXIT
-for program in pwhash load invites; do
+for program in pwhash load invites pad small-pages; do
   cc -O2 -o "$work/$program" "Scripts/benchmark/$program.c" -l:libsodium.a -lsqlite3
 done
-export PATH=$work:$PWD/.build/release:$PATH:/usr/sbin PINCTL_HOME=$work/home
+# The programs are measured as they are installed.
+for part in pinctl{,-server,-backend-{tpm,keyring,server}}; do Scripts/stage.sh "$part" "$work"; done
+export PATH=$work:$work/bin:$PATH:/usr/sbin PINCTL_HOME=$work/home
 cd "$work"
 echo 482915 >pin
 cheap=(--kdf-memory 19 --kdf-passes 2)
@@ -50,14 +52,47 @@ bench_core() {
   wallet waiting --delay-after 1 --delay 3600
   pinctl verify --wallet waiting <<<000000 2>/dev/null || true
   measure 3 'pwhash 256 3 1' "$(verify plain)" "sh -c 'argon2 saltsaltsaltsalt -id -t 3 -m 18 -p 1 -r <pin'"
-  ratio 'verify, to a bare crypto_pwhash' "${ms[1]}" "${ms[0]}" '0.75× on madvise, else 1.05×'
+  ratio 'verify, to a bare crypto_pwhash' "${ms[1]}" "${ms[0]}" '0.70×'
   ratio 'the argon2 command, to the same' "${ms[2]}" "${ms[0]}" ''
+  measure 3 'small-pages pwhash 256 3 1' "small-pages $(verify plain)"
+  ratio 'verify, to the bare call, both with huge pages off' "${ms[1]}" "${ms[0]}" '1.05×'
   measure 200 "faillock --user $(id -un)" 'pinctl status --wallet plain' "$(verify waiting)" 'pinctl status --wallet plain --json'
-  ratio 'status, to faillock --user' "${ms[1]}" "${ms[0]}" '2×, aiming at 1.2×'
-  ratio 'a refused verify, to the same' "${ms[2]}" "${ms[0]}" '2×, aiming at 1.2×'
-  ratio 'status --json, to the same' "${ms[3]}" "${ms[0]}" ''
+  ratio 'status, to faillock --user' "${ms[1]}" "${ms[0]}" '1.4×'
+  ratio 'a refused verify, to the same' "${ms[2]}" "${ms[0]}" '1.4×'
+  ratio 'status --json, to the same' "${ms[3]}" "${ms[0]}" '1.4×'
   row 'peak memory of verify' "$(peak pinctl verify --wallet plain --pin-file pin) MiB" '272 MiB'
   row 'peak memory of status' "$(peak pinctl status --wallet plain) MiB" '10 MiB'
+}
+
+median() { sort -n "$1" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] }'; }
+
+# time_once FILE IDLE COMMAND: adds the milliseconds of one run after IDLE seconds.
+time_once() {
+  hyperfine -N --runs 1 --prepare "sleep $2" --export-json once.json "$3" >/dev/null
+  jq '.results[0].mean * 1000' once.json >>"$1"
+}
+
+bench_pad() {
+  wallet plain --if-missing
+  local idle
+  for idle in 0 6; do
+    rm -f {bare,file,pad}.ms
+    for _ in {1..7}; do
+      time_once bare.ms "$idle" 'pwhash 256 3 1'
+      time_once file.ms "$idle" "$(verify plain)"
+      sleep "$idle"
+      # Typing takes a second or two.
+      pad 2 482915 pinctl verify --wallet plain >>pad.ms
+      # The next bare call must not pay for those seconds.
+      ((idle > 0)) || pwhash 256 3 1
+    done
+    if ((idle == 0)); then
+      ratio 'from Enter on the pad to the answer, to a bare crypto_pwhash' "$(median pad.ms)" "$(median bare.ms)" '0.65×'
+    else
+      ratio 'the same, each after six idle seconds' "$(median pad.ms)" "$(median bare.ms)" ''
+      ratio 'verify from a file, to the same, each after six idle seconds' "$(median file.ms)" "$(median bare.ms)" ''
+    fi
+  done
 }
 
 bench_secrets() {
@@ -65,12 +100,13 @@ bench_secrets() {
   wallet full "${cheap[@]}"
   head -c 1024 /dev/urandom >value
   for number in {1..1000}; do pinctl secret set "s$number" --raw --wallet full --pin-file pin <value 2>/dev/null; done
+  for _ in {1..1000}; do pinctl secret get s1 --wallet full --pin-file pin >/dev/null; done
   wallet full --pin-file pin --kdf-memory 256 --kdf-passes 3
   measure 3 "$(verify plain)" "$(verify full)" 'pinctl exec s500 --wallet full --pin-file pin --stdin -- true'
-  ratio 'verify with 1,000 secrets, to none' "${ms[1]}" "${ms[0]}" 'no slower'
-  ratio 'exec with 1,000 secrets, to verify' "${ms[2]}" "${ms[1]}" '1.1×'
+  ratio 'verify with 1,000 secrets and a full history, to none' "${ms[1]}" "${ms[0]}" 'no slower'
+  ratio 'exec on that wallet, to its verify' "${ms[2]}" "${ms[1]}" '1.1×'
   measure 200 'pinctl status --wallet plain' 'pinctl status --wallet full'
-  ratio 'status with 1,000 secrets, to none' "${ms[1]}" "${ms[0]}" 'no slower'
+  ratio 'status of that wallet, to an empty one' "${ms[1]}" "${ms[0]}" 'no slower'
 }
 
 bench_sweep() {
@@ -123,9 +159,9 @@ bench_backends() {
   wallet server --backend server --server "$(sed -n 's/.*address=//p' tls.log)" --server-ca cert.pem \
     --invite-file <(pinctl-server invite --database tls.db)
   measure 3 "$(verify plain)" "$(verify keyring)" "$(verify tpm)" "$(verify server)"
-  ratio 'verify with the keyring, to the file backend' "${ms[1]}" "${ms[0]}" '1.2×'
-  ratio 'verify with swtpm, to the same' "${ms[2]}" "${ms[0]}" '1.2×'
-  ratio 'verify over loopback HTTPS, to the same' "${ms[3]}" "${ms[0]}" '1.2×'
+  ratio 'verify with the keyring, to the file backend' "${ms[1]}" "${ms[0]}" '1.05×'
+  ratio 'verify with swtpm, to the same' "${ms[2]}" "${ms[0]}" '1.05×'
+  ratio 'verify over loopback HTTPS, to the same' "${ms[3]}" "${ms[0]}" '1.05×'
 }
 
 # attempt_rows ENROLMENTS REMARK

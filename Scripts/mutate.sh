@@ -25,7 +25,7 @@ mutate() {
 # Both pinctl and the backend count first, so it takes two edits to answer an uncounted guess.
 mutate "compare before counting" 'anUncountedGuess|theAttemptIsSaved' '
   /if let entry = decision.entry \{ try save/ s/decision.entry/&, entry == .clear/
-  s/^    case .wrong:/& try save(counted.entry ?? before, of: current)/
+  s/^    case .wrong:/& try save(counted ?? before, of: current)/
   s/(countAttempt.*) save: store/\1 save: { _ in }/
   s/return (try attempt.compare.*) save: store\)/let verdict = \1 save: { _ in }); if case .wrong = verdict { try store(counter) }; return verdict/
 ' Sources/Core/Wallet/PinCheck.swift Sources/Core/Backend/CountingBackend.swift

@@ -1,4 +1,5 @@
 import Backend
+import Glibc
 import HelperProtocol
 import Lockout
 import Platform
@@ -31,6 +32,7 @@ private struct Subject {
     let bus = box.environment["DBUS_SESSION_BUS_ADDRESS"] ?? ""
     try box.must(
       "cat > \(name); chmod +x \(name)", "#!/bin/sh",
+      "echo $$ >> \(box.path)/started",
       "DBUS_SESSION_BUS_ADDRESS=\(bus) exec \(Path.absolute(binaries))/\(name)")
     backend = try HelperBackend(
       BackendSettings(
@@ -150,4 +152,19 @@ func aCounterSavesBeforeItCompares(isRight: Bool) throws {
   #expect(saved == [1])
   _ = try attempt.compare(proof: isRight ? proof : .random(), save: save)
   #expect(saved == (isRight ? [1, 0] : [1]))
+}
+
+/// A helper of version 1.0 ends after a count, and any helper does if it is left waiting too long.
+@Test(arguments: [BackendKind.keyring, .tpm, .server])
+func anAttemptGetsANewHelperIfTheOneThatCountedIsGone(kind: BackendKind) throws {
+  let subject = try Subject(kind)
+  let (handle, share) = try subject.enrol()
+  #expect(try subject.backend.count(handle).failures == 0)
+  let lastStarted = subject.box.read("started").split(separator: "\n").last
+  let helper = try #require(lastStarted.flatMap { pid_t($0) })
+  kill(helper, SIGKILL)
+  try eventually("the helper ends") {
+    try subject.box.sh("ps -L -o state= -p \(helper)").out == "Z\n"
+  }
+  #expect(try subject.attempt(handle, right: true) == share.hex)
 }

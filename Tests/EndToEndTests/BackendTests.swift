@@ -32,6 +32,16 @@ extension Sandbox {
     #expect(try Sandbox(backend: kind, "--delay 0").guessAtOnce() == ["1": 10, "3": 54])
   }
 
+  @Test(arguments: helpers)
+  func aCheckStartsOneHelperAndLeavesNone(kind: BackendKind) throws {
+    let box = try Sandbox(backend: kind, "--delay-after 1 --delay 3600")
+    // strace ends only when every process that it follows has.
+    for (pin, status) in [(rightPin, Int32(0)), (wrongPin, 1), (rightPin, 2)] {
+      let run = try box.sh("timeout 60 strace -f -e trace=execve -o calls pinctl verify", pin)
+      #expect(run.status == status && box.read("calls").ranges(of: "/pinctl-backend-").count == 1)
+    }
+  }
+
   /// Each copy has its own lock, so only the backend stands between them.
   @Test(arguments: helpers)
   func copiesOfBothFoldersShareOneCount(kind: BackendKind) throws {

@@ -4,7 +4,8 @@ package struct Command: Sendable {
   let summary: String
   let details: String
   let arguments: [Argument]
-  let options: [Option]
+  /// Made on demand: all commands' options together would be a quarter of the work of a quick one.
+  private let makeOptions: @Sendable () -> [Option]
   /// What follows `--`, for a command that runs another.
   let tail: Argument?
   let example: String
@@ -12,17 +13,20 @@ package struct Command: Sendable {
 
   package init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
-    options: [Option] = [], tail: Argument? = nil, example: String, subcommands: [Command] = []
+    options: @autoclosure @escaping @Sendable () -> [Option] = [], tail: Argument? = nil,
+    example: String, subcommands: [Command] = []
   ) {
     self.name = name
     self.summary = summary
     self.details = details
     self.arguments = arguments
-    self.options = options + [.help]
+    makeOptions = options
     self.tail = tail
     self.example = example
     self.subcommands = subcommands
   }
+
+  var options: [Option] { makeOptions() + [.help] }
 }
 
 /// What the shell offers for a value.
@@ -91,11 +95,13 @@ extension [Option] {
 package struct CommandPath: Sendable {
   package let command: Command
   let parents: [Command]
+  /// The command's, made once.
+  let options: [Option]
 
-  package init(_ command: Command) { (self.command, parents) = (command, []) }
+  package init(_ command: Command) { self.init(command, parents: []) }
 
   private init(_ command: Command, parents: [Command]) {
-    (self.command, self.parents) = (command, parents)
+    (self.command, self.parents, options) = (command, parents, command.options)
   }
 
   package var fullName: String { (parents + [command]).map(\.name).joined(separator: " ") }

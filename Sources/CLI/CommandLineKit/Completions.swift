@@ -42,12 +42,12 @@ extension CommandPath {
       }
     }
     let branches = completedPaths.map { path in
-      let valued = path.command.options.filter { $0.valueName != nil }
+      let valued = path.options.filter { $0.valueName != nil }
       return """
             '\(path.fullName)')
               case $previous,$current in
         \(valued.map { "        \($0.name),*) \(reply($0.completion)) ;;\n" }.joined())\
-                *,-*) \(reply(.choices(path.command.options.map(\.name)))) ;;
+                *,-*) \(reply(.choices(path.options.map(\.name)))) ;;
                 *) \(reply(path.positional)) ;;
               esac ;;
 
@@ -143,7 +143,7 @@ extension CommandPath {
         "\(start) -f -a \($0.name) -d \(quoted($0.summary))"
       }
       return (subcommands.isEmpty ? ["\(start) \(values(path.positional))"] : subcommands)
-        + path.command.options.map { option in
+        + path.options.map { option in
           let value = option.valueName == nil ? "" : " -r " + values(option.completion)
           return "\(start) -l \(option.name.dropFirst(2))\(value) -d \(quoted(option.help))"
         }

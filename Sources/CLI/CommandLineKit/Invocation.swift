@@ -15,7 +15,7 @@ package struct Invocation: Sendable {
   package func has(_ option: Option) -> Bool { given.contains { $0.name == option.name } }
 
   package func accepts(_ option: Option) -> Bool {
-    path.command.options.contains { $0.name == option.name }
+    path.options.contains { $0.name == option.name }
   }
 
   /// The last repeat wins.

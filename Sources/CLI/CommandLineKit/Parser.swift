@@ -52,9 +52,9 @@ extension Invocation {
     let equals = word.utf8.firstIndex(of: UInt8(ascii: "="))
     let name = String(word[..<(equals ?? word.endIndex)])
     let inline = equals.map { String(Substring(word.utf8[$0...].dropFirst())) }
-    guard let option = path.command.options.first(where: { $0.name == name }) else {
+    guard let option = path.options.first(where: { $0.name == name }) else {
       let advice =
-        suggestion(for: name, among: path.command.options.map(\.name))
+        suggestion(for: name, among: path.options.map(\.name))
         ?? (path.command.subcommands.isEmpty ? "" : " Options follow the command.")
       let subject = looksLikeOption(name) ? "'\(name)'" : "Argument \(position)"
       throw UsageError("\(subject) is not an option of '\(path.fullName)'.\(advice)")

@@ -6,6 +6,14 @@ import Sodium
 /// A handle is whatever a backend needs to find an enrolment again. It may hold a token.
 package protocol BackendReader {
   func count(_ handle: SecretBytes) throws -> Tally
+  /// The same. A backend that takes a while runs `meanwhile` as it works, and others do not run it.
+  func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> Tally
+}
+
+extension BackendReader {
+  package func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> Tally {
+    try count(handle)
+  }
 }
 
 /// Keeps a share and a count, and gives up the share only for the right proof. Making one takes the

@@ -18,7 +18,7 @@ package struct Channel {
   let input: Descriptor
   let output: Descriptor
   /// Seconds that one message may take to arrive.
-  let timeoutSeconds: Int
+  var timeoutSeconds: Int
 
   package func send(_ body: (Writer) -> Void) throws {
     try output.write(Writer { $0.sized(Writer(body).bytes) }.bytes)

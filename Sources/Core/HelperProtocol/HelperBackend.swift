@@ -39,6 +39,10 @@ package struct HelperBackend: Backend {
 
   package func count(_ handle: SecretBytes) throws -> Tally { try client.count(handle) }
 
+  package func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> Tally {
+    try client.count(handle, meanwhile: meanwhile)
+  }
+
   package func block(_ handle: SecretBytes) throws {
     guard case .done = try client.ask(.block, handle) else { throw client.unusableAnswer }
   }

@@ -4,13 +4,16 @@ import Lockout
 import Platform
 import Sodium
 
-/// Starts a backend's helper for each request, and brings back its reply.
-struct HelperClient {
+/// Starts a backend's helper for a request, and brings back its reply. A count and the attempt that
+/// follows it share one helper.
+final class HelperClient {
   private let path: String
   private let settings: BackendSettings
   private let credential: SecretBytes
   private let inherited: [Descriptor]
   private let userCanAnswer: () -> Bool
+  /// It has answered a count.
+  private var waitingHelper: HelperProcess?
 
   init(
     _ settings: BackendSettings, credential: SecretBytes?, inherited: [Descriptor],
@@ -29,22 +32,23 @@ struct HelperClient {
       hint: "Check that \(path) runs, and is of the same version as pinctl.")
   }
 
-  func count(_ handle: SecretBytes) throws -> Tally {
-    guard case .tally(let tally) = try ask(.count, handle) else { throw unusableAnswer }
+  func count(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> Tally {
+    guard case .tally(let tally) = try ask(.count, handle, meanwhile: meanwhile) else {
+      throw unusableAnswer
+    }
     return tally
   }
 
   func ask(
     _ operation: HelperRequest.Operation, _ handle: SecretBytes,
-    remember: (SecretBytes) throws -> Void = { _ in }
+    remember: (SecretBytes) throws -> Void = { _ in }, meanwhile: () -> Void = {}
   ) throws -> HelperReply {
-    let helper = try HelperProcess(
-      path: path, inherited: inherited, timeoutSeconds: timeoutSeconds(for: operation))
+    let helper = try helper(for: operation)
     let request = HelperRequest(
       settings: settings, credential: credential, handle: handle, operation: operation)
     var reply: HelperReply
     do {
-      reply = try exchange(with: helper, request.write)
+      reply = try exchange(with: helper, request.write, meanwhile: meanwhile)
     } catch {
       // It may be between counting a right PIN and clearing it, so it gets to finish.
       if operation.isAttempt { helper.leaveRunning() }
@@ -61,7 +65,18 @@ struct HelperClient {
       reply = try exchange(with: helper) { _ in }
     }
     if case .failed(let error) = reply { throw error }
+    if case .count = operation { waitingHelper = helper }
     return reply
+  }
+
+  private func helper(for operation: HelperRequest.Operation) throws -> HelperProcess {
+    defer { waitingHelper = nil }
+    let timeoutSeconds = timeoutSeconds(for: operation)
+    if operation.isAttempt, var helper = waitingHelper, helper.takesAnotherRequest() {
+      helper.channel.timeoutSeconds = timeoutSeconds
+      return helper
+    }
+    return try HelperProcess(path: path, inherited: inherited, timeoutSeconds: timeoutSeconds)
   }
 
   private func timeoutSeconds(for operation: HelperRequest.Operation) -> Int {
@@ -71,11 +86,14 @@ struct HelperClient {
     }
   }
 
-  private func exchange(with helper: HelperProcess, _ message: (Writer) -> Void) throws
+  private func exchange(
+    with helper: HelperProcess, _ message: (Writer) -> Void, meanwhile: () -> Void = {}
+  ) throws
     -> HelperReply
   {
     do {
       try helper.channel.send(message)
+      meanwhile()
       var reply = try helper.channel.receive(HelperReply.init)
       while case .waiting(let reason) = reply {
         let mayWait = reason == .turn || userCanAnswer()

@@ -4,35 +4,44 @@ import Glibc
 import Platform
 
 extension HelperProcess {
-  /// The whole life of a backend helper: one request from standard input, and its reply.
+  /// The whole life of a backend helper: a request from standard input, and its reply. After a count
+  /// it stays for the attempt, which spares a PIN check the start of a second helper.
   package static func serve(_ makeBackend: (HelperRequest) throws -> any Backend) -> Never {
     Process.harden()
-    alarm(UInt32(lifetime))
     // A daemon that a library starts must not inherit the wallet's lock.
     _ = fcntl(3, F_SETFD, FD_CLOEXEC)
-    let reply: HelperReply
-    do {
-      let request = try Channel.standard.receive(HelperRequest.init)
-      if request.operation.isAttempt {
-        // Logging out or stopping a service signals every process, and not pinctl alone.
-        Interrupts.ignore()
-        alarm(UInt32(lifetimeDuringAttempt))
+    while true {
+      alarm(UInt32(lifetime))
+      let reply: HelperReply
+      var staysOn = false
+      do {
+        let request = try Channel.standard.receive(HelperRequest.init)
+        if request.operation.isAttempt {
+          // Logging out or stopping a service signals every process, and not pinctl alone.
+          Interrupts.ignore()
+          alarm(UInt32(lifetimeDuringAttempt))
+        }
+        // The backend has let go of all that others may need by the time that pinctl hears the reply.
+        reply = try answer(request, with: try makeBackend(request))
+        if case .count = request.operation { staysOn = true }
+      } catch {
+        reply = .failed(describe(error))
       }
-      // The backend has let go of everything by the time that pinctl hears the reply.
-      reply = try answer(request, with: try makeBackend(request))
-    } catch let error as BackendError {
-      reply = .failed(error)
-    } catch let error as SystemError {
-      reply = .failed(BackendError(.unavailable, error.message))
-    } catch is FormatError {
-      reply = .failed(
-        BackendError(
-          .unavailable, "The helper met data of another version.",
-          hint: "Upgrade pinctl and its helpers together."))
-    } catch {
-      reply = .failed(BackendError(.unavailable, "The helper failed with \(type(of: error))."))
+      guard (try? Channel.standard.send(reply.write)) != nil else { exit(1) }
+      guard staysOn, (try? Channel.standard.send(HelperReply.ready.write)) != nil else { exit(0) }
     }
-    exit((try? Channel.standard.send(reply.write)) == nil ? 1 : 0)
+  }
+
+  private static func describe(_ error: any Error) -> BackendError {
+    switch error {
+    case let error as BackendError: error
+    case let error as SystemError: BackendError(.unavailable, error.message)
+    case is FormatError:
+      BackendError(
+        .unavailable, "The helper met data of another version.",
+        hint: "Upgrade pinctl and its helpers together.")
+    default: BackendError(.unavailable, "The helper failed with \(type(of: error)).")
+    }
   }
 
   /// Asks pinctl for more time. False if it says no, or is gone.

@@ -85,6 +85,8 @@ package enum HelperReply {
   case done
   /// pinctl answers with a flag for whether it will wait, and another reply follows.
   case waiting(HelperWait)
+  /// It follows the tally that answers a count, and offers to take another request.
+  case ready
 
   package init(from reader: inout Reader) throws {
     switch try reader.number(size: 1) {
@@ -101,6 +103,7 @@ package enum HelperReply {
           wait: try reader.number(size: 8)))
     case 6: self = .done
     case 7: self = .waiting(try reader.choice())
+    case 8: self = .ready
     default: throw FormatError.malformed
     }
   }
@@ -132,6 +135,7 @@ package enum HelperReply {
     case .waiting(let reason):
       writer.number(7, size: 1)
       writer.choice(reason)
+    case .ready: writer.number(8, size: 1)
     }
   }
 }

@@ -2,14 +2,14 @@ import Backend
 import Glibc
 import Platform
 
-/// A running helper program. It serves one request and ends.
+/// A running helper program.
 package struct HelperProcess {
   /// Seconds after which a backend helper ends itself, should pinctl be gone.
   static let lifetime: Int = 90
   /// The same during an attempt, which must not end between counting and clearing.
   static let lifetimeDuringAttempt: Int = 600
 
-  package let channel: Channel
+  package var channel: Channel
   private let child: Child
 
   /// `inherited` become its descriptors from 3 on. A helper that shares the wallet's lock in this way
@@ -22,6 +22,13 @@ package struct HelperProcess {
       path, descriptors: [requests.reader, replies.writer, silence] + inherited)
     channel = Channel(
       input: replies.reader, output: requests.writer, timeoutSeconds: timeoutSeconds)
+  }
+
+  /// Call after the reply to a count. A helper of version 1.0 ends there, and so does one that has
+  /// waited out its lifetime. Either closes its output.
+  func takesAnotherRequest() -> Bool {
+    guard case .ready? = try? channel.receive(HelperReply.init) else { return false }
+    return !channel.input.isReadable(withinMilliseconds: 0)
   }
 
   /// Otherwise it is killed when this value ends.

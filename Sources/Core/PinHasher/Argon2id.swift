@@ -1,3 +1,4 @@
+import CHugePages
 import CSodium
 import Sodium
 
@@ -14,6 +15,11 @@ package struct HashCost: Equatable, Sendable {
     self.mebibytes = mebibytes
     self.passes = passes
   }
+
+  /// Whether it takes a few seconds at most, even on a slow machine.
+  package var isBrief: Bool {
+    mebibytes * passes <= 4 * HashCost.standard.mebibytes * HashCost.standard.passes
+  }
 }
 
 package struct OutOfMemory: Error {
@@ -22,6 +28,9 @@ package struct OutOfMemory: Error {
 
 package enum Argon2id {
   package static let saltSize: Int = 32
+
+  /// Call while waiting for a PIN. On an idle machine, getting the pages can take longer than the hash.
+  package static func prepare(for cost: HashCost) { hash_memory_prepare(cost.mebibytes << 20) }
 
   /// Version 1.3, one lane. `crypto_pwhash` takes 16 bytes of salt, so the salt is hashed down.
   package static func hash(_ secret: SecretBytes, salt: [UInt8], cost: HashCost) throws -> Key {

@@ -74,9 +74,15 @@ struct LockedWallet {
 
   /// Brings the two counts together, and saves pinctl's own if it had to be rebuilt.
   func reconcileCounts(of current: WalletSnapshot) throws -> LockoutRules.Decision {
-    let (stored, decision) = try current.readCounts(in: wallet) {
-      try backend(for: current.settings)
-    }
+    try reconcileCounts(
+      of: current, ifLikelyReady: {}, backend: { try backend(for: current.settings) })
+  }
+
+  func reconcileCounts(
+    of current: WalletSnapshot, ifLikelyReady: () -> Void, backend: () throws -> any BackendReader
+  ) throws -> LockoutRules.Decision {
+    let (stored, decision) = try current.readCounts(
+      in: wallet, ifLikelyReady: ifLikelyReady, backend: backend)
     if let entry = decision.entry, entry != stored {
       if stored == nil { try clearWayForLockout(keepingOld: true) }
       try save(entry, of: current)

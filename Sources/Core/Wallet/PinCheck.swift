@@ -34,25 +34,36 @@ extension Wallet {
 
 extension LockedWallet {
   fileprivate func check(_ typed: SecretBytes) throws -> Unlocked {
-    // 1. Refuse what is not a guess, without hashing.
     var current = try open()
     let pin = try Pin(typed, kind: current.settings.pinKind)
-    let standing = try reconcileCounts(of: current)
+    let (salt, settings) = (current.keys.pinSalt, current.settings)
+    // Each is made when it is first needed, and then kept.
+    lazy var hashed = Result { try HashedPin(pin, salt: salt, cost: settings.cost) }
+    lazy var backend = Result { try self.backend(for: settings) }
+
+    // 1. Refuse what is not a guess. A helper takes a while to tell its count, so the hash may run
+    // meanwhile, unless it is so long that the helper could give up on us. What pinctl's own count
+    // refuses is never hashed.
+    let standing = try reconcileCounts(
+      of: current, ifLikelyReady: { if settings.cost.isBrief { _ = hashed } },
+      backend: { try backend.get() })
     if standing.state == .blocked { wallet.warnIfFails("blocking") { try resumeBlock(&current) } }
     guard standing.state == .ready, let before = standing.entry else {
       throw WalletError.refused(current.status(standing))
     }
 
     // 2. Hash. Nothing is learned yet, so stopping here costs no attempt.
-    let hashed = try HashedPin(pin, salt: current.keys.pinSalt, cost: current.settings.cost)
+    let hashedPin = try hashed.get()
 
-    return try settling { try attempt(hashed, before: before, &current) }
+    return try settling {
+      try attempt(hashedPin, with: try backend.get(), before: before, &current)
+    }
   }
 
-  private func attempt(_ pin: HashedPin, before: LockoutEntry, _ current: inout WalletSnapshot)
-    throws -> Unlocked
-  {
-    let backend = try backend(for: current.settings)
+  private func attempt(
+    _ pin: HashedPin, with backend: any Backend, before: LockoutEntry,
+    _ current: inout WalletSnapshot
+  ) throws -> Unlocked {
     let counted: LockoutEntry?
     let verdict: Verdict
     do {

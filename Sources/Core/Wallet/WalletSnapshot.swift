@@ -22,7 +22,10 @@ struct WalletSnapshot {
   }
 
   /// Reads both counts, and returns pinctl's own with what the rules make of the two.
-  func readCounts(in wallet: Wallet, backend: () throws -> any BackendReader) throws -> (
+  /// `ifLikelyReady` may run while the backend is asked, if pinctl's own count would allow a guess.
+  func readCounts(
+    in wallet: Wallet, ifLikelyReady: () -> Void = {}, backend: () throws -> any BackendReader
+  ) throws -> (
     stored: LockoutEntry?, decision: LockoutRules.Decision
   ) {
     let decide = { (stored: LockoutEntry?, tally: Tally?) in
@@ -37,7 +40,9 @@ struct WalletSnapshot {
     // A wallet that its own count blocks can say so without its backend.
     let alone = try decide(stored, nil)
     if alone.state == .blocked { return (stored, alone) }
-    let tally = try backend().countIfReadable(enrolment.handle)
+    let tally = try backend().countIfReadable(enrolment.handle) {
+      if stored != nil, alone.state == .ready { ifLikelyReady() }
+    }
     if tally == nil { wallet.warn(.countUnreadable) }
     return (stored, try decide(stored, tally))
   }
@@ -57,9 +62,9 @@ struct WalletSnapshot {
 
 extension BackendReader {
   /// Nil if the backend keeps its count to itself. It holds the limit all the same.
-  func countIfReadable(_ handle: SecretBytes) throws -> Tally? {
+  func countIfReadable(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> Tally? {
     do {
-      return try count(handle)
+      return try count(handle, meanwhile: meanwhile)
     } catch let error as BackendError where error.kind == .countUnreadable {
       return nil
     }

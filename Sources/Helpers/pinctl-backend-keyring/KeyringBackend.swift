@@ -5,19 +5,27 @@ import Sodium
 
 /// Keeps each counter as an item in the Secret Service.
 final class KeyringBackend: CountingBackend {
+  /// What outlasts a request, so that the attempt after a count finds it ready.
+  final class Connection {
+    fileprivate var session: KeyringSession?
+  }
+
   /// With KWallet about one session in a hundred ends up with different keys on its two sides.
   private static let sessionTries: Int = 3
 
   let clock: any Clock = SystemClock()
   private let bus: SessionBus
-  private var session: KeyringSession?
+  private let connection: Connection
   /// Whether an item has come through this session whole. Until then, what it writes may be garbled.
   private var isSessionProven: Bool = false
 
-  init() throws {
+  init(over connection: Connection) throws {
+    self.connection = connection
     bus = try SessionBus()
     try bus.takeTurn()
   }
+
+  deinit { bus.endTurn() }
 
   func load(_ handle: SecretBytes) throws -> Counter {
     try inWorkingSession { try read(handle, in: $0) }
@@ -25,12 +33,15 @@ final class KeyringBackend: CountingBackend {
 
   /// Every request but `enrol` loads first, so only a new item is written in an unproven session.
   func save(_ counter: Counter, as handle: SecretBytes) throws {
-    if isSessionProven, let session { return try session.write(counter.stored, as: name(handle)) }
+    if isSessionProven, let session = connection.session {
+      return try session.write(counter.stored, as: name(handle))
+    }
     try inWorkingSession { session in
       try session.write(counter.stored, as: name(handle))
       _ = try read(handle, in: session)
     }
     // pinctl is about to give up the old PIN for this item.
+    let session = connection.session
     try session?.provider.waitUntilSaved(collectionLabel: session?.collectionLabel ?? "", on: bus)
   }
 
@@ -54,11 +65,11 @@ final class KeyringBackend: CountingBackend {
     var triesLeft = KeyringBackend.sessionTries
     while true {
       do {
-        let current = try session ?? KeyringSession(on: bus)
-        session = current
+        let current = try connection.session ?? KeyringSession(on: bus)
+        connection.session = current
         return try body(current)
       } catch let error as BackendError where triesLeft > 1 && error != KeyringSession.locked {
-        (session, isSessionProven) = (nil, false)
+        (connection.session, isSessionProven) = (nil, false)
         triesLeft -= 1
       }
     }

@@ -3,23 +3,24 @@ import CSecret
 import HelperProtocol
 import Platform
 
-/// The D-Bus session. The process serves one request, so GLib's objects are left to its exit.
+/// The D-Bus session. The process serves one PIN check at most, so GLib's objects are left to its exit.
 struct SessionBus {
   static let secretService: String = "org.freedesktop.secrets"
+  private static let lockName: String = "org.pinctl.KeyringLock"
 
   private let connection: OpaquePointer?
 
   init() throws { connection = try glib { g_bus_get_sync(G_BUS_TYPE_SESSION, nil, $0) } }
 
   /// Copies of a wallet's folders each have a lock of their own, and the Secret Service has no
-  /// transactions. So a name on its bus is the lock, until this process ends.
+  /// transactions. So a name on its bus is the lock, until `endTurn` or the end of this process.
   func takeTurn() throws {
     let (doNotQueue, isOwner): (UInt32, UInt32) = (4, 1)
     let start = SystemClock().uptime
     var lastNotice = start
     while true {
       let reply = try askBus(
-        "RequestName", g_variant_new_string("org.pinctl.KeyringLock"),
+        "RequestName", g_variant_new_string(SessionBus.lockName),
         g_variant_new_uint32(doNotQueue))
       let hasTurn = g_variant_get_uint32(reply) == isOwner
       // Without a word from us, pinctl would take a long queue for a keyring that hangs.
@@ -34,6 +35,9 @@ struct SessionBus {
       SystemClock.sleep(nanoseconds: Instant.second / 50)
     }
   }
+
+  /// If the bus does not answer, the name goes with the connection.
+  func endTurn() { _ = try? askBus("ReleaseName", g_variant_new_string(SessionBus.lockName)) }
 
   /// Whether the program that provides the Secret Service also owns this name.
   func providerOwns(_ name: String) throws -> Bool {

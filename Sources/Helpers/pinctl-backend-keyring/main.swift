@@ -1,3 +1,4 @@
 import HelperProtocol
 
-HelperProcess.serve { _ in try KeyringBackend() }
+let connection: KeyringBackend.Connection = KeyringBackend.Connection()
+HelperProcess.serve { _ in try KeyringBackend(over: connection) }

@@ -1,6 +1,14 @@
+import Backend
 import Glibc
 import HelperProtocol
 
 // libcurl would write the TLS keys to that file, and with them the token, the proof and the share.
 unsetenv("SSLKEYLOGFILE")
-HelperProcess.serve { ServerBackend(client: try Client($0.settings), invite: $0.credential) }
+// A count and its attempt share a client, and with it the loaded certificates and the TLS session.
+var earlier: (settings: BackendSettings, client: Client)?
+HelperProcess.serve { request in
+  let known = earlier?.settings == request.settings ? earlier?.client : nil
+  let client = try known ?? Client(request.settings)
+  earlier = (request.settings, client)
+  return ServerBackend(client: client, invite: request.credential)
+}

@@ -1,1 +1,5 @@
-// Nothing to call: the linker routes mmap and munmap here when it is given --wrap.
+// The linker routes mmap and munmap here when it is given --wrap.
+#include <stddef.h>
+
+// Gets memory ready in the background for the next hash of this size. Without --wrap it does nothing.
+void hash_memory_prepare(size_t size);

@@ -1,6 +1,7 @@
 import CommandLineKit
 import Lockout
 import Pin
+import PinHasher
 import PlainText
 import Platform
 import Sodium
@@ -90,6 +91,7 @@ extension Context {
       "\(title) \(kind.noun) for '\(walletName ?? "")'", kind: kind, notes: notes,
       subject: subject.lines)
     try subject.present(terminal, terminal.rowCount(of: question))
+    Argon2id.prepare(for: status.settings.cost)
     return try terminal.askPin(question)
   }
 }
