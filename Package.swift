@@ -1,4 +1,4 @@
-// swift-tools-version: 6.0
+// swift-tools-version: 6.1
 import PackageDescription
 
 // Each target lists every module that it imports, and Scripts/test.sh has the build check that.

@@ -9,6 +9,7 @@ if [[ ${1-} == --core ]]; then
   groups=(core) options=(--product pinctl)
   shift
 fi
+Scripts/require-swift.sh
 Scripts/dependencies.sh "${groups[@]}"
 
 # The linker warns about dlopen, user look-ups and mktemp in parts of Swift's runtime that pinctl

@@ -21,7 +21,10 @@ fi
 root=$FRESH_ROOT/root
 mirror=${MIRROR:-$(apt-get indextargets --format "\$(REPO_URI)" "Label: Debian" | sed -n 1p)}
 debootstrap --variant=minbase "$release" "$root" "$mirror" >/dev/null
-cp -r /etc/apt/apt.conf.d "$root/etc/apt/"
+# This machine's own apt settings, such as a proxy. A package's file would clash with its new version.
+for file in /etc/apt/apt.conf.d/*; do
+  dpkg-query --search "$file" &>/dev/null || cp "$file" "$root/etc/apt/apt.conf.d/"
+done
 cp /etc/hosts "$root/etc/"
 mount --bind "$root" "$root"
 mount --rbind /dev "$root/dev"

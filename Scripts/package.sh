@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 umask 022
 
+Scripts/require-swift.sh
 Scripts/dependencies.sh package
 Scripts/build.sh
 

@@ -6,6 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+Scripts/require-swift.sh
 Scripts/dependencies.sh core helpers test package
 Scripts/peers.sh
 strict=(-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
