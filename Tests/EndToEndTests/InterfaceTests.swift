@@ -32,6 +32,15 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
       try Sandbox().must("bash \(projectRoot)/Tests/Fixtures/interface/results.sh").out)
   }
 
+  @Test func theDocsNameEveryJSONField() throws {
+    let box = try Sandbox()
+    let pinned = box.read(projectRoot + "/Tests/Fixtures/interface/results.txt")
+    let fields = Set(pinned.matches(of: / ([a-z0-9_]+):[a-z]/).map { String($0.1) })
+    let docs = ["scripting", "ci"].map { box.read("\(projectRoot)/docs/\($0).md") }.joined()
+    #expect(fields.contains("previous_failures"))
+    #expect(fields.filter { !docs.contains("`\($0)`") } == [])
+  }
+
   @Test func theManualRendersWithoutWarnings() throws {
     let run = try Sandbox().must(
       "pinctl manual | MANWIDTH=100 man --warnings -l -; pinctl-server manual | man --warnings -l -"
