@@ -25,7 +25,10 @@ debootstrap --variant=minbase "$release" "$root" "$mirror" >/dev/null
 for file in /etc/apt/apt.conf.d/*; do
   dpkg-query --search "$file" &>/dev/null || cp "$file" "$root/etc/apt/apt.conf.d/"
 done
-cp /etc/hosts "$root/etc/"
+# The same for names, for pip, and for certificates that this machine's owner added.
+for path in /etc/hosts /etc/pip.conf /usr/local/share/ca-certificates; do
+  [[ ! -e $path ]] || cp -r --parents "$path" "$root"
+done
 mount --bind "$root" "$root"
 mount --rbind /dev "$root/dev"
 mount -t proc proc "$root/proc"
