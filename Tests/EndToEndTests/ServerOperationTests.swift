@@ -115,6 +115,47 @@ extension Sandbox {
     try box.enrol(box.options(for: .server))
   }
 
+  @Test func aGoodCopyIsReplacedNeitherByAnotherDatabaseNorByADamagedOne() throws {
+    let box = try Sandbox()
+    let server = try box.startServer().child
+    try box.enrol(box.options(for: .server))
+    try box.must("pinctl-server backup \(database) copy.db; pinctl set-pin", rightPin, newPin)
+    try box.must("pinctl-server backup \(database) copy.db")
+    let copy = try box.bytes("copy.db")
+
+    try box.must("pinctl-server invite --database typo.db")
+    #expect(try box.sh("pinctl-server backup --database typo.db copy.db").ended(65, "untouched"))
+
+    server.send(SIGTERM)
+    server.wait()
+    // The index now lacks the row, as when a stale write-ahead log is put over a restored copy.
+    let page = "SELECT rootpage - 1 FROM sqlite_schema WHERE name = 'enrolments_by_id'"
+    try box.must(
+      "dd if=typo.db of=pins.db bs=1024 count=1 conv=notrunc skip=$(sqlite3 typo.db \"\(page)\") seek=$(sqlite3 pins.db \"\(page)\")"
+    )
+    #expect(try box.sh("pinctl-server backup \(database) copy.db").ended(65, "damaged"))
+    #expect(try box.bytes("copy.db") == copy && box.sh("ls -A | grep copy").out == "copy.db\n")
+  }
+
+  /// What it wrote from then on, counts and new enrolments alike, would be gone at its next start.
+  @Test func aServerWhoseDatabaseWasReplacedAnswersNoGuess() throws {
+    let box = try Sandbox()
+    try box.startServer()
+    try box.enrol(box.options(for: .server))
+    try box.must("pinctl-server backup \(database) copy.db; mv copy.db pins.db")
+    #expect(try box.verify(wrongPin).status == 69 && box.verify(rightPin).status == 69)
+    try eventually("the log names the cause") { box.read("server.log").contains("was moved") }
+    #expect(box.read("server.log").contains("event=new-database"))
+  }
+
+  @Test func aBackendsHintNamesTheWallet() throws {
+    let box = try Sandbox()
+    try box.startServer()
+    try box.enrol(box.options(for: .server) + " --wallet team")
+    let run = try box.sh("mv server.sock away; pinctl verify --wallet team", rightPin)
+    #expect(run.ended(69, "'pinctl set-pin --wallet team --keep-pin --server ADDRESS'"), "\(run)")
+  }
+
   @Test func aBackupUnderLoadIsPrivateAndServes() throws {
     let box = try Sandbox()
     let server = try box.startServer().child

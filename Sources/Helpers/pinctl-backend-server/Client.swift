@@ -10,10 +10,12 @@ final class Client {
   private let curl: UnsafeMutableRawPointer? = curl_easy_init()
   let address: String
   private let base: String
+  private let certificatePath: String
   private var received: Data = Data()
 
   init(_ settings: BackendSettings) throws {
     address = settings.address
+    certificatePath = settings.certificatePath
     if address.hasPrefix("unix:") {
       base = "http://localhost"
       curl_set_text(curl, CURLOPT_UNIX_SOCKET_PATH, String(address.dropFirst("unix:".count)))
@@ -24,8 +26,8 @@ final class Client {
       }
       base = address
     }
-    if !settings.certificatePath.isEmpty {
-      curl_set_text(curl, CURLOPT_CAINFO, settings.certificatePath)
+    if !certificatePath.isEmpty {
+      curl_set_text(curl, CURLOPT_CAINFO, certificatePath)
       curl_set_text(curl, CURLOPT_CAPATH, nil)
     }
     curl_set_pointer(curl, CURLOPT_WRITEDATA, Unmanaged.passUnretained(self).toOpaque())
@@ -67,9 +69,16 @@ final class Client {
     received = Data()
 
     let code = curl_easy_perform(curl)
-    guard code != CURLE_PEER_FAILED_VERIFICATION, code != CURLE_SSL_CACERT_BADFILE else {
+    guard code != CURLE_SSL_CACERT_BADFILE else {
+      let file = certificatePath.isEmpty ? "the system's list" : certificatePath
       throw BackendError(
-        .unavailable, "The certificate of the server at \(address) is not trusted.",
+        .unavailable, "No certificate can be read from \(file), so the server is not trusted.",
+        hint: "Put the file back, or name another with --server-ca.")
+    }
+    guard code != CURLE_PEER_FAILED_VERIFICATION else {
+      throw BackendError(
+        .unavailable,
+        "The certificate of the server at \(address) is not trusted, has expired, or is for another name.",
         hint:
           "Check the address. If the certificate was renewed, 'pinctl set-pin --keep-pin --server-ca PEM' "
           + "takes the new one." + proxyAdvice)

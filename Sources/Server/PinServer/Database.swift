@@ -86,7 +86,7 @@ final class Database {
 
   /// One that `mustHappen` waits for another writer however long that takes.
   func transaction<Result>(mustHappen: Bool = false, _ body: () throws -> Result) throws -> Result {
-    if mustHappen { sqlite3_busy_timeout(connection, Int32.max) }
+    if mustHappen { sqlite3_busy_timeout(connection, Int32.max) } else { try checkFileIsInPlace() }
     defer { sqlite3_busy_timeout(connection, Database.busyMilliseconds) }
     try run("BEGIN IMMEDIATE")
     do {
@@ -106,6 +106,15 @@ final class Database {
     defer { sqlite3_busy_timeout(connection, Database.busyMilliseconds) }
     // The first column of the result is 1 if the checkpoint was blocked.
     return try number("PRAGMA wal_checkpoint(TRUNCATE)") == 0
+  }
+
+  /// What is written to a file that has lost its name is gone at the next start.
+  private func checkFileIsInPlace() throws {
+    var hasMoved: Int32 = 0
+    try check(sqlite3_file_control(connection, "main", SQLITE_FCNTL_HAS_MOVED, &hasMoved))
+    guard hasMoved == 0 else {
+      throw ServerError("The database's file was moved or replaced. Restart the server.")
+    }
   }
 
   private var failure: ServerError {

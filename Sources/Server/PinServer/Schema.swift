@@ -43,7 +43,7 @@ enum Schema {
     }
   }
 
-  private static func version(of database: Database) throws -> Int {
+  static func version(of database: Database) throws -> Int {
     max(0, try database.number("PRAGMA user_version"))
   }
 }

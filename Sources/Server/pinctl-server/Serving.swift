@@ -17,7 +17,8 @@ extension Option {
     "--max-limit", value: "N", "Refuse new enrolments that ask for a higher limit.")
   fileprivate static let minDelay: Option = Option(
     "--min-delay", value: "SECONDS",
-    "Refuse new enrolments with shorter waits, or with waits that start after half of their tries.")
+    "Refuse new enrolments with shorter waits, or whose first wait comes after both the third failure and half of the limit."
+  )
 }
 
 extension Command {
@@ -41,7 +42,9 @@ func serve(_ invocation: Invocation) throws {
       ?? Policy.countRange.upperBound,
     minDelay: try invocation.number(.minDelay, in: Policy.delayRange) ?? 0)
   let certificate = invocation.has(.listen) ? try readCertificate(invocation) : nil
-  let store = try Store(path: try invocation.required(.database), creating: true)
+  let databasePath = try invocation.required(.database)
+  let isNewDatabase = Path.information(databasePath) == nil
+  let store = try Store(path: databasePath, creating: true)
   let listener =
     try invocation.value(.socket).map(Listener.init(unixPath:))
     ?? Listener(hostAndPort: try invocation.required(.listen))
@@ -54,6 +57,8 @@ func serve(_ invocation: Invocation) throws {
   let log = Log()
   let service = Service(store: store, rules: rules, log: log.write)
   let server = try HTTPServer(service, on: listener, certificate: certificate)
+  // After the first start, this means a mistyped path or a disk that is not mounted.
+  if isNewDatabase { log.write("event=new-database path=\(Path.absolute(databasePath).visible)") }
   log.write("event=start address=\(listener.address.visible)")
   server.run { log.write("event=reload " + reloadCertificate(of: server, invocation)) }
   service.finish()

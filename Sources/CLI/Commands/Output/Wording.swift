@@ -151,18 +151,22 @@ extension Context {
   }
 
   private func describe(backend error: BackendError) -> Report {
-    switch error.kind {
-    case .rejected: Report(.badInput, error.message, hint: error.hint)
+    // A helper does not know which wallet its advice is for.
+    let hint = ["set-pin", "reset-via-seed"].reduce(error.hint) { hint, name in
+      hint.replacing("'pinctl " + name, with: command(name).dropLast())
+    }
+    return switch error.kind {
+    case .rejected: Report(.badInput, error.message, hint: hint)
     case .lost:
       Report(
         // A backend that gives a hint knows the cause, which need not be damage.
-        .damaged, (error.hint.isEmpty ? "The wallet is damaged. " : "") + error.message,
-        hint: error.hint.isEmpty ? "Run \(command("reset-via-seed"))." : error.hint,
+        .damaged, (hint.isEmpty ? "The wallet is damaged. " : "") + error.message,
+        hint: hint.isEmpty ? "Run \(command("reset-via-seed"))." : hint,
         condition: .damaged)
     case .unavailable, .countUnreadable:
       Report(
         .unavailable, error.message,
-        hint: (error.hint.isEmpty ? "Try again." : error.hint)
+        hint: (hint.isEmpty ? "Try again." : hint)
           + ((try? currentWallet?.exists()) == true
             ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
         condition: .unknown)

@@ -83,7 +83,7 @@ extension Context {
   {
     Report(
       message:
-        "Rotated: the wallet has a new PIN and new keys. \(counted(result.secretCount, "secret")) kept. "
+        "Rotated: the wallet has new keys, and its PIN is set. \(counted(result.secretCount, "secret")) kept. "
         + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
       hint:
         "Old backups and copies still hold the secrets as they are now. So change those passwords, "
