@@ -63,7 +63,7 @@ private let pad = "Type or click"
 
     let signed = try box.must(
       """
-      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet --new_password - >/dev/null
+      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet -W '' --new_password - >/dev/null
       base64 -d tx.psbt > tx.binary
       pinctl exec electrum --confirm tx.binary \(options) --pin-file pin --stdin -- \(electrum) signtransaction -w wallet -W - {tx:text} > signed
       \(electrum) deserialize $(cat signed) | jq -r '(.inputs[0].witness | length > 100), (.outputs[] | select(.value_sats == 25000000).address)'

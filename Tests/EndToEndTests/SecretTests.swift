@@ -138,7 +138,7 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
       head -c 24 /dev/urandom | base64 | pinctl secret set electrum --pin-file pin
       electrum --offline create -w wallet > /dev/null
       address=$(electrum --offline listaddresses -w wallet | jq -r '.[0]')
-      pinctl exec electrum --pin-file pin --stdin -- electrum --offline password -w wallet --new_password - > /dev/null
+      pinctl exec electrum --pin-file pin --stdin -- electrum --offline password -w wallet -W '' --new_password - > /dev/null
       if printf guess | electrum --offline signmessage -w wallet -W - "$address" hello; then exit 9; fi >&2
       signature=$(pinctl exec electrum --pin-file pin --stdin -- electrum --offline signmessage -w wallet -W - "$address" hello)
       electrum --offline verifymessage "$address" "$signature" hello

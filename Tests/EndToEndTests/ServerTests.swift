@@ -106,7 +106,8 @@ extension Sandbox {
     let box = try Sandbox(backend: .server)
     var stalled = try (0..<100).map { _ in try connectTo(box.path + "/server.sock") }
     for client in stalled {
-      client.transmit(Array("POST /v1/attempt HTTP/1.1\r\nContent-Length: 9\r\n\r\n{".utf8))
+      client.transmit(
+        Array("POST /v1/attempt HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{".utf8))
     }
     #expect(try box.verify(rightPin).status == 0)
     stalled += try (0..<40).map { _ in try connectTo(box.path + "/server.sock") }
