@@ -45,6 +45,18 @@ extension Sandbox {
   }
 
   /// Each file that the wallet uses now is put into a copy of its old self, which the old PIN opens.
+  @Test func aNewPhraseIsNeverDiscardedInSilence() throws {
+    let box = try Sandbox(filledOn: .file)
+    let before = try box.files()
+    for options in ["", "--json", "--seed-output -"] {
+      let run = try box.sh("pinctl rotate \(options) > /dev/null", rightPin, newPin)
+      #expect(try run.status == 64 && box.files() == before, "\(run)")
+    }
+    try box.must("pinctl rotate --seed-output saved > /dev/null", rightPin, newPin)
+    let first = try box.sh("pinctl set-pin --wallet throwaway \(cheap) > /dev/null", rightPin)
+    #expect(first.ended(0, "discarded its seed phrase"))
+  }
+
   @Test(arguments: ["other", "phrase"])
   func anOldCopyOpensNothingNew(phraseFile: String) throws {
     let box = try Sandbox(filledOn: .file)

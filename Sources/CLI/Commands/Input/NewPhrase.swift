@@ -46,6 +46,13 @@ struct NewPhrase {
     _ = try Destination(path, name: outputName, in: context.surroundings)
   }
 
+  /// Whether a generated phrase would be printed to /dev/null.
+  static func wouldBeDiscarded(in context: Context) -> Bool {
+    let output = context.surroundings.standardOutput
+    return !context.invocation.has(.seedFile) && context.invocation.seedOutputPath == nil
+      && output.isCharacterDevice && !output.isTerminal
+  }
+
   /// Nil without `--seed-file`.
   static func given(in context: Context) throws -> NewPhrase? {
     guard context.invocation.has(.seedFile) else { return nil }
@@ -72,7 +79,12 @@ struct NewPhrase {
     return NewPhrase(phrase: phrase, origin: .generatedAndWrittenDown, context: context)
   }
 
-  var explanation: String { origin.explanation(wordCount: phrase.wordCount) }
+  var explanation: String {
+    guard origin == .generated, NewPhrase.wouldBeDiscarded(in: context) else {
+      return origin.explanation(wordCount: phrase.wordCount)
+    }
+    return "Standard output discarded its seed phrase. \(context.command("rotate")) makes another."
+  }
 
   /// The words, if standard output is the user's only way to learn them.
   var wordsToReveal: SecretBytes? {

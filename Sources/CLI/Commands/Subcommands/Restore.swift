@@ -49,7 +49,7 @@ private func runRestore(_ context: Context) throws -> Report {
       hint: "Use the phrase that the wallet had at \(Timestamp.local(file.time)).")
   }
   let contents =
-    "\(counted(backup.secrets.names.count, "secret")) from \(Timestamp.local(file.time))."
+    "\(counted(backup.secrets.names.count, "secret")), backed up at \(Timestamp.local(file.time))."
     + (backup.unreadableNames.isEmpty
       ? ""
       : " Left out, since they were altered: \(backup.unreadableNames.joined(separator: ", ")).")

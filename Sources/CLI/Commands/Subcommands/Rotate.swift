@@ -38,6 +38,11 @@ private func rotate(
 {
   // Input that is no good must not cost an attempt.
   try NewPhrase.checkOutput(in: context)
+  guard !NewPhrase.wouldBeDiscarded(in: context) else {
+    throw Report(
+      .usage, "Standard output would discard the new seed phrase. Nothing was changed.",
+      hint: "Save it with --seed-output PATH, or give your own with --seed-file.")
+  }
   try context.input.readCredentials()
   let givenPhrase = try NewPhrase.given(in: context)
   let current = try context.input.pinLine(.pinFile)
