@@ -168,3 +168,14 @@ func anAttemptGetsANewHelperIfTheOneThatCountedIsGone(kind: BackendKind) throws 
   }
   #expect(try subject.attempt(handle, right: true) == share.hex)
 }
+
+@Test func aCountIsAskedAgainIfItsHelperGaveUpWhilePinctlWasAway() throws {
+  let subject = try Subject(.keyring)
+  let handle = try subject.enrol().handle
+  try subject.box.must("mv session-bus away")
+  let tally = try subject.backend.count(handle) {
+    SystemClock.sleep(nanoseconds: 6 * Instant.second)
+    _ = try? subject.box.must("mv away session-bus")
+  }
+  #expect(tally.failures == 0)
+}

@@ -76,6 +76,8 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
 
   @Test(arguments: [
     "rm -r .local; \(restore) january",
+    "cp saved/share/pinctl/default/secrets .local/share/pinctl/default",
+    "cp saved/share/pinctl/default/secrets .local/share/pinctl/default; pinctl secret set d --pin-file pin < new",
     "rm -r .local; cp -a saved .local; rm -r .local/state; pinctl reset-via-seed --seed-file phrase --new-pin-file new",
     "pinctl set-pin --keep-pin --pin-file pin; rm -r .local/share; cp -a saved/share .local; pinctl reset-via-seed --seed-file phrase --new-pin-file new",
   ])
@@ -86,7 +88,27 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
       "pinctl backup january; pinctl secret set c --pin-file pin < new; pinctl backup latest; "
         + goingBack)
     #expect(try box.sh("pinctl backup latest").ended(65, "may hold secrets"))
-    try box.must("pinctl backup january")
+    try box.must("pinctl backup february; pinctl backup february")
+    #expect(try box.sh("pinctl backup latest").status == 65)
+  }
+
+  @Test func aChangeDuringABackupDoesNotStopTheNextOne() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must(
+      """
+      strace -o /dev/null -e trace=fsync -e inject=fsync:delay_enter=2s:when=1 pinctl backup copy &
+      until [[ -e .copy.tmp || -e copy ]]; do sleep 0.01; done
+      pinctl secret set c --pin-file pin < new; wait $!
+      """)
+    try box.must("pinctl backup copy")
+  }
+
+  @Test func worksWhereNothingCanBeWritten() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must(
+      "chmod -R a-w .local; trap 'chmod -R u+w .local' EXIT; \(withoutPrivileges) pinctl backup copy"
+    )
+    try box.must("pinctl restore copy --check --seed-file phrase")
   }
 
   @Test func aFaultNeverCostsTheEarlierBackup() throws {
@@ -106,7 +128,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     let box = try Sandbox(filledOn: .file)
     try box.must(
       """
-      pinctl backup good; for name in flipped newer forged secret; do cp good $name; done
+      pinctl backup good; for name in flipped newer forged; do cp good $name; done
       head -c -1 good > short; head -c 20 good > stub; : > empty; cp \(box.data)/keys keys
       printf x | dd of=flipped bs=1 seek=140 conv=notrunc
       """)

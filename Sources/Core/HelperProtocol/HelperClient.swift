@@ -33,9 +33,22 @@ final class HelperClient {
   }
 
   func count(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> Tally {
-    guard case .tally(let tally) = try ask(.count, handle, meanwhile: meanwhile) else {
-      throw unusableAnswer
+    var wasLeftWaiting = false
+    let reply: HelperReply
+    do {
+      reply = try ask(
+        .count, handle,
+        meanwhile: {
+          let start = SystemClock().uptime
+          meanwhile()
+          wasLeftWaiting =
+            SystemClock().uptime - start > timeoutSeconds(for: .count) * Instant.second
+        })
+    } catch  where wasLeftWaiting {
+      // As after Ctrl-Z. The helper may have given up on us, so its failure says nothing.
+      reply = try ask(.count, handle)
     }
+    guard case .tally(let tally) = reply else { throw unusableAnswer }
     return tally
   }
 

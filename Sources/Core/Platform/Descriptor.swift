@@ -61,9 +61,10 @@ package final class Descriptor: Sendable {
 
   package var isTerminal: Bool { isatty(number) == 1 }
 
-  package var isCharacterDevice: Bool {
+  package var isNullDevice: Bool {
     var info = stat()
     return fstat(number, &info) == 0 && info.st_mode & S_IFMT == S_IFCHR
+      && info.st_rdev == Path.information("/dev/null")?.st_rdev
   }
 
   /// The size of a regular file; nil for anything else.

@@ -116,6 +116,8 @@ struct LockedWallet {
   }
 
   func save(_ secrets: SecretsFile) throws {
-    try data.replace(SecretsFile.name, with: secrets.stored)
+    let stored = secrets.stored
+    noteComingSecrets(stored)
+    try data.replace(SecretsFile.name, with: stored)
   }
 }

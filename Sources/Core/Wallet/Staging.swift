@@ -38,6 +38,7 @@ extension LockedWallet {
   private func stage(_ secrets: SecretBytes, _ history: History) throws {
     try data.readOnly.create()
     try discardStaged()
+    noteComingSecrets(secrets)
     try data.replace(Staged.secrets, with: secrets)
     try data.replace(Staged.history, with: history.stored)
   }

@@ -48,9 +48,8 @@ struct NewPhrase {
 
   /// Whether a generated phrase would be printed to /dev/null.
   static func wouldBeDiscarded(in context: Context) -> Bool {
-    let output = context.surroundings.standardOutput
-    return !context.invocation.has(.seedFile) && context.invocation.seedOutputPath == nil
-      && output.isCharacterDevice && !output.isTerminal
+    !context.invocation.has(.seedFile) && context.invocation.seedOutputPath == nil
+      && context.surroundings.standardOutput.isNullDevice
   }
 
   /// Nil without `--seed-file`.

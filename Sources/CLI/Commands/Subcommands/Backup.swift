@@ -33,11 +33,11 @@ private func runBackup(_ context: Context) throws -> Report {
     backup = try wallet.makeBackup()
     try stream.write(backup.stored)
     if stream.fileSize != nil { try stream.synchronize() }
+    // What went to /dev/null is no backup.
+    if !stream.isNullDevice { wallet.noteBackup(backup) }
   } else {
     backup = try context.saveBackup(of: wallet, as: Path.followingLinks(path))
   }
-  // What went to /dev/null is no backup.
-  if stream?.isCharacterDevice != true { wallet.noteBackup(backup) }
   return Report(
     message: "Backup written\(stream == nil ? " to \(path)" : ""). The seed phrase opens it.",
     fields: ["file": .text(path), "backup_time": .text(Timestamp.iso8601(backup.time))])
@@ -78,17 +78,17 @@ extension Context {
       let lock = try FileLock(on: folder, waiting: .whileHolderRuns(announce: { _ in }))
     else { throw SystemError("write", path, code: ENOENT) }
 
-    let backup = try wallet.makeBackup()
-    if !invocation.has(.force) {
-      let existing = folder.read(name, limit: BackupFile.sizeLimit)
-      if case .malformed = existing { throw Replaced.otherFile.refusal(path: path) }
-      if let bytes = try existing.valueUnlessLost(), !bytes.isEmpty {
-        let replaced = try wallet.identify(bytes, replacedBy: backup)
-        guard replaced == .earlierBackup else { throw replaced.refusal(path: path) }
+    return try wallet.makeBackup { backup in
+      if !invocation.has(.force) {
+        let existing = folder.read(name, limit: BackupFile.sizeLimit)
+        if case .malformed = existing { throw Replaced.otherFile.refusal(path: path) }
+        if let bytes = try existing.valueUnlessLost(), !bytes.isEmpty {
+          let replaced = try wallet.identify(bytes, replacedBy: backup)
+          guard replaced == .earlierBackup else { throw replaced.refusal(path: path) }
+        }
       }
+      try LockedFolder(folder, guardedBy: lock).replace(name, with: backup.stored)
     }
-    try LockedFolder(folder, guardedBy: lock).replace(name, with: backup.stored)
-    return backup
   }
 }
 
@@ -97,7 +97,7 @@ extension Replaced {
     let fact =
       switch self {
       case .backupWithOtherSecrets:
-        "may hold secrets that this wallet lacks: it is from another device, or from before a wipe or a repair"
+        "may hold secrets that this wallet lacks: it is from another device, or from before a wipe, or older files were put back since"
       case .otherWalletsBackup: "is a backup of another wallet, or of other keys"
       case .flawedBackup(.newer): "is a backup by a newer pinctl"
       case .flawedBackup: "is a damaged backup, and may be another wallet's"

@@ -12,7 +12,7 @@ package struct LastBackup {
 /// What a file is to a backup that would take its place.
 package enum Replaced: Equatable {
   case earlierBackup
-  /// This wallet's, but from before a wipe or from another device, so it may have more secrets.
+  /// This wallet's, but from before a wipe or a rollback, or from another device, so it may have more secrets.
   case backupWithOtherSecrets
   case otherWalletsBackup
   case flawedBackup(BackupFile.Flaw)
@@ -25,7 +25,28 @@ extension Wallet {
   package func makeBackup() throws -> BackupFile {
     // A rotation that a crash cut short has yet to install its `secrets`.
     if try snapshot().enrolment.isPending { try withLock { _ = try $0.open() } }
-    return try whileSettled {
+    return try readBackup()
+  }
+
+  /// Makes a backup, has it saved and notes it, while nothing else changes the wallet. Otherwise the
+  /// next backup might not know this one, and would refuse to replace it.
+  package func makeBackup(savedBy save: (BackupFile) throws -> Void) throws -> BackupFile {
+    var locked: LockedWallet?
+    do {
+      locked = try LockedWallet(self, waiting: waiting)
+    } catch let error as SystemError {
+      // A disk that has turned read-only is when a backup is needed most.
+      warn(.unfinished(step: "noting the backup's time", error))
+    }
+    _ = try locked?.open()
+    let backup = try readBackup()
+    try save(backup)
+    warnIfFails("noting the backup's time") { try locked?.noteBackup(backup) }
+    return backup
+  }
+
+  private func readBackup() throws -> BackupFile {
+    try whileSettled {
       let keys = try WalletSnapshot(reading: files).keys
       let secrets = try files.storedSecrets().decoded { stored in
         guard try SecretsFile.outline(of: stored).seedSlot == keys.seedSlot else {
@@ -50,15 +71,15 @@ extension Wallet {
     } catch {
       return .flawedBackup(error)
     }
-    let known =
-      (try files.backupNote().valueUnlessLost()?.checksums ?? []) + [backup.secretsChecksum]
+    let note = try files.backupNote().valueUnlessLost()
+    let known = (note?.ancestors(of: backup.secretsChecksum) ?? []) + [backup.secretsChecksum]
     if known.contains(old.secretsChecksum) { return .earlierBackup }
     guard old.seedSlot == backup.seedSlot else { return .otherWalletsBackup }
     let isEmpty = (try? SecretsFile.outline(of: old.secrets).isEmpty) == true
     return isEmpty ? .earlierBackup : .backupWithOtherSecrets
   }
 
-  /// Call once the backup is safely written.
+  /// For a backup that went to a pipe, whose reader must not hold up the wallet.
   package func noteBackup(_ backup: BackupFile) {
     warnIfFails("noting the backup's time") {
       try withLock { locked in
@@ -73,6 +94,6 @@ extension Wallet {
   package func lastBackup() throws -> LastBackup? {
     guard let note = try files.backupNote().valueUnlessLost() else { return nil }
     let checksum = try files.secretsChecksum()
-    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.checksums.last)
+    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.backedUp.last)
   }
 }
