@@ -59,8 +59,13 @@ package struct Phrase {
   }
 
   private func index(at position: Int) -> Int {
-    (position * Phrase.bitsPerWord..<(position + 1) * Phrase.bitsPerWord).reduce(0) { index, bit in
-      index << 1 | Int(bits[bit / 8] >> (7 - bit % 8) & 1)
+    let start = position * Phrase.bitsPerWord
+    var index = 0
+    for bit in start..<start + Phrase.bitsPerWord {
+      let byte = Int(bits[bit / 8])
+      let value: Int = byte >> (7 - bit % 8) & 1
+      index = index << 1 | value
     }
+    return index
   }
 }

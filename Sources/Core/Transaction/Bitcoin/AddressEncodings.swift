@@ -32,7 +32,7 @@ enum Base58Check {
         carry /= newBase
       }
     }
-    return digits.prefix { $0 == 0 } + reversed.reversed()
+    return Array(digits.prefix { $0 == 0 }) + reversed.reversed()
   }
 }
 
