@@ -13,6 +13,10 @@ Scripts/dependencies.sh core helpers
 PINCTL_FUZZ=1 swift build --scratch-path .build/fuzz --product Fuzz -Xswiftc -O -Xswiftc -warnings-as-errors \
   -Xswiftc -sanitize=fuzzer,address 2>&1 | sed "/Cannot export local symbol/d"
 
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+export TMPDIR=$scratch
+
 for target in "${targets[@]}"; do
   corpus=.build/fuzz/corpus/$target
   [[ ${1-} == --quick ]] && rm -rf "$corpus"

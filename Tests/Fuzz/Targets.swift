@@ -115,9 +115,9 @@ struct Target {
 
   /// A line each for method, path and authorization, and then the body.
   private static func request() throws -> Target {
+    // The server refuses a database whose file is gone, so fuzz.sh removes the folder afterwards.
     let (folder, clock) = (try Folder.temporary(prefix: "pinctl-fuzz-"), SimulatedClock())
     let store = try Store(path: folder.path(of: "db"), creating: true)
-    try folder.removeAll()
     let service = Service(
       store: store, rules: EnrolmentRules(maxLimit: 50, minDelay: 1), clock: clock
     ) {
