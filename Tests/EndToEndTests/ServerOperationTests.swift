@@ -316,7 +316,7 @@ extension Sandbox {
     try eventually("it is logged") { box.read("other.log").contains("event=enrol") }
     #expect(
       box.read("other.log").matches(of: /event=(\w+)/).map(\.1) == [
-        "start", "count", "health", "enrol",
+        "start", "new-database", "count", "health", "enrol",
       ])
     #expect(try box.holdsBothSecrets(pin: "pin") && box.serverEnrolments() == 0)
   }

@@ -196,7 +196,7 @@ extension Sandbox {
     #expect(server.wait() == 0 && !box.has("server.sock"))
     #expect(
       box.read("server.log").matches(of: /event=(\w+)/).map(\.1) == [
-        "start", "enrol", "attempt", "block", "stop",
+        "start", "new-database", "enrol", "attempt", "block", "stop",
       ])
     #expect(!box.read("server.log").contains(/[0-9a-f]{32}/))
   }

@@ -57,9 +57,9 @@ func serve(_ invocation: Invocation) throws {
   let log = Log()
   let service = Service(store: store, rules: rules, log: log.write)
   let server = try HTTPServer(service, on: listener, certificate: certificate)
+  log.write("event=start address=\(listener.address.visible)")
   // After the first start, this means a mistyped path or a disk that is not mounted.
   if isNewDatabase { log.write("event=new-database path=\(Path.absolute(databasePath).visible)") }
-  log.write("event=start address=\(listener.address.visible)")
   server.run { log.write("event=reload " + reloadCertificate(of: server, invocation)) }
   service.finish()
   log.write("event=stop")
