@@ -315,7 +315,7 @@ extension Sandbox {
     try box.must("pinctl \(follow) --invite-file <(pinctl-server invite --database other.db)")
     try eventually("it is logged") { box.read("other.log").contains("event=enrol") }
     #expect(
-      box.read("other.log").matches(of: /event=(\w+)/).map(\.1) == [
+      box.read("other.log").matches(of: /event=(\S+)/).map(\.1) == [
         "start", "new-database", "count", "health", "enrol",
       ])
     #expect(try box.holdsBothSecrets(pin: "pin") && box.serverEnrolments() == 0)

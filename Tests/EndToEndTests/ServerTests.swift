@@ -195,7 +195,7 @@ extension Sandbox {
     server.send(SIGTERM)
     #expect(server.wait() == 0 && !box.has("server.sock"))
     #expect(
-      box.read("server.log").matches(of: /event=(\w+)/).map(\.1) == [
+      box.read("server.log").matches(of: /event=(\S+)/).map(\.1) == [
         "start", "new-database", "enrol", "attempt", "block", "stop",
       ])
     #expect(!box.read("server.log").contains(/[0-9a-f]{32}/))
