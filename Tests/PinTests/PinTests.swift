@@ -63,8 +63,8 @@ func acceptsOrdinaryPins(text: String) throws { #expect(try pin(text).weakness =
     }
     if digits.withUnsafeBytes(Weakness.init(digits:)) != nil { refused += 1 }
   }
-  print("weak six-digit PINs: \(refused)")
   #expect((90_000...130_000).contains(refused))
+  #expect(refused == 122_912, "docs/usage.md quotes this count")
 }
 
 @Test func refusesWeakPasscodes() throws {
