@@ -28,7 +28,7 @@ mutate "compare before counting" 'anUncountedGuess|theAttemptIsSaved' '
   s/^    case .wrong:/& try save(counted ?? before, of: current)/
   s/(countAttempt.*) save: store/\1 save: { _ in }/
   s/return (try attempt.compare.*) save: store\)/let verdict = \1 save: { _ in }); if case .wrong = verdict { try store(counter) }; return verdict/
-' Sources/Core/Wallet/PinCheck.swift Sources/Core/Backend/CountingBackend.swift
+' Sources/Core/Wallet/Check/PinCheck.swift Sources/Core/Backend/CountingBackend.swift
 mutate "no lock" 'sixtyFourAtOnceGetThree|withoutLocking' \
   's/flock\(file.number, .*LOCK_NB\)/Int32(0)/' Sources/Core/Platform/FileLock.swift
 mutate "the date as clock" theDateDoesNot 's/CLOCK_BOOTTIME/CLOCK_REALTIME/' Sources/Core/Platform/Clock.swift
