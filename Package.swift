@@ -63,10 +63,13 @@ let core: [Target] = [
   module(
     "HelperProtocol", in: "Core", imports: ["Backend", "Coding", "Lockout", "Platform", "Sodium"]),
   module(
+    "WalletFormats", in: "Core",
+    imports: ["Backend", "Coding", "Lockout", "Pin", "PinHasher", "SeedPhrase", "Sodium"]),
+  module(
     "Wallet", in: "Core",
     imports: [
       "Backend", "Coding", "HelperProtocol", "Lockout", "Pin", "PinHasher", "PlainText", "Platform",
-      "SeedPhrase", "Sodium",
+      "SeedPhrase", "Sodium", "WalletFormats",
     ]),
 ]
 
@@ -79,7 +82,7 @@ let cli: [Target] = [
     "Simulation", in: "CLI",
     imports: [
       "Backend", "Coding", "Lockout", "Pin", "PinHasher", "PlainText", "Platform", "SeedPhrase",
-      "Sodium", "Wallet",
+      "Sodium", "Wallet", "WalletFormats",
     ]),
   module(
     "Commands", in: "CLI",
@@ -87,7 +90,7 @@ let cli: [Target] = [
       "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout", "Pin",
       "PinHasher",
       "PlainText", "Platform", "SecretText", "SeedPhrase", "Simulation", "Sodium", "Terminal",
-      "Transaction", "Wallet",
+      "Transaction", "Wallet", "WalletFormats",
     ]),
   program(
     "pinctl", in: "CLI", imports: ["Commands"], linking: isTuned ? [tunedLinking] : []
@@ -133,6 +136,7 @@ var testing: [Target] = [
     "CommandsTests",
     imports: [
       "CommandLineKit", "Commands", "Lockout", "Platform", "Sodium", "TestSupport", "Wallet",
+      "WalletFormats",
     ]),
   tests("CommandLineKitTests", imports: ["CommandLineKit"]),
   tests(
@@ -160,7 +164,7 @@ var testing: [Target] = [
     "WalletTests",
     imports: [
       "Backend", "Lockout", "Pin", "Platform", "SeedPhrase", "Simulation", "Sodium", "TestSupport",
-      "Wallet",
+      "Wallet", "WalletFormats",
     ]),
 ]
 
@@ -172,7 +176,7 @@ if Context.environment["PINCTL_FUZZ"] != nil {
       dependencies: [
         "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Lockout", "Pin",
         "PinServer", "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium",
-        "Transaction", "Wallet",
+        "Transaction", "Wallet", "WalletFormats",
       ], path: "Tests/Fuzz"))
 }
 

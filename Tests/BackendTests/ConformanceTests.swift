@@ -21,7 +21,7 @@ private struct Subject {
     box = try Sandbox()
     _ = try box.startBackend(kind)
     let folder = Folder(box.path + "/.local")
-    try folder.create()
+    try box.home.create(folder)
     let lock = try #require(try FileLock(in: folder, waiting: .never))
     guard kind != .file else {
       backend = FileBackend(folder: LockedFolder(folder, guardedBy: lock), clock: SystemClock())
@@ -34,7 +34,7 @@ private struct Subject {
       "cat > \(name); chmod +x \(name)", "#!/bin/sh",
       "echo $$ >> \(box.path)/started",
       "DBUS_SESSION_BUS_ADDRESS=\(bus) exec \(Path.absolute(binaries))/\(name)")
-    backend = try HelperBackend(
+    backend = HelperBackend(
       BackendSettings(
         kind: kind, address: kind == .tpm ? box.tcti : "unix:\(box.path)/server.sock"),
       credential: SecretBytes(box.read("invite").utf8), lock: lock, beside: box.path + "/pinctl")

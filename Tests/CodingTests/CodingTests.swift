@@ -85,3 +85,21 @@ func textThatIsShortLongOrNotUTF8IsMalformed(bytes: [UInt8]) {
     try ReadResult<Int>.unreadable(SystemError("read", "x", code: EIO)).valueUnlessLost()
   }
 }
+
+@Test func aTagHoldsForTheStoredBytesWhateverTheyDecodeTo() throws {
+  let key = Key.random()
+  let stored = Writer(TaggedBytes(Writer { $0.number(7, size: 1) }, under: key).write).bytes
+  // A later reader that would write this number in four bytes.
+  let read = { (bytes: SecretBytes) in
+    try Reader.whole(bytes[...]) { reader in
+      let start = reader
+      _ = try reader.number(size: 1)
+      return try TaggedBytes(readSince: start, tagFrom: &reader)
+    }
+  }
+  #expect(try read(stored).isAuthentic(under: key))
+  #expect(Writer(try read(stored).write).bytes == stored)
+  #expect(try !read(stored).isAuthentic(under: .random()))
+  stored[0] = 8
+  #expect(try !read(stored).isAuthentic(under: key))
+}

@@ -5,6 +5,7 @@ import Sodium
 import TestSupport
 import Testing
 import Wallet
+import WalletFormats
 
 @testable import Commands
 

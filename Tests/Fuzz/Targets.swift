@@ -11,6 +11,7 @@ import SeedPhrase
 import ServerAPI
 import Simulation
 import Sodium
+import WalletFormats
 
 @testable import Commands
 @testable import Wallet
@@ -40,7 +41,7 @@ struct Target {
     let slot = try SeedSlot(walletKey: key, phrase: .random(wordCount: 12, language: .english))
     let pin = try HashedPin(.random(), cost: .cheapest)
     let enrolment = Enrolment(
-      for: Commit(pin: pin, settings: Settings(), walletKey: key, seedSlot: slot), folderID: "w")
+      seedSlot: slot, walletKey: key, settings: Settings(), folderID: "w")
     var secrets = SecretsFile(seedSlot: slot, walletKey: key)
     try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
     var history = History()
@@ -116,7 +117,7 @@ struct Target {
   /// A line each for method, path and authorization, and then the body.
   private static func request() throws -> Target {
     // The server refuses a database whose file is gone, so fuzz.sh removes the folder afterwards.
-    let (folder, clock) = (try Folder.temporary(prefix: "pinctl-fuzz-"), SimulatedClock())
+    let (folder, clock) = (try TemporaryFolder(prefix: "pinctl-fuzz-").folder, SimulatedClock())
     let store = try Store(path: folder.path(of: "db"), creating: true)
     let service = Service(
       store: store, rules: EnrolmentRules(maxLimit: 50, minDelay: 1), clock: clock

@@ -5,7 +5,7 @@ import Testing
 
 private func locked(_ box: Sandbox) throws -> LockedFolder {
   let folder = Folder(box.path + "/folder")
-  try folder.create()
+  try box.home.create(folder)
   return LockedFolder(
     folder, guardedBy: try #require(try FileLock(in: Folder(box.path), waiting: .never)))
 }

@@ -52,12 +52,14 @@ package struct Run: CustomStringConvertible {
 
 /// A fresh HOME in which shell commands run without a terminal, with the binaries on PATH.
 package final class Sandbox {
+  package let home: TemporaryFolder
   package let path: String
   package var environment: [String: String]
   private var services: [Child] = []
 
   package init() throws {
-    path = try Folder.temporary(prefix: "pinctl-test-").path
+    home = try TemporaryFolder(prefix: "pinctl-test-")
+    path = home.folder.path
     environment = [
       "HOME": path, "TMPDIR": path, "LANG": "C.UTF-8", "TERM": "xterm",
       "PATH": Path.absolute(binaries) + ":/usr/sbin:/usr/bin:/sbin:/bin",
@@ -77,7 +79,7 @@ package final class Sandbox {
 
   deinit {
     services = []
-    try? Folder(path).removeAll()
+    try? home.remove()
   }
 
   package var data: String { path + "/.local/share/pinctl/default" }

@@ -6,7 +6,9 @@ import SeedPhrase
 import Simulation
 import Sodium
 import TestSupport
-import Wallet
+import WalletFormats
+
+@testable import Wallet
 
 /// A wallet in this process, on a simulated clock.
 struct Bench {
@@ -29,6 +31,8 @@ struct Bench {
 
   var data: Folder { wallet.location.data }
   var state: Folder { wallet.location.state }
+
+  func copy(of folder: Folder) throws -> FolderCopy { try FolderCopy(of: folder, in: box.home) }
 
   func create() throws {
     try wallet.create(pin: try pin(rightPin), phrase: try phrases(phrase)[0], settings: settings)
@@ -70,12 +74,13 @@ struct Bench {
       case .refused(let status): return status.state == .blocked ? "blocked" : "waiting"
       case .damaged: return "damaged"
       case .notSetUp: return "not-set-up"
-      case .unknownSecret: return "bad-input"
       case .unreadable: return "io-error"
       default: return "\(error)"
       }
     } catch let error as BackendError where error.kind == .lost {
       return "damaged"
+    } catch SecretsFile.Failure.unknownName {
+      return "bad-input"
     } catch is SystemError {
       return "io-error"
     } catch {

@@ -5,14 +5,15 @@ import Simulation
 import Sodium
 import TestSupport
 import Testing
-import Wallet
+
+@testable import Wallet
 
 @Test(arguments: ["keys", "lockout", "secrets", ".enrolment", ".counter"])
 func survivesEveryFlippedByteAndEveryCut(file: String) throws {
   let bench = try Bench(policy: Policy(delayAfter: 1, delay: 0, maxDelay: 0, limit: 3), wipes: true)
   try bench.store("name", "value")
   for _ in 0..<2 { #expect(bench.verify(wrongPin) == "wrong-pin") }
-  let snapshots = try [bench.data, bench.state].map(FolderCopy.init)
+  let snapshots = try [bench.data, bench.state].map(bench.copy)
   let folder = file.hasPrefix(".") ? bench.state : bench.data
   let path = folder.path(of: try #require(try folder.names().first { $0.hasSuffix(file) }))
   let whole = try bench.box.bytes(path)
@@ -58,7 +59,7 @@ private func forge(_ path: String, in box: Sandbox, _ change: (inout [UInt8]) ->
   try forge(bench.data.path(of: "keys"), in: bench.box) { $0[8 + 120 + 16 + 15] = 100 }
   #expect(bench.verify(rightPin) == "damaged")
   #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings?.policy.limit == 10)
-  try bench.state.removeAll()
+  try bench.box.home.remove(bench.state)
   #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings == nil)
 }
 

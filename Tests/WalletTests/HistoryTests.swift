@@ -1,7 +1,6 @@
 import Sodium
 import Testing
-
-@testable import Wallet
+import WalletFormats
 
 @Test func aFloodOfOneKindLeavesTheOthers() throws {
   var history = History()

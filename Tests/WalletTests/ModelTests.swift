@@ -4,7 +4,9 @@ import Simulation
 import Sodium
 import TestSupport
 import Testing
-import Wallet
+import WalletFormats
+
+@testable import Wallet
 
 private struct Walk {
   let real: Bench
@@ -60,7 +62,8 @@ private struct Walk {
     case 6:
       let got = real.outcome {
         String(
-          decoding: try wallet.secrets(try real.check(guess)).value(named: name), as: UTF8.self)
+          decoding: try wallet.release(Release([name], to: .standardOutput), try real.check(guess))[
+            0], as: UTF8.self)
       }
       return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
     case 7:
@@ -73,8 +76,7 @@ private struct Walk {
     case 8:
       let id = publicKey[2..<10]
       let got = real.outcome {
-        let file = Minisign(try real.check(guess)).signatureFile(
-          for: SecretBytes([1]), trustedComment: "")
+        let file = wallet.sign([1], approval: "", trustedComment: "", try real.check(guess))
         return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
       }
       return (got, model.check(guess))
@@ -174,12 +176,12 @@ private struct Walk {
     case 3, 4:
       try real.box.must("rm -f data/w/lockout")
       model.data?.lockout = nil
-    case 5, 6: if model.data != nil { backup = (try FolderCopy(of: real.data), model.data) }
+    case 5, 6: if model.data != nil { backup = (try real.copy(of: real.data), model.data) }
     case 7:
       try backup?.real.restore()
       model.data = backup?.model ?? model.data
     case 8 where pick(true, false, false):
-      try real.data.removeAll()
+      try real.box.home.remove(real.data)
       model.data = nil
     default:
       let seconds = pick(1, 29, 30, 49, 50, 50, 4000)

@@ -5,7 +5,9 @@ import Simulation
 import Sodium
 import TestSupport
 import Testing
-import Wallet
+import WalletFormats
+
+@testable import Wallet
 
 private func meddled(limit: Int = 10, wipes: Bool = false) throws -> (Bench, Hooks) {
   let hooks = Hooks()
@@ -70,7 +72,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
 @Test func aWipeCoversStrayCopiesAndSparesALaterRestore() throws {
   let (bench, _) = try meddled(limit: 1, wipes: true)
   try bench.store("name", "value")
-  let backup = try FolderCopy(of: bench.data)
+  let backup = try bench.copy(of: bench.data)
   try bench.box.must("cd data/w; cp secrets .secrets.tmp; cp secrets secrets.damaged-1")
   #expect(bench.verify(wrongPin) == "wrong-pin")
   #expect(try bench.data.names() == ["keys", "lockout", "pin-history"])
@@ -81,7 +83,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
 
 @Test func aRestoredStateFolderGivesNoGuesses() throws {
   let (bench, _) = try meddled(limit: 3)
-  let state = try FolderCopy(of: bench.state)
+  let state = try bench.copy(of: bench.state)
   let outcomes = try (0..<4).map { _ in
     try state.restore()
     return bench.verify(wrongPin)
@@ -115,7 +117,9 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
     for number in 0..<1000 { try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false) }
   }
   var secrets = try bench.wallet.secrets(unlocked)
-  #expect(throws: WalletError.self) { try secrets.set("more", to: SecretBytes(), replacing: true) }
+  #expect(throws: SecretsFile.Failure.full) {
+    try secrets.set("more", to: SecretBytes(), replacing: true)
+  }
   try secrets.set("s7", to: SecretBytes([2]), replacing: true)
   #expect(try secrets.names.count == 1000 && Array(secrets.value(named: "s7")) == [2])
 }

@@ -2,6 +2,7 @@ import Backend
 import Lockout
 import PinHasher
 import Wallet
+import WalletFormats
 
 /// What a wallet's settings allow a guesser. It follows from the settings alone, whatever was run.
 package struct Exposure {

@@ -5,6 +5,7 @@ import Pin
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 /// Scenarios that run in this process, on the simulated clock.
 extension ThrowawayWallet {
@@ -56,13 +57,13 @@ extension ThrowawayWallet {
 
   func deleteLockout() throws -> Result {
     try begin(.simulated)
-    let path = location.data.path(of: LockoutFile.name)
+    let path = location.data.path(of: DataFile.lockout.name)
     return try guessOn { try systemCall("remove", path) { unlink(path) } }
   }
 
   func restore(_ folders: [Folder]) throws -> Result {
     try begin(.simulated)
-    let copies = try folders.map(FolderCopy.init)
+    let copies = try folders.map { try FolderCopy(of: $0, in: home) }
     return try guessOn {
       for copy in copies { try copy.restore() }
     }
@@ -72,9 +73,11 @@ extension ThrowawayWallet {
   /// proof, its digest, or a share that opens the slot.
   func guessOffline() throws -> Result {
     try begin(.simulated)
-    let files = try [location.data, location.state].flatMap { try FolderCopy(of: $0).files }
+    let files = try [location.data, location.state].flatMap {
+      try FolderCopy(of: $0, in: home).files
+    }
     let keys = try KeysFile(
-      stored: files.first { $0.name == KeysFile.name }?.bytes ?? SecretBytes())
+      stored: files.first { $0.name == DataFile.keys.name }?.bytes ?? SecretBytes())
     let windows = files.flatMap { file in
       file.bytes.indices.dropLast(Key.size - 1).map { file.bytes[$0..<$0 + Key.size] }
     }

@@ -4,6 +4,7 @@ import PinHasher
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 /// Runs brute-force scenarios against the production code, on a throwaway wallet.
 package struct Simulation {

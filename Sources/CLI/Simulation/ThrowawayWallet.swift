@@ -6,6 +6,7 @@ import Platform
 import SeedPhrase
 import Sodium
 import Wallet
+import WalletFormats
 
 /// Ctrl-C, SIGTERM or SIGHUP arrived.
 struct Interrupted: Error {
@@ -28,7 +29,7 @@ final class ThrowawayWallet {
   /// Sixteen digits, so that no guess ends a scenario by luck.
   let pin: Pin = .random(digitCount: 16)
   let location: Location
-  private let home: Folder
+  let home: TemporaryFolder
   private let phrase: Phrase = .random(wordCount: 12, language: .english)
   private let credential: (BackendSettings) -> SecretBytes?
   private let warn: (Warning) -> Void
@@ -41,8 +42,8 @@ final class ThrowawayWallet {
     self.settings = settings
     self.credential = credential
     self.warn = warn
-    home = try Folder.temporary(prefix: "pinctl-simulate-")
-    location = try Location(name: "simulation", in: Location.Roots(home: home))
+    home = try TemporaryFolder(prefix: "pinctl-simulate-")
+    location = try Location(name: "simulation", in: Location.Roots(home: home.folder))
   }
 
   var policy: Policy { settings.policy }
@@ -75,7 +76,7 @@ final class ThrowawayWallet {
       warn(.unfinished(step: "removing the simulated enrolment", error))
     }
     do {
-      try home.removeAll()
+      try home.remove()
     } catch {
       warn(.unfinished(step: "removing the throwaway wallet", error))
     }
@@ -111,7 +112,7 @@ final class ThrowawayWallet {
     let others = Process.environmentEntries.filter { !$0.starts(with: "PINCTL_".utf8) }
     return try Child(
       try Process.executablePath(), arguments: [command, "--wallet", location.name, "--no-input"],
-      environment: others + [Array("PINCTL_HOME=\(home.path)".utf8)],
+      environment: others + [Array("PINCTL_HOME=\(home.folder.path)".utf8)],
       descriptors: [input, output, output])
   }
 }

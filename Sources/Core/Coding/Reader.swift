@@ -50,6 +50,9 @@ package struct Reader {
     try required(String(validating: Array(try sized()), as: UTF8.self))
   }
 
+  /// What was read since `start`, an earlier copy of this reader.
+  package func bytes(since start: Reader) -> [UInt8] { Array(start.rest[..<rest.startIndex]) }
+
   package mutating func takeRest() -> Slice<SecretBytes> {
     defer { rest = rest.suffix(0) }
     return rest

@@ -13,8 +13,8 @@ package struct HelperBackend: Backend {
     _ settings: BackendSettings, credential: SecretBytes?, lock: FileLock,
     userCanAnswer: @escaping () -> Bool = { false },
     beside program: String? = nil
-  ) throws {
-    client = try HelperClient(
+  ) {
+    client = HelperClient(
       settings, credential: credential, inherited: [lock.descriptor], userCanAnswer: userCanAnswer,
       beside: program)
   }
@@ -62,8 +62,8 @@ package struct HelperBackendReader: BackendReader {
 
   package init(
     _ settings: BackendSettings, credential: SecretBytes?, userCanAnswer: @escaping () -> Bool
-  ) throws {
-    client = try HelperClient(
+  ) {
+    client = HelperClient(
       settings, credential: credential, inherited: [], userCanAnswer: userCanAnswer, beside: nil)
   }
 

@@ -7,7 +7,8 @@ import Sodium
 /// Starts a backend's helper for a request, and brings back its reply. A count and the attempt that
 /// follows it share one helper.
 final class HelperClient {
-  private let path: String
+  /// The pinctl beside which the helper is looked for, if not the running one.
+  private let program: String?
   private let settings: BackendSettings
   private let credential: SecretBytes
   private let inherited: [Descriptor]
@@ -18,16 +19,19 @@ final class HelperClient {
   init(
     _ settings: BackendSettings, credential: SecretBytes?, inherited: [Descriptor],
     userCanAnswer: @escaping () -> Bool, beside program: String?
-  ) throws {
+  ) {
     self.userCanAnswer = userCanAnswer
-    path = try HelperProcess.find("pinctl-backend-" + settings.kind.name, beside: program)
+    self.program = program
     self.settings = settings
     self.credential = credential ?? SecretBytes()
     self.inherited = inherited
   }
 
+  private var name: String { "pinctl-backend-" + settings.kind.name }
+
   var unusableAnswer: BackendError {
-    BackendError(
+    let path = (try? HelperProcess.find(name, beside: program)) ?? name
+    return BackendError(
       .unavailable, "The \(settings.kind.name) helper gave no usable answer.",
       hint: "Check that \(path) runs, and is of the same version as pinctl.")
   }
@@ -89,6 +93,7 @@ final class HelperClient {
       helper.channel.timeoutSeconds = timeoutSeconds
       return helper
     }
+    let path = try HelperProcess.find(name, beside: program)
     return try HelperProcess(path: path, inherited: inherited, timeoutSeconds: timeoutSeconds)
   }
 

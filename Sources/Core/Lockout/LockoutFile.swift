@@ -3,7 +3,6 @@ import Sodium
 
 /// The format of the data folder's `lockout`: one `LockoutEntry`, sealed for one enrolment.
 package struct LockoutFile {
-  package static let name: String = "lockout"
   package static let format: StoredFormat = StoredFormat(letter: "L", version: 2)
 
   private let key: Key

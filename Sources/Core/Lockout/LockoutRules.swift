@@ -53,7 +53,7 @@ package struct LockoutRules: Sendable {
         return blocked
       }
       let reconciled = reconcile(stored, backendFailures: backend.failures, at: now)
-      return standing(with: reconciled, backendWait: backend.wait, at: now)
+      return self.decision(keeping: reconciled, backendWait: backend.wait, at: now)
 
     case .attemptStarts(let secretsStamp):
       let failures = entry.failures + 1
@@ -61,7 +61,7 @@ package struct LockoutRules: Sendable {
         FailureRecord(failures: failures, since: now),
         backendFailures: backendAdoptsHigherCount ? failures : entry.backendFailures + 1,
         wrongPins: entry.wrongPins, wipeStamp: isOneFromWipe(entry) ? secretsStamp : "")
-      return standing(with: counted, at: now)
+      return self.decision(keeping: counted, at: now)
 
     case .backendRefused(let tally):
       let failures = tally.stage == .open ? max(tally.failures, entry.failures) : policy.limit
@@ -121,7 +121,8 @@ package struct LockoutRules: Sendable {
       wrongPins: wrongPins)
   }
 
-  private func standing(with entry: LockoutEntry, backendWait: Int = 0, at now: Instant) -> Decision
+  private func decision(keeping entry: LockoutEntry, backendWait: Int = 0, at now: Instant)
+    -> Decision
   {
     let wait = max(entry.record.wait(under: policy, at: now), backendWait)
     return Decision(

@@ -1,4 +1,5 @@
-/// Patterns that version 1.0 accepted. A script may still set such a PIN, and is only warned.
+/// PINs that nearly count in steps, and padded years. A guesser comes to these later than to the
+/// plain runs, so a script that sets one is only warned.
 extension Digits {
   /// 246810, 678910, 510152: numbers in equal steps, written one after another.
   var countsPastNine: Bool {

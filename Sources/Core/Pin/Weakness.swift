@@ -11,7 +11,7 @@ package enum Weakness: String, Sendable {
   case nearRun = "it counts in steps, or nearly"
   case paddedYear = "it is a year with padding"
 
-  /// Version 1.0 accepted these, and scripts that were written for it must keep working.
+  /// Scripts that were written for version 1.0 may set such a PIN, and must keep working.
   package var isOnlyAWarningInScripts: Bool { self == .nearRun || self == .paddedYear }
 
   init?(digits text: UnsafeRawBufferPointer) {

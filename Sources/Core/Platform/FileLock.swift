@@ -28,6 +28,12 @@ package struct FileLock {
       waiting: waiting)
   }
 
+  /// The same, in a folder that is created if need be. That is the one write which precedes a lock.
+  package init?(creating folder: Folder, waiting: Waiting) throws {
+    try folder.create()
+    try self.init(in: folder, waiting: waiting)
+  }
+
   /// Locks a folder itself, which leaves no file in it. Nil in the same cases.
   package init?(on folder: Folder, waiting: Waiting) throws {
     try self.init(path: folder.path, flags: O_RDONLY | O_DIRECTORY, waiting: waiting)

@@ -1,6 +1,6 @@
 import Glibc
 
-/// A private folder. The files in it are changed through a `LockedFolder`.
+/// A private folder, to read. Changing it takes a `LockedFolder`.
 package struct Folder: Sendable {
   package let path: String
 
@@ -15,18 +15,6 @@ package struct Folder: Sendable {
     self.init(slash == file.startIndex ? "/" : String(file[..<slash]))
   }
 
-  package static func temporary(prefix: String) throws(SystemError) -> Folder {
-    let parent = Process.environment("TMPDIR") ?? "/tmp"
-    var template = Array(Path.absolute("\(parent)/\(prefix)XXXXXX").utf8CString)
-    guard
-      let made = template.withUnsafeMutableBufferPointer({ buffer in
-        buffer.baseAddress.flatMap(mkdtemp).map { String(cString: $0) }
-      })
-    else { throw SystemError("create a folder in", parent) }
-    try systemCall("protect", made) { chmod(made, 0o700) }
-    return Folder(made)
-  }
-
   package func path(of name: String) -> String { path + "/" + name }
   package func subfolder(_ name: String) -> Folder { Folder(path(of: name)) }
   package var parent: Folder { Folder(containing: path) }
@@ -34,15 +22,6 @@ package struct Folder: Sendable {
   /// The owner of this folder or, while it does not exist, of the nearest one above it.
   package var owner: uid_t? {
     Path.information(path)?.st_uid ?? (parent.path == path ? nil : parent.owner)
-  }
-
-  /// Creates this folder and the missing ones above it.
-  package func create() throws(SystemError) {
-    if Path.information(path) != nil { return }
-    if parent.path != path { try parent.create() }
-    guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw SystemError("create", path) }
-    try systemCall("protect", path) { chmod(path, 0o700) }
-    try parent.synchronize()
   }
 
   /// The entries in order, or none if the folder does not exist.
@@ -88,20 +67,8 @@ package struct Folder: Sendable {
     if parent.path != path { try parent.refuseBrokenLink() }
   }
 
-  package func removeIfEmpty() { rmdir(path) }
-
-  /// Removes this folder and everything in it, without following links. It is for a temporary
-  /// folder, in which everything is ours.
-  package func removeAll() throws(SystemError) { try Folder.removeTree(path) }
-
+  /// Waits until its entries are on the disk.
   package func synchronize() throws(SystemError) {
     try Descriptor(open: path, flags: O_RDONLY | O_DIRECTORY).synchronize()
-  }
-
-  private static func removeTree(_ path: String) throws(SystemError) {
-    if unlink(path) == 0 || errno == ENOENT { return }
-    guard errno == EISDIR else { throw SystemError("remove", path) }
-    for name in try Folder(path).names() { try removeTree(path + "/" + name) }
-    try systemCall("remove", path) { rmdir(path) }
   }
 }

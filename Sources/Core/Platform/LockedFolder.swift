@@ -14,6 +14,16 @@ package struct LockedFolder {
     self.lock = lock
   }
 
+  /// Creates the folder, and the missing ones above it.
+  package func create() throws(SystemError) { try readOnly.create() }
+
+  /// Removes the folder if nothing is in it, and then the one above it likewise. A folder that stays
+  /// is no error: what keeps it there is not pinctl's, or is another wallet.
+  package func removeIfEmpty() {
+    rmdir(readOnly.path)
+    rmdir(readOnly.parent.path)
+  }
+
   /// After a crash the file holds either all of its old bytes or all of the new.
   package func replace(_ name: String, with bytes: UnsafeRawBufferPointer) throws(SystemError) {
     try renameIntoPlace(name, with: bytes).synchronize()
@@ -71,6 +81,12 @@ package struct LockedFolder {
     return aside
   }
 
+  /// Renames an entry over another, so that it outlasts a power cut.
+  package func install(_ name: String, as newName: String) throws(SystemError) {
+    try move(name, to: newName)
+    try readOnly.synchronize()
+  }
+
   package func move(_ name: String, to newName: String) throws(SystemError) {
     let path = readOnly.path(of: name)
     try systemCall("move", path) { rename(path, readOnly.path(of: newName)) }
@@ -106,5 +122,16 @@ package struct LockedFolder {
     }
     if hasRemoved { try Folder(containing: path).synchronize() }
     if let failure { throw failure }
+  }
+}
+
+extension Folder {
+  /// Creates this folder and the missing ones above it.
+  func create() throws(SystemError) {
+    if Path.information(path) != nil { return }
+    if parent.path != path { try parent.create() }
+    guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw SystemError("create", path) }
+    try systemCall("protect", path) { chmod(path, 0o700) }
+    try parent.synchronize()
   }
 }

@@ -3,7 +3,7 @@ import HelperProtocol
 import Platform
 import Sodium
 
-/// Connects a wallet to whichever backend its settings name.
+/// Connects a wallet to whichever backend its settings name. Nothing is asked of that until a request.
 struct Backends {
   let clock: any Clock
   let credential: (BackendSettings) -> SecretBytes?
@@ -19,22 +19,22 @@ struct Backends {
   }
 
   /// It can tell the count, and nothing else.
-  func reader(for settings: BackendSettings, state: Folder) throws -> any BackendReader {
+  func reader(for settings: BackendSettings, state: Folder) -> any BackendReader {
     guard settings.kind.abilities.runsInHelper else {
       return FileBackendReader(folder: state, clock: clock)
     }
-    return try HelperBackendReader(
+    return HelperBackendReader(
       destination(of: settings), credential: credential(settings), userCanAnswer: userCanAnswer)
   }
 
-  func backend(for settings: BackendSettings, state: LockedFolder, holding lock: FileLock) throws
+  func backend(for settings: BackendSettings, state: LockedFolder, holding lock: FileLock)
     -> any Backend
   {
     guard settings.kind.abilities.runsInHelper else {
       return wrap(FileBackend(folder: state, clock: clock))
     }
     return wrap(
-      try HelperBackend(
+      HelperBackend(
         destination(of: settings), credential: credential(settings), lock: lock,
         userCanAnswer: userCanAnswer))
   }

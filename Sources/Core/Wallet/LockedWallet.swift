@@ -2,6 +2,7 @@ import Backend
 import Lockout
 import Platform
 import Sodium
+import WalletFormats
 
 /// A wallet whose lock this process holds. Every write and every attempt goes through one.
 struct LockedWallet {
@@ -15,8 +16,12 @@ struct LockedWallet {
   private let dataLock: FileLock?
 
   /// Nil if there is no state folder or, when not waiting, if someone else holds a lock.
-  init?(_ wallet: Wallet, waiting: FileLock.Waiting) throws {
-    guard let lock = try FileLock(in: wallet.location.state, waiting: waiting) else { return nil }
+  init?(_ wallet: Wallet, waiting: FileLock.Waiting, createsStateFolder: Bool = false) throws {
+    let state = wallet.location.state
+    guard
+      let lock = try createsStateFolder
+        ? FileLock(creating: state, waiting: waiting) : FileLock(in: state, waiting: waiting)
+    else { return nil }
     let dataLock = try FileLock(on: wallet.location.data, waiting: waiting)
     if dataLock == nil, Path.isFolder(wallet.location.data.path) { return nil }
     self.init(wallet, at: wallet.location, lock: lock, dataLock: dataLock)
@@ -39,8 +44,8 @@ struct LockedWallet {
     }
   }
 
-  func backend(for settings: Settings) throws -> any Backend {
-    try wallet.backends.backend(for: settings.backend, state: state, holding: lock)
+  func backend(for settings: Settings) -> any Backend {
+    wallet.backends.backend(for: settings.backend, state: state, holding: lock)
   }
 
   /// Runs steps between which the files tell a wrong story, such as an attempt that is counted and
@@ -55,7 +60,7 @@ struct LockedWallet {
     var current = try WalletSnapshot(reading: files)
     if current.enrolment.isPending {
       // `keys` must be on the disk before its predecessor is given up.
-      try Folder(containing: Path.followingLinks(data.readOnly.path(of: KeysFile.name)))
+      try Folder(containing: Path.followingLinks(data.readOnly.path(of: DataFile.keys.name)))
         .synchronize()
       try finishCommit(&current, carryingOver: try current.readLockout(in: files))
     }
@@ -73,16 +78,11 @@ struct LockedWallet {
   }
 
   /// Brings the two counts together, and saves pinctl's own if it had to be rebuilt.
-  func reconcileCounts(of current: WalletSnapshot) throws -> LockoutRules.Decision {
-    try reconcileCounts(
-      of: current, ifLikelyReady: {}, backend: { try backend(for: current.settings) })
-  }
-
   func reconcileCounts(
-    of current: WalletSnapshot, ifLikelyReady: () -> Void, backend: () throws -> any BackendReader
+    of current: WalletSnapshot, with backend: (any Backend)? = nil, meanwhile: () -> Void = {}
   ) throws -> LockoutRules.Decision {
     let (stored, decision) = try current.readCounts(
-      in: wallet, ifLikelyReady: ifLikelyReady, backend: backend)
+      in: wallet, from: backend ?? self.backend(for: current.settings), meanwhile: meanwhile)
     if let entry = decision.entry, entry != stored {
       if stored == nil { try clearWayForLockout(keepingOld: true) }
       try save(entry, of: current)
@@ -93,16 +93,16 @@ struct LockedWallet {
   /// Clears the way for a `lockout` that is written from scratch. A link to a `lockout` always
   /// stays, and a link to anything else is never written through.
   func clearWayForLockout(keepingOld: Bool) throws {
-    switch try Path.kind(of: data.readOnly.path(of: LockoutFile.name)) {
+    switch try Path.kind(of: data.readOnly.path(of: DataFile.lockout.name)) {
     case nil: break
-    case .file: if keepingOld { try data.moveAside(LockoutFile.name) }
-    case .other: try data.moveAside(LockoutFile.name)
+    case .file: if keepingOld { try data.moveAside(DataFile.lockout.name) }
+    case .other: try data.moveAside(DataFile.lockout.name)
     case .link:
-      let target = data.readOnly.read(LockoutFile.name)
+      let target = data.readOnly.read(DataFile.lockout.name)
       if target.isMissing || target.value.map(LockoutFile.format.startsAsThisFormat) == true {
         break
       }
-      if let aside = try data.moveAside(LockoutFile.name) { warnOfMove(to: aside) }
+      if let aside = try data.moveAside(DataFile.lockout.name) { warnOfMove(to: aside) }
     }
   }
 
@@ -112,12 +112,12 @@ struct LockedWallet {
   }
 
   func save(_ entry: LockoutEntry, of current: WalletSnapshot) throws {
-    try data.replace(LockoutFile.name, with: current.enrolment.lockoutFile.encode(entry))
+    try data.replace(DataFile.lockout.name, with: current.enrolment.lockoutFile.encode(entry))
   }
 
   func save(_ secrets: SecretsFile) throws {
     let stored = secrets.stored
     noteComingSecrets(stored)
-    try data.replace(SecretsFile.name, with: stored)
+    try data.replace(DataFile.secrets.name, with: stored)
   }
 }

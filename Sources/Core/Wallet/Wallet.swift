@@ -2,6 +2,7 @@ import Backend
 import Coding
 import Platform
 import Sodium
+import WalletFormats
 
 /// One named wallet. It never prints, and never reads input.
 ///
@@ -99,9 +100,10 @@ package struct Wallet {
   func withLockCreatingFolder<Result>(_ body: (LockedWallet) throws -> Result) throws -> Result {
     let isNew = !Path.isFolder(location.state.path)
     while true {
-      try location.state.create()
       // A `destroy` may remove the folder again while we wait.
-      guard let locked = try LockedWallet(self, waiting: waiting) else { continue }
+      guard let locked = try LockedWallet(self, waiting: waiting, createsStateFolder: true) else {
+        continue
+      }
       defer {
         warnIfFails("cleaning up") {
           if isNew, try location.state.names() == [FileLock.fileName] {

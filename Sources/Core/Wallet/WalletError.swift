@@ -23,7 +23,6 @@ package enum WalletError: Error {
   case linksToAnotherWallet(name: String)
   case noHome
   case someoneElsesFolder(String)
-  case unknownSecret, secretExists, tooManySecrets
 }
 
 extension Error {

@@ -23,9 +23,9 @@ struct ServerBackend: Backend {
       invite.isEmpty
         ? "Enrolling at this server takes an invite." : "The invite is wrong, used or expired.",
       hint: "Get one with 'pinctl-server invite', and give it with --invite-file.")
-    for voucher in [predecessor.flatMap { Key($0) }, invited].compactMap({ $0 }) {
+    for credential in [predecessor.flatMap { Key($0) }, invited].compactMap({ $0 }) {
       do {
-        guard let share = try ask(.enrol, voucher, request).share else {
+        guard let share = try ask(.enrol, credential, request).share else {
           throw client.unusableAnswer
         }
         return (SecretBytes(copying: token), share.key)

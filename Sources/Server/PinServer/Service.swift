@@ -113,7 +113,7 @@ package final class Service {
     }
     if exchange.route == .enrol, let token = exchange.token {
       if let found { try charge(&enrolsPerOwner, found.owner.id) }
-      return try enrol(try exchange.body(), voucher: token, owner: &exchange.owner)
+      return try enrol(try exchange.body(), credential: token, owner: &exchange.owner)
     }
     guard var enrolment = found else { throw try unknownToken(in: exchange) }
     var counter = try Counter(stored: enrolment.counter)
@@ -176,7 +176,7 @@ package final class Service {
   }
 
   /// Always makes a new share, so it gives no new guesses at an old one, whatever policy it asks for.
-  private func enrol(_ request: EnrolRequest, voucher: Key, owner: inout Store.Owner?) throws
+  private func enrol(_ request: EnrolRequest, credential: Key, owner: inout Store.Owner?) throws
     -> Reply
   {
     guard request.policy.isInRange, try !store.isTaken(token: request.token.key) else {
@@ -184,7 +184,9 @@ package final class Service {
     }
     let share = Key.random()
     let counter = Counter(proof: request.proof.key, share: share, policy: request.policy)
-    owner = try store.enrol(counter, token: request.token.key, voucher: voucher, date: clock.date) {
+    owner = try store.enrol(
+      counter, token: request.token.key, credential: credential, date: clock.date
+    ) {
       held in
       if let objection = rules.objection(to: request.policy) {
         throw Refusal(status: 403, message: objection)

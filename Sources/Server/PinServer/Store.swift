@@ -107,25 +107,27 @@ package final class Store {
     return answer
   }
 
-  /// Adds an enrolment for whoever holds `voucher`: a live token, or an invite, which is then
+  /// Adds an enrolment for whoever holds `credential`: a live token, or an invite, which is then
   /// spent. Nil if it is neither. `admit` sees how many that owner has, and may throw.
-  func enrol(_ counter: Counter, token: Key, voucher: Key, date: Int, admit: (Int) throws -> Void)
+  func enrol(
+    _ counter: Counter, token: Key, credential: Key, date: Int, admit: (Int) throws -> Void
+  )
     throws -> Owner?
   {
     try database.transaction {
-      let predecessor = try enrolment(token: voucher)
+      let predecessor = try enrolment(token: credential)
       var owner = predecessor?.owner
       if owner == nil {
         try database.run(
           "DELETE FROM invites WHERE digest = ? AND expires > ? RETURNING label",
-          .bytes(Store.digest(of: voucher)), .number(date)
+          .bytes(Store.digest(of: credential)), .number(date)
         ) { owner = Owner(id: Random.bytes(8).hex, label: $0.text(0)) }
       }
       guard let owner else { return nil }
-      // Whatever came after the voucher is an abandoned try, or someone else's. It must not keep the
-      // voucher's holder out.
+      // Whatever came after the credential is an abandoned try, or someone else's. It must not keep the
+      // credential's holder out.
       var held = try digests(of: owner)
-      if held.count >= Store.enrolmentsPerOwner, held.last != Store.digest(of: voucher) {
+      if held.count >= Store.enrolmentsPerOwner, held.last != Store.digest(of: credential) {
         try retire(digest: held.removeLast())
       }
       try admit(held.count)

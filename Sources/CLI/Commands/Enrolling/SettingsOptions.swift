@@ -4,6 +4,7 @@ import Lockout
 import PinHasher
 import Platform
 import Wallet
+import WalletFormats
 
 extension Option {
   static let policy: Option = Option(

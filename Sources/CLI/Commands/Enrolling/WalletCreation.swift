@@ -2,6 +2,7 @@ import Backend
 import CommandLineKit
 import Platform
 import Wallet
+import WalletFormats
 
 /// The first `set-pin`, which also enrols a phrase.
 func createWallet(_ wallet: Wallet, in context: Context) throws -> Report {

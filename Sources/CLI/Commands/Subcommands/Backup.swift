@@ -6,6 +6,7 @@ import PlainText
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let force: Option = Option(

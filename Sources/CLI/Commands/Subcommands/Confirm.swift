@@ -4,6 +4,7 @@ import PlainText
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let output: Option = Option(
@@ -48,10 +49,10 @@ private func runConfirm(_ context: Context) throws -> Report {
   let seconds = SystemClock().date
   let time = Timestamp.iso8601(seconds)
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
-  wallet.record([(.confirmed, preview.historyDetail)], unlocked)
+  let signature = wallet.sign(
+    approval.bytes, approval: preview.historyDetail, trustedComment: comment, unlocked)
   context.endPrompting()
-  try destination.write(
-    Minisign(unlocked).signatureFile(for: approval.bytes, trustedComment: comment))
+  try destination.write(signature)
   var fields = preview.fields
   fields["signature_file"] = .text(outputPath)
   return Report(

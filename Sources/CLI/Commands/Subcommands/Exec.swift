@@ -5,6 +5,7 @@ import Platform
 import Sodium
 import Transaction
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let standardInput: Option = Option(
@@ -83,14 +84,11 @@ private struct Exec {
     let unlocked =
       try approved?.unlocked
       ?? context.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
-    let secrets = try wallet.secrets(unlocked)
-    let secret = try secrets.value(named: name)
-    let furtherSecrets = try furtherNames.map(secrets.value)
-    var uses = ([name] + furtherNames).map {
-      (Event.Kind.released, "'\($0)' to \(invocation.tail[0])")
-    }
-    if let approved { uses.insert((.confirmed, approved.preview.historyDetail), at: 0) }
-    wallet.record(uses, unlocked)
+    let request = Release(
+      [name] + furtherNames, to: .program(invocation.tail[0]),
+      approval: approved?.preview.historyDetail)
+    let values = try wallet.release(request, unlocked)
+    let (secret, furtherSecrets) = (values[0], values.dropFirst())
     context.input.releaseTerminal(keepingTypeAhead: true)
     context.endPrompting()
 

@@ -4,6 +4,7 @@ import HelperProtocol
 import JSONOutput
 import Platform
 import Wallet
+import WalletFormats
 
 extension Subcommand {
   static let fingerprint: Subcommand = Subcommand(

@@ -3,6 +3,7 @@ import JSONOutput
 import PlainText
 import Platform
 import Wallet
+import WalletFormats
 
 extension Subcommand {
   static let history: Subcommand = Subcommand(

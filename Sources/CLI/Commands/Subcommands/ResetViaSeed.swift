@@ -4,6 +4,7 @@ import Pin
 import PlainText
 import Platform
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let check: Option = Option("--check", "Only test the phrase.")

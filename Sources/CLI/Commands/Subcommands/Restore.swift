@@ -5,6 +5,7 @@ import PlainText
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let check: Option = Option(
@@ -49,12 +50,12 @@ private func runRestore(_ context: Context) throws -> Report {
       hint: "Use the phrase that the wallet had at \(Timestamp.local(file.time)).")
   }
   let contents =
-    "\(counted(backup.secrets.names.count, "secret")), backed up at \(Timestamp.local(file.time))."
+    "\(counted(backup.secretCount, "secret")), backed up at \(Timestamp.local(file.time))."
     + (backup.unreadableNames.isEmpty
       ? ""
       : " Left out, since they were altered: \(backup.unreadableNames.joined(separator: ", ")).")
   var report = Report(fields: [
-    "secrets_kept": .number(backup.secrets.names.count),
+    "secrets_kept": .number(backup.secretCount),
     "backup_time": .text(Timestamp.iso8601(file.time)),
   ])
   guard let wallet, let new else {

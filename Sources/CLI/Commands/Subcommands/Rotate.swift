@@ -5,6 +5,7 @@ import PlainText
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 extension Subcommand {
   static let rotate: Subcommand = Subcommand(
@@ -53,9 +54,7 @@ private func rotate(
   context.mentionFailures(before: unlocked)
   guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
   // The rotation would say so too, but only after a new phrase was written down.
-  guard try wallet.secrets(unlocked).unreadableNames.isEmpty else {
-    throw WalletError.damaged(.secretsAltered)
-  }
+  try wallet.checkSecrets(unlocked)
   let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
   let new = try givenPhrase ?? NewPhrase.choose(in: context)
 

@@ -4,6 +4,7 @@ import PlainText
 import Platform
 import Sodium
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let raw: Option = Option(
@@ -48,14 +49,16 @@ private func runSecretSet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.secretName(), try context.existingWallet())
   let pin = try context.input.pinLine(.pinFile)
   let (value, remark) = try context.readSecretValue()
-  try wallet.changeSecrets(try context.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))) {
-    try $0.set(name, to: value, replacing: context.invocation.has(.force))
-  }
+  let unlocked = try context.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))
+  try wallet.storeSecret(name, value: value, replacing: context.invocation.has(.force), unlocked)
   return Report(.ok, "Secret saved." + remark)
 }
 
 private func runSecretGet(_ context: Context) throws -> Report {
-  let value = try context.unlockSecret()
+  let (name, wallet) = (try context.secretName(), try context.existingWallet())
+  let pin = try context.input.pinLine(.pinFile)
+  let unlocked = try context.unlock(pin, for: Subject(lines: ["Prints '\(name)'"]))
+  let value = try wallet.release(Release([name], to: .standardOutput), unlocked)[0]
   // A pager at the other end of the pipe will want the terminal.
   context.endPrompting()
   try context.surroundings.standardOutput.write(value)
@@ -63,7 +66,7 @@ private func runSecretGet(_ context: Context) throws -> Report {
 }
 
 private func runSecretList(_ context: Context) throws -> Report {
-  let names = try context.wallet().secrets(try context.unlock()).names
+  let names = try context.wallet().secretNames(try context.unlock())
   return Report(
     message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
     fields: ["secrets": .list(names.map { .text($0) })])
@@ -71,7 +74,7 @@ private func runSecretList(_ context: Context) throws -> Report {
 
 private func runSecretRemove(_ context: Context) throws -> Report {
   let name = try context.secretName()
-  try context.wallet().changeSecrets(try context.unlock()) { try $0.remove(name) }
+  try context.wallet().removeSecret(name, try context.unlock())
   return Report(.ok, "Secret removed.")
 }
 
@@ -81,17 +84,6 @@ extension Context {
       throw UsageError("A secret's name is \(String.plainNameRule).")
     }
     return name
-  }
-
-  /// The secret that the command line names.
-  fileprivate func unlockSecret() throws -> SecretBytes {
-    let name = try secretName()
-    let wallet = try existingWallet()
-    let unlocked = try unlock(
-      try input.pinLine(.pinFile), for: Subject(lines: ["Prints '\(name)'"]))
-    let value = try wallet.secrets(unlocked).value(named: name)
-    wallet.record([(.released, "'\(name)' to standard output")], unlocked)
-    return value
   }
 
   /// The remark tells what was stored, where that may not be what the user expects.

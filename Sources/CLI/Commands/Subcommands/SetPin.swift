@@ -2,6 +2,7 @@ import Backend
 import CommandLineKit
 import Pin
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let ifMissing: Option = Option(

@@ -5,6 +5,7 @@ import Platform
 import Simulation
 import Terminal
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let scenario: Option = Option(

@@ -1,4 +1,5 @@
 import Wallet
+import WalletFormats
 
 extension Context {
   func describe(_ damage: Damage) -> Report {

@@ -2,6 +2,7 @@ import JSONOutput
 import PlainText
 import Platform
 import Wallet
+import WalletFormats
 
 extension PastFailures {
   /// A sentence on when they were, after a space. Empty if there were none.

@@ -2,6 +2,7 @@ import JSONOutput
 import Lockout
 import PlainText
 import Wallet
+import WalletFormats
 
 /// "Label:        text", a line for each row.
 func labelledLines(_ rows: [(label: String, text: String)]) -> String {

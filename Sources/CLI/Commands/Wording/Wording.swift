@@ -9,6 +9,7 @@ import SeedPhrase
 import Sodium
 import Terminal
 import Wallet
+import WalletFormats
 
 /// Errors are data in the modules below. Here they become a fact and a next step.
 extension Context {
@@ -22,6 +23,7 @@ extension Context {
     switch error {
     case let error as WalletError: describe(wallet: error)
     case let report as Report: report
+    case let failure as SecretsFile.Failure: describe(secrets: failure)
     case let flaw as BackupFile.Flaw: describe(flaw)
     case let error as UsageError: Report(.usage, error.message, condition: .unknown)
     case let error as BackendError: describe(backend: error)
@@ -138,12 +140,18 @@ extension Context {
         .ioError, "Refusing to run as root in another user's folder: \(path).",
         hint: "Run pinctl without sudo, or set HOME or PINCTL_HOME to a folder that root owns.",
         condition: .unknown)
-    case .unknownSecret:
+    }
+  }
+
+  private func describe(secrets failure: SecretsFile.Failure) -> Report {
+    switch failure {
+    case .valueAltered: return describe(Damage.secretsAltered)
+    case .unknownName:
       return Report(
         .badInput, "There is no secret of that name.", hint: "See \(command("secret list")).")
-    case .secretExists:
+    case .nameTaken:
       return Report(.badInput, "A secret of that name exists.", hint: "Add --force to replace it.")
-    case .tooManySecrets:
+    case .full:
       return Report(
         .badInput, "A wallet holds at most \(SecretsFile.countLimit) secrets.",
         hint: "Make room with \(command("secret remove NAME")).")

@@ -1,6 +1,7 @@
 import Coding
 import Platform
 import Sodium
+import WalletFormats
 
 /// How a wallet stands to its latest backup.
 package struct LastBackup {

@@ -1,6 +1,7 @@
 import Pin
 import SeedPhrase
 import Sodium
+import WalletFormats
 
 /// A backup that the right phrase has opened. Nothing but `BackupFile.open` makes one.
 package struct OpenBackup {
@@ -8,9 +9,11 @@ package struct OpenBackup {
   package let settings: Settings?
   /// Those that were left out, which only `force` lets pass.
   package let unreadableNames: [String]
-  package let secrets: SecretsFile
-  package let file: BackupFile
+  fileprivate let secrets: SecretsFile
+  fileprivate let file: BackupFile
   fileprivate let walletKey: Key
+
+  package var secretCount: Int { secrets.names.count }
 }
 
 extension BackupFile {

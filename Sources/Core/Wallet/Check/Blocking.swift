@@ -1,5 +1,6 @@
 import Backend
 import Lockout
+import WalletFormats
 
 extension Wallet {
   /// `check` completes a block that a crash cut short. This does the same for a caller that has seen

@@ -1,5 +1,6 @@
 import Lockout
 import Sodium
+import WalletFormats
 
 extension Wallet {
   package func setFingerprint(enabled: Bool, _ unlocked: Unlocked) throws {
@@ -63,8 +64,8 @@ extension LockedWallet {
 
   fileprivate func openUnlessBlocked() throws -> WalletSnapshot {
     let current = try open()
-    let standing = try reconcileCounts(of: current)
-    guard standing.state != .blocked else { throw WalletError.refused(current.status(standing)) }
+    let counts = try reconcileCounts(of: current)
+    guard counts.state != .blocked else { throw WalletError.refused(current.status(counts)) }
     return current
   }
 }

@@ -3,6 +3,7 @@ import Lockout
 import Pin
 import Platform
 import Sodium
+import WalletFormats
 
 /// What a right PIN yields. Nothing but `Wallet.check` makes one.
 package struct Unlocked {
@@ -36,28 +37,21 @@ extension LockedWallet {
   fileprivate func check(_ typed: SecretBytes) throws -> Unlocked {
     var current = try open()
     let pin = try Pin(typed, kind: current.settings.pinKind)
-    let (salt, settings) = (current.keys.pinSalt, current.settings)
-    // Each is made when it is first needed, and then kept.
-    lazy var hashed = Result { try HashedPin(pin, salt: salt, cost: settings.cost) }
-    lazy var backend = Result { try self.backend(for: settings) }
+    let hash = OverlappingHash(of: pin, salt: current.keys.pinSalt, cost: current.settings.cost)
+    let backend = backend(for: current.settings)
 
-    // 1. Refuse what is not a guess. A helper takes a while to tell its count, so the hash may run
-    // meanwhile, unless it is so long that the helper could give up on us. What pinctl's own count
-    // refuses is never hashed.
-    let standing = try reconcileCounts(
-      of: current, ifLikelyReady: { if settings.cost.isBrief { _ = hashed } },
-      backend: { try backend.get() })
-    if standing.state == .blocked { wallet.warnIfFails("blocking") { try resumeBlock(&current) } }
-    guard standing.state == .ready, let before = standing.entry else {
-      throw WalletError.refused(current.status(standing))
+    // 1. Refuse what is not a guess. What pinctl's own count refuses is never hashed.
+    let counts = try reconcileCounts(
+      of: current, with: backend, meanwhile: hash.runWhileHelperWorks)
+    if counts.state == .blocked { wallet.warnIfFails("blocking") { try resumeBlock(&current) } }
+    guard counts.state == .ready, let before = counts.entry else {
+      throw WalletError.refused(current.status(counts))
     }
 
     // 2. Hash. Nothing is learned yet, so stopping here costs no attempt.
-    let hashedPin = try hashed.get()
+    let hashed = try hash.finish()
 
-    return try settling {
-      try attempt(hashedPin, with: try backend.get(), before: before, &current)
-    }
+    return try settling { try attempt(hashed, with: backend, before: before, &current) }
   }
 
   private func attempt(
@@ -119,7 +113,7 @@ extension LockedWallet {
     do {
       try save(entry, of: current)
     } catch {
-      try data.eraseContent(of: LockoutFile.name)
+      try data.eraseContent(of: DataFile.lockout.name)
       wallet.warn(.unfinished(step: "saving the cleared count", error))
     }
   }

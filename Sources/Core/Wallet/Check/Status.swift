@@ -1,6 +1,7 @@
 import Backend
 import Lockout
 import Platform
+import WalletFormats
 
 /// How a wallet that is set up and undamaged stands.
 package struct Status: Sendable {
@@ -35,9 +36,8 @@ extension Wallet {
   package func readOnlyStatus() throws -> Status {
     try whileSettled {
       let current = try WalletSnapshot(reading: files)
-      let counts = try current.readCounts(in: self) {
-        try backends.reader(for: current.settings.backend, state: location.state)
-      }
+      let counts = try current.readCounts(
+        in: self, from: backends.reader(for: current.settings.backend, state: location.state))
       return current.status(counts.decision)
     }
   }

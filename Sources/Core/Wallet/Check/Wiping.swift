@@ -1,4 +1,5 @@
 import Platform
+import WalletFormats
 
 /// What became of the secrets at a wrong PIN.
 package enum WipeOutcome: Sendable {
@@ -16,11 +17,11 @@ package enum WipeOutcome: Sendable {
 extension LockedWallet {
   /// Erases `secrets` first, and then its draft and its staged and moved-aside copies. It tries every one.
   func wipeSecrets(of slot: SeedSlot) -> WipeOutcome {
-    let isFileGone = erase(SecretsFile.name, of: slot)
+    let isFileGone = erase(DataFile.secrets.name, of: slot)
     var areCopiesGone = false
     wallet.warnIfFails("erasing the secrets") {
       let copies = try files.ownDataNames().filter {
-        StrayName.original(ofMovedAside: $0) == SecretsFile.name
+        StrayName.original(ofMovedAside: $0) == DataFile.secrets.name
       }
       let areMovedAsideGone = copies.filter { !erase($0, of: slot) }.isEmpty
       try discardStaged()
@@ -40,8 +41,8 @@ extension LockedWallet {
       if try isForeign || !data.eraseContent(of: name) {
         wallet.warn(.notOurs(path: path))
         // One that was moved aside under other keys may be this wallet's, from before a rotation.
-        return name == SecretsFile.name
-      } else if name != SecretsFile.name {
+        return name == DataFile.secrets.name
+      } else if name != DataFile.secrets.name {
         try data.remove(name)
       }
       return true

@@ -2,6 +2,7 @@ import Backend
 import Lockout
 import Platform
 import Sodium
+import WalletFormats
 
 /// A PIN to put in force, with all that its enrolment and `keys` are made from.
 struct Commit {
@@ -32,7 +33,9 @@ extension LockedWallet {
   /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment.
   func carryOut(_ commit: Commit, beforeRename: () throws -> Void) throws {
     var enrolment = Enrolment(
-      for: commit, folderID: wallet.location.folderID,
+      seedSlot: commit.seedSlot, walletKey: commit.walletKey, settings: commit.settings,
+      folderID: wallet.location.folderID, fingerprint: commit.fingerprint,
+      predecessorID: commit.predecessorID,
       formerAddress: wallet.backends.move?.from.address ?? "")
     var isRenamed = false
     do {
@@ -75,14 +78,16 @@ extension LockedWallet {
   }
 
   private func renameIntoPlace(_ keys: KeysFile, movingOldAside: Bool) throws -> Folder {
-    let aside = movingOldAside ? try data.moveAside(KeysFile.name) : nil
+    let aside = movingOldAside ? try data.moveAside(DataFile.keys.name) : nil
     do {
-      let folder = try keys.stored.withBytes { try data.renameIntoPlace(KeysFile.name, with: $0) }
+      let folder = try keys.stored.withBytes {
+        try data.renameIntoPlace(DataFile.keys.name, with: $0)
+      }
       if let aside { warnOfMove(to: aside) }
       return folder
     } catch {
       if let aside {
-        wallet.warnIfFails("moving \(aside) back") { try data.move(aside, to: KeysFile.name) }
+        wallet.warnIfFails("moving \(aside) back") { try data.move(aside, to: DataFile.keys.name) }
       }
       throw error
     }
@@ -91,10 +96,10 @@ extension LockedWallet {
   /// Has the backend create its part, and returns the share.
   private func enrol(_ enrolment: inout Enrolment, proof: Key) throws -> Key {
     let settings = enrolment.settings.value
-    let backend = try backend(for: settings)
+    let backend = backend(for: settings)
     // No other address is ever shown a token.
     let here = try files.enrolments.all(ifUnreadable: { _ in }).filter(enrolment.sharesBackend)
-    let predecessor = try voucher(among: here, in: backend)
+    let predecessor = try enrolmentToVouch(among: here, in: backend)
     // Servers and TPMs have room for only so many, so what killed commands left goes first.
     for leftover in here where !leftover.isCommitted && leftover.id != predecessor?.id {
       wallet.warnIfFails("retiring an old enrolment") { try retire(leftover) }
@@ -107,8 +112,9 @@ extension LockedWallet {
     return made.share
   }
 
-  /// The enrolment whose token can vouch for a new one.
-  private func voucher(among candidates: [Enrolment], in backend: any Backend) throws -> Enrolment?
+  /// A server admits a new enrolment on the token of one that it knows. This picks that one.
+  private func enrolmentToVouch(among candidates: [Enrolment], in backend: any Backend) throws
+    -> Enrolment?
   {
     // After a crash, the one that `keys` names may be in use though it is still pending.
     let inUseID = files.keys().value?.enrolmentID

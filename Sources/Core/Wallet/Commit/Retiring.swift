@@ -1,5 +1,6 @@
 import Backend
 import Platform
+import WalletFormats
 
 extension LockedWallet {
   /// The backend's part goes first, since only the file says where that part is.

@@ -1,21 +1,17 @@
 import Coding
 import Platform
 import Sodium
+import WalletFormats
+
+extension WalletFiles {
+  var hasStagedFiles: Bool { Path.isFile(location.data.path(of: DataFile.stagedSecrets.name)) }
+}
 
 /// A rotation or a restore must put `secrets` and the history in force together with `keys`. So both
 /// wait under other names until the commit, and finishing the commit installs them.
 ///
 /// The staged `secrets` is written first and goes last. Its seed slot tells whether `keys` has been
 /// committed for it.
-enum Staged {
-  static let secrets: String = SecretsFile.name + ".staged"
-  static let history: String = History.name + ".staged"
-}
-
-extension WalletFiles {
-  var hasStagedFiles: Bool { Path.isFile(location.data.path(of: Staged.secrets)) }
-}
-
 extension LockedWallet {
   /// A commit that brings its own `secrets` and history.
   func carryOut(
@@ -36,28 +32,28 @@ extension LockedWallet {
   }
 
   private func stage(_ secrets: SecretBytes, _ history: History) throws {
-    try data.readOnly.create()
+    try data.create()
     try discardStaged()
     noteComingSecrets(secrets)
-    try data.replace(Staged.secrets, with: secrets)
-    try data.replace(Staged.history, with: history.stored)
+    try data.replace(DataFile.stagedSecrets.name, with: secrets)
+    try data.replace(DataFile.stagedHistory.name, with: history.stored)
   }
 
   /// Installs what was staged for the wallet with this slot. It can be repeated after a crash.
   func installStaged(for slot: SeedSlot) throws {
-    guard try seedSlot(in: Staged.secrets) == slot else { return }
+    guard try seedSlot(in: DataFile.stagedSecrets.name) == slot else { return }
     // A copy of the folder may still have the staged file beside a later `secrets`.
-    guard try seedSlot(in: SecretsFile.name) != slot else { return try discardStaged() }
-    try install(Staged.history, as: History.name)
-    try install(Staged.secrets, as: SecretsFile.name)
+    guard try seedSlot(in: DataFile.secrets.name) != slot else { return try discardStaged() }
+    try install(DataFile.stagedHistory.name, as: DataFile.history.name)
+    try install(DataFile.stagedSecrets.name, as: DataFile.secrets.name)
   }
 
   /// Clears away what was staged for a commit that never came.
   func abandonStaged(beside slot: SeedSlot) throws {
     guard files.hasStagedFiles else { return }
     // If the wallet has lost its own secrets, these may be the last copy.
-    if try seedSlot(in: SecretsFile.name) != slot,
-      let aside = try data.moveAside(Staged.secrets, asCopyOf: SecretsFile.name)
+    if try seedSlot(in: DataFile.secrets.name) != slot,
+      let aside = try data.moveAside(DataFile.stagedSecrets.name, asCopyOf: DataFile.secrets.name)
     {
       warnOfMove(to: aside)
     }
@@ -65,8 +61,8 @@ extension LockedWallet {
   }
 
   func discardStaged() throws {
-    try data.remove(Staged.history)
-    try data.remove(Staged.secrets)
+    try data.remove(DataFile.stagedHistory.name)
+    try data.remove(DataFile.stagedSecrets.name)
   }
 
   private func install(_ staged: String, as name: String) throws {
@@ -77,8 +73,7 @@ extension LockedWallet {
     }
     // A killed command's draft is under the old key.
     try data.removeDraft(of: name)
-    try data.move(staged, to: name)
-    try data.readOnly.synchronize()
+    try data.install(staged, as: name)
   }
 
   /// The commit is made, and no command works until it is finished. So a link that leads nowhere

@@ -1,4 +1,5 @@
 import Platform
+import WalletFormats
 
 extension Wallet {
   /// Does what had to wait for a right PIN, or what earlier commands had to leave. If there is

@@ -1,5 +1,6 @@
 import Backend
 import Platform
+import WalletFormats
 
 extension Wallet {
   /// With `force`, a backend that does not answer is a warning and keeps its part.
@@ -38,15 +39,14 @@ extension LockedWallet {
       }
       try retireBackendParts(force: force)
       // The last file to go holds a seed slot, so after a crash the phrase can finish the job.
-      for name in try files.ownDataNames() where name != KeysFile.name {
+      for name in try files.ownDataNames() where name != DataFile.keys.name {
         try removeDataFile(name, of: slot)
       }
       try removeStateFiles()
-      try removeDataFile(KeysFile.name, of: slot)
+      try removeDataFile(DataFile.keys.name, of: slot)
       try removeStateFolder()
     }
-    data.readOnly.removeIfEmpty()
-    data.readOnly.parent.removeIfEmpty()
+    data.removeIfEmpty()
     for folder in [data.readOnly, state.readOnly] {
       wallet.warnIfFails("listing what is left") {
         let left = try folder.names()
@@ -94,7 +94,6 @@ extension LockedWallet {
   /// Removes the lock, and then the folder if nothing else is in it.
   func removeStateFolder() throws {
     try state.remove(FileLock.fileName)
-    state.readOnly.removeIfEmpty()
-    state.readOnly.parent.removeIfEmpty()
+    state.removeIfEmpty()
   }
 }

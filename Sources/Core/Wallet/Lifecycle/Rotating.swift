@@ -2,6 +2,7 @@ import Pin
 import Platform
 import SeedPhrase
 import Sodium
+import WalletFormats
 
 /// What a rotation leaves the owner with.
 package struct RotationResult {
@@ -52,7 +53,7 @@ extension LockedWallet {
     if let history = files.history().value { return history }
     if case .unreadable(let error) = files.history() {
       wallet.warn(.unfinished(step: "carrying the history over", error))
-      try data.moveAside(History.name)
+      try data.moveAside(DataFile.history.name)
     }
     return try readHistoryToReplace()
   }

@@ -2,6 +2,7 @@ import Pin
 import Platform
 import SeedPhrase
 import Sodium
+import WalletFormats
 
 extension Wallet {
   /// `beforeCommit` runs when nothing but the commit is left. If it throws, nothing is saved.
@@ -15,7 +16,7 @@ extension Wallet {
       seedSlot: seedSlot)
     try withNewWallet { locked in
       try locked.carryOut(commit) {
-        try location.data.create()
+        try locked.data.create()
         try locked.save(SecretsFile(seedSlot: seedSlot, walletKey: walletKey))
         try beforeCommit()
       }
@@ -30,15 +31,14 @@ extension Wallet {
         // These would be of an earlier wallet, or of a try that never committed.
         try locked.discardStaged()
         try locked.forgetBackups()
-        try locked.data.eraseContent(of: SecretsFile.name)
-        if !files.history().isMissing { try locked.data.moveAside(History.name) }
+        try locked.data.eraseContent(of: DataFile.secrets.name)
+        if !files.history().isMissing { try locked.data.moveAside(DataFile.history.name) }
         try commit(locked)
       } catch {
         warnIfFails("cleaning up") {
           guard try !exists() else { return }
-          try locked.data.eraseContent(of: SecretsFile.name)
-          location.data.removeIfEmpty()
-          location.data.parent.removeIfEmpty()
+          try locked.data.eraseContent(of: DataFile.secrets.name)
+          locked.data.removeIfEmpty()
         }
         throw error
       }

@@ -1,6 +1,7 @@
 import Platform
 import SeedPhrase
 import Sodium
+import WalletFormats
 
 /// What the right phrase yields. Nothing but `Wallet.recover` makes one.
 package struct Recovery {

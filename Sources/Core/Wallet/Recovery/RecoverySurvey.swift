@@ -3,6 +3,7 @@ import Coding
 import Lockout
 import Platform
 import Sodium
+import WalletFormats
 
 /// What is left of a wallet's files. Recovery looks once, here, and decides from that.
 struct RecoverySurvey {
@@ -20,15 +21,22 @@ struct RecoverySurvey {
   /// Throws only if a later pinctl wrote one of the files, since recovery would overwrite it.
   init(of files: WalletFiles) throws {
     let (data, state) = (files.location.data, files.location.state)
-    let storedKeys = data.read(KeysFile.name)
-    keys = storedKeys.decoded(KeysFile.init(stored:))
-    secrets = files.storedSecrets()
+    let stored = DataFile.allCases.filter(\.isReplacedByReset).map {
+      ($0, data.readStored($0.name))
+    }
+    let content = { (file: DataFile) in stored.first { $0.0 == file }?.1 ?? .missing }
+    keys = content(.keys).decoded(KeysFile.init(stored:))
+    secrets = content(.secrets)
 
     // The data folder's slots come first: a backup that was restored over a new wallet with the
     // same phrase is the one that is wanted.
-    try salvageSeedSlot(from: storedKeys, format: KeysFile.format)
-    try salvageSeedSlot(from: secrets, format: SecretsFile.format)
-    try note(data.read(LockoutFile.name), format: LockoutFile.format)
+    for (file, content) in stored {
+      if file.isUnderWalletKey {
+        try salvageSeedSlot(from: content, format: file.format)
+      } else {
+        try note(content, format: file.format)
+      }
+    }
     for name in listing(state.names) {
       if name.hasSuffix(FileBackend.suffix) {
         try note(state.read(name), format: Counter.format)
@@ -37,12 +45,12 @@ struct RecoverySurvey {
       }
     }
     movedAsideSecrets = listing { () throws(SystemError) in
-      try data.movedAsideNames(of: SecretsFile.name)
+      try data.movedAsideNames(of: DataFile.secrets.name)
     }
     if seedSlots.isEmpty {
       // An earlier reset that was cut short may have left the only slot in one of these.
       let movedAsideKeys = listing { () throws(SystemError) in
-        try data.movedAsideNames(of: KeysFile.name)
+        try data.movedAsideNames(of: DataFile.keys.name)
       }
       for name in movedAsideKeys + movedAsideSecrets {
         try salvageSeedSlot(from: data.readStored(name), format: KeysFile.format)
@@ -54,7 +62,7 @@ struct RecoverySurvey {
     } else if let slot = secrets.decoded(SeedSlot.init(salvagedFrom:)).value, !files.hasStagedFiles,
       enrolments.contains(where: { $0.isCommitted && $0.seedSlot == slot })
     {
-      // So does one that lacks only its `keys`. One from before a rotation must not undo that.
+      // Only `keys` is amiss. It may be from before a rotation, which its slot must not undo.
       seedSlots = [slot]
     }
   }

@@ -1,6 +1,7 @@
 import Coding
 import Platform
 import Sodium
+import WalletFormats
 
 /// What a reset will do to the files. Making a plan changes nothing.
 struct ResetPlan {

@@ -1,6 +1,7 @@
 import Pin
 import Platform
 import Sodium
+import WalletFormats
 
 /// What a reset did with the secrets.
 package struct ResetResult {
@@ -42,7 +43,7 @@ extension Wallet {
       // Act. `secrets` is put right after the commit, so that a failure before it changes nothing.
       try locked.carryOut(commit) {
         try beforeCommit()
-        try location.data.create()
+        try locked.data.create()
         if survey.current == nil || plan.replacementSecrets != nil { try locked.forgetBackups() }
       }
       if survey.enrolments.contains(where: { $0.isCommitted && $0.seedSlot != recovery.seedSlot }),
@@ -65,7 +66,7 @@ extension Wallet {
 extension LockedWallet {
   fileprivate func repairSecrets(by plan: ResetPlan) throws -> ResetResult {
     var unused = plan.unusedCopies
-    if plan.movesSecretsAside, let aside = try data.moveAside(SecretsFile.name) {
+    if plan.movesSecretsAside, let aside = try data.moveAside(DataFile.secrets.name) {
       warnOfMove(to: aside)
       unused.insert(aside, at: 0)
     }
@@ -85,9 +86,8 @@ extension LockedWallet {
     guard let current = try? WalletSnapshot(reading: files),
       current.isAuthentic(underWalletKey: walletKey)
     else { return nil }
-    let counts = try? current.readCounts(in: wallet) {
-      try wallet.backends.reader(for: current.settings.backend, state: state.readOnly)
-    }
+    let backend = wallet.backends.reader(for: current.settings.backend, state: state.readOnly)
+    let counts = try? current.readCounts(in: wallet, from: backend)
     // A reset must work without its backend.
     return counts?.decision.failures ?? files.lockout(of: current.enrolment).value?.failures
   }

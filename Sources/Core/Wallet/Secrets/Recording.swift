@@ -1,5 +1,6 @@
 import Coding
 import Platform
+import WalletFormats
 
 extension Wallet {
   /// A detail is nil if it does not open.
@@ -11,7 +12,7 @@ extension Wallet {
   }
 
   /// Records what a right PIN is about to be used for.
-  package func record(_ uses: [(kind: Event.Kind, detail: String)], _ unlocked: Unlocked) {
+  func record(_ uses: [(kind: Event.Kind, detail: String)], _ unlocked: Unlocked) {
     warnIfFails(LockedWallet.recordingStep) {
       try withLock { locked in
         // After a rotation by another process, nothing new may be sealed under the old key.
@@ -47,14 +48,14 @@ extension LockedWallet {
       var history = try readHistoryToReplace()
       change(&history, wallet.clock.date)
       // Without an fsync of the folder, a power cut may cost this event, and never the file.
-      _ = try history.stored.withBytes { try data.renameIntoPlace(History.name, with: $0) }
+      _ = try history.stored.withBytes { try data.renameIntoPlace(DataFile.history.name, with: $0) }
     }
   }
 
   /// One that is damaged is moved aside, and a new one begins.
   func readHistoryToReplace() throws -> History {
     let stored = files.history()
-    if case .malformed = stored, let aside = try data.moveAside(History.name) {
+    if case .malformed = stored, let aside = try data.moveAside(DataFile.history.name) {
       warnOfMove(to: aside)
     }
     return try stored.valueUnlessLost() ?? History()

@@ -1,43 +1,7 @@
 import Coding
 import Platform
 import Sodium
-
-/// Where an enrolment is in its life. Only this file can look inside a phase or make one, so every
-/// transition is a method of `EnrolmentStore`. docs/architecture.md has the picture.
-struct EnrolmentPhase {
-  fileprivate enum Stage: UInt8 {
-    /// Written before the commit. It is in use only if `keys` names it.
-    case pending
-    case live
-    /// The limit was reached, and the backend has given up the share.
-    case blocked
-    /// Replaced. It opens nothing, and stays only until the backend has let go of it.
-    case retiring
-  }
-
-  fileprivate var stage: Stage = .pending
-
-  /// Every enrolment starts as pending.
-  init() {}
-  init(from reader: inout Reader) throws { stage = try reader.choice() }
-
-  func write(to writer: Writer) { writer.choice(stage) }
-}
-
-extension Enrolment {
-  var isPending: Bool { phase.stage == .pending }
-  var isBlocked: Bool { phase.stage == .blocked }
-  var isRetiring: Bool { phase.stage == .retiring }
-  /// Whether its commit finished, and no later one has replaced it.
-  var isCommitted: Bool { phase.stage == .live || phase.stage == .blocked }
-
-  /// Whether this has no use once `current` is in force. Another wallet that had this name keeps its
-  /// enrolment, which may hold its only seed slot.
-  func isSuperseded(by current: Enrolment) -> Bool {
-    id != current.id
-      && (id == current.predecessorID || !isCommitted || seedSlot == current.seedSlot)
-  }
-}
+import WalletFormats
 
 /// Reads the enrolments in a wallet's state folder.
 struct Enrolments {
@@ -87,7 +51,7 @@ struct Enrolments {
   }
 }
 
-/// Moves enrolments from phase to phase.
+/// Moves enrolments from phase to phase. Nothing else saves one.
 struct EnrolmentStore {
   let folder: LockedFolder
   let enrolments: Enrolments
@@ -110,14 +74,20 @@ struct EnrolmentStore {
         enrolment.sharesBackend(with: other)
         && other.settings.value.backend != enrolment.settings.value.backend
       if hasMoved { other.settings = enrolment.settings }
-      if hasMoved || !other.isRetiring { try move(&other, to: .retiring) }
+      if hasMoved || !other.isRetiring {
+        other.markRetiring()
+        try save(other)
+      }
     }
-    try move(&enrolment, to: .live)
+    enrolment.markLive()
+    try save(enrolment)
   }
 
   /// Live → blocked, once the share is destroyed.
   func markBlocked(_ enrolment: inout Enrolment) throws {
-    if !enrolment.isBlocked { try move(&enrolment, to: .blocked) }
+    guard !enrolment.isBlocked else { return }
+    enrolment.markBlocked()
+    try save(enrolment)
   }
 
   /// Pending or retiring → gone, once the backend has let go of it.
@@ -127,11 +97,6 @@ struct EnrolmentStore {
   func setFingerprint(_ fingerprint: Fingerprint, in enrolment: inout Enrolment) throws {
     guard fingerprint != enrolment.fingerprint else { return }
     enrolment.fingerprint = fingerprint
-    try save(enrolment)
-  }
-
-  private func move(_ enrolment: inout Enrolment, to stage: EnrolmentPhase.Stage) throws {
-    enrolment.phase.stage = stage
     try save(enrolment)
   }
 

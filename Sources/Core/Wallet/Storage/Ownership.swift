@@ -3,23 +3,20 @@ import Coding
 import Lockout
 import Platform
 import Sodium
+import WalletFormats
 
 /// Which entries of a wallet's folders pinctl wrote. It removes no others: a folder may be a link to
 /// one that other programs use too.
 extension WalletFiles {
   /// Those in the data folder, drafts and moved-aside files included.
   func ownDataNames() throws -> [String] {
-    let names = [
-      KeysFile.name, LockoutFile.name, SecretsFile.name, History.name, Staged.secrets,
-      Staged.history,
-    ]
-    return try ownNames(in: location.data, isOwnName: names.contains)
+    try ownNames(in: location.data) { DataFile(rawValue: $0) != nil }
   }
 
   /// The moved-aside files that hold something under a wallet key.
   func movedAsideNames() throws -> [String] {
     try ownDataNames().filter { name in
-      StrayName.original(ofMovedAside: name).map { $0 != LockoutFile.name } ?? false
+      StrayName.original(ofMovedAside: name).flatMap(DataFile.init)?.isUnderWalletKey == true
     }
   }
 
@@ -50,7 +47,7 @@ extension WalletFiles {
   /// A copy of a folder of links leads to the original's own files. Writing or erasing through those
   /// links would ruin the original, so a copy that has no enrolment of its own is refused.
   func refuseLinksToAnotherWallet() throws {
-    let path = location.data.path(of: KeysFile.name)
+    let path = location.data.path(of: DataFile.keys.name)
     guard let id = keys().value?.enrolmentID, try Path.kind(of: path) == .link,
       enrolments.read(Enrolment.fileName(id: id)).isMissing
     else { return }
@@ -58,7 +55,7 @@ extension WalletFiles {
     for folderID in try roots.state.names()
     where Path.isFile(roots.state.subfolder(folderID).path(of: Enrolment.fileName(id: id))) {
       let name = StateFolderSearch.walletName(inFolderID: folderID)
-      let theirs = roots.data.subfolder(name).path(of: KeysFile.name)
+      let theirs = roots.data.subfolder(name).path(of: DataFile.keys.name)
       if name != location.name, Path.isSameFile(theirs, path) {
         throw WalletError.linksToAnotherWallet(name: name)
       }

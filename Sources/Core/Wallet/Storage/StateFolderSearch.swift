@@ -1,6 +1,7 @@
 import Coding
 import Platform
 import Sodium
+import WalletFormats
 
 /// Finds the state folder that belongs to a data folder.
 ///
@@ -36,7 +37,7 @@ struct StateFolderSearch {
     let all = existing.filter { $0 == spelledID } + others
 
     // The one in use has the enrolment that `keys` names. Whoever reads `keys` next reports its faults.
-    guard let keys = data.read(KeysFile.name).decoded(KeysFile.init(stored:)).value else {
+    guard let keys = data.read(DataFile.keys.name).decoded(KeysFile.init(stored:)).value else {
       return all
     }
     let isInUse = { (id: String) in

@@ -3,6 +3,7 @@ import Coding
 import Lockout
 import Platform
 import Sodium
+import WalletFormats
 
 /// `keys` and the enrolment that it names, as they were at one moment. It can only read.
 struct WalletSnapshot {
@@ -22,9 +23,9 @@ struct WalletSnapshot {
   }
 
   /// Reads both counts, and returns pinctl's own with what the rules make of the two.
-  /// `ifLikelyReady` may run while the backend is asked, if pinctl's own count would allow a guess.
+  /// `meanwhile` may run while the backend is asked, if pinctl's own count would allow a guess.
   func readCounts(
-    in wallet: Wallet, ifLikelyReady: () -> Void = {}, backend: () throws -> any BackendReader
+    in wallet: Wallet, from backend: any BackendReader, meanwhile: () -> Void = {}
   ) throws -> (
     stored: LockoutEntry?, decision: LockoutRules.Decision
   ) {
@@ -40,8 +41,8 @@ struct WalletSnapshot {
     // A wallet that its own count blocks can say so without its backend.
     let alone = try decide(stored, nil)
     if alone.state == .blocked { return (stored, alone) }
-    let tally = try backend().countIfReadable(enrolment.handle) {
-      if stored != nil, alone.state == .ready { ifLikelyReady() }
+    let tally = try backend.countIfReadable(enrolment.handle) {
+      if stored != nil, alone.state == .ready { meanwhile() }
     }
     if tally == nil { wallet.warn(.countUnreadable) }
     return (stored, try decide(stored, tally))

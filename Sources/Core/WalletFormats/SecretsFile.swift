@@ -3,32 +3,36 @@ import Sodium
 
 /// The data folder's `secrets`. Values are sealed one by one, so only the one asked for is opened.
 package struct SecretsFile {
+  package enum Failure: Error {
+    case unknownName, nameTaken, full, valueAltered
+  }
+
   package static let countLimit: Int = 1000
   package static let valueLimit: Int = 64 << 10
-  static let name: String = "secrets"
-  static let format: StoredFormat = StoredFormat(letter: "S", version: 1)
-  static let sizeLimit: Int = countLimit * (valueLimit + 256)
+  package static let format: StoredFormat = StoredFormat(letter: "S", version: 1)
+  package static let sizeLimit: Int = countLimit * (valueLimit + 256)
 
-  let seedSlot: SeedSlot
+  package let seedSlot: SeedSlot
   private let namesKey: Key
   private let valuesKey: Key
   package private(set) var names: [String] = []
   private var sealedValues: [Slice<SecretBytes>] = []
 
-  init(seedSlot: SeedSlot, walletKey: Key) {
+  package init(seedSlot: SeedSlot, walletKey: Key) {
     self.seedSlot = seedSlot
     namesKey = walletKey.derive("pinctl secret names")
     valuesKey = walletKey.derive("pinctl secret values")
   }
 
-  init(stored: SecretBytes, walletKey: Key) throws {
+  package init(stored: SecretBytes, walletKey: Key) throws {
     self = try SecretsFile.format.decode(stored) { reader, _ in
       try SecretsFile(from: &reader, walletKey: walletKey)
     }
   }
 
   /// What an intact file tells without a key. It is empty if no value follows the sealed names.
-  static func outline(of stored: SecretBytes) throws -> (seedSlot: SeedSlot, isEmpty: Bool) {
+  package static func outline(of stored: SecretBytes) throws -> (seedSlot: SeedSlot, isEmpty: Bool)
+  {
     try format.decode(stored) { reader, _ in
       let slot = try SeedSlot(from: &reader)
       _ = try reader.sized()
@@ -45,7 +49,7 @@ package struct SecretsFile {
     sealedValues = try names.map { _ in try reader.sized() }
   }
 
-  var stored: SecretBytes {
+  package var stored: SecretBytes {
     let list = Writer { writer in
       writer.number(names.count)
       for name in names { writer.text(name) }
@@ -58,9 +62,9 @@ package struct SecretsFile {
   }
 
   package func value(named name: String) throws -> SecretBytes {
-    guard let index = names.firstIndex(of: name) else { throw WalletError.unknownSecret }
+    guard let index = names.firstIndex(of: name) else { throw Failure.unknownName }
     guard let value = valuesKey.open(Array(sealedValues[index]), context: Array(name.utf8)) else {
-      throw WalletError.damaged(.secretsAltered)
+      throw Failure.valueAltered
     }
     return value
   }
@@ -70,22 +74,22 @@ package struct SecretsFile {
 
   package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool) throws {
     if names.contains(name) {
-      guard replacing else { throw WalletError.secretExists }
+      guard replacing else { throw Failure.nameTaken }
       try remove(name)
     }
-    guard names.count < SecretsFile.countLimit else { throw WalletError.tooManySecrets }
+    guard names.count < SecretsFile.countLimit else { throw Failure.full }
     let index = names.firstIndex { $0 > name } ?? names.count
     names.insert(name, at: index)
     sealedValues.insert(
       SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))[...], at: index)
   }
 
-  mutating func add(contentsOf other: SecretsFile) throws {
+  package mutating func add(contentsOf other: SecretsFile) throws {
     for name in other.names { try set(name, to: try other.value(named: name), replacing: false) }
   }
 
   package mutating func remove(_ name: String) throws {
-    guard let index = names.firstIndex(of: name) else { throw WalletError.unknownSecret }
+    guard let index = names.firstIndex(of: name) else { throw Failure.unknownName }
     names.remove(at: index)
     sealedValues.remove(at: index)
   }

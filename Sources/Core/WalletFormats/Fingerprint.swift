@@ -4,7 +4,7 @@ import Sodium
 /// A fingerprint answers yes or no and holds no key, so it never yields an `Unlocked`.
 package struct Fingerprint: Equatable, Sendable {
   package static let missLimit: Int = 5
-  static let off: Fingerprint = Fingerprint(isEnabled: false, misses: 0)
+  package static let off: Fingerprint = Fingerprint(isEnabled: false, misses: 0)
 
   package enum Outcome: Equatable {
     case match, miss, disabled, suspended
@@ -13,25 +13,25 @@ package struct Fingerprint: Equatable, Sendable {
   }
 
   package var isEnabled: Bool
-  var misses: Int
+  package var misses: Int
   /// Under the wallet key, so that only the owner can have turned it on. Empty while it is off.
   private var ownersTag: [UInt8] = []
   /// Version 1 of the enrolment had no tag, so there "on" may or may not be the owner's word.
-  private(set) var predatesTags: Bool = false
+  package private(set) var predatesTags: Bool = false
 
   package var isSuspended: Bool { misses >= Fingerprint.missLimit }
 
-  static func on(for enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
+  package static func on(for enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
     let tag = walletKey.derive("pinctl fingerprint").tag(for: enrolmentID)
     return Fingerprint(isEnabled: true, misses: 0, ownersTag: tag)
   }
 
   /// The same choice, with no misses and with the tag for this enrolment.
-  func carried(to enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
+  package func carried(to enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
     isEnabled ? .on(for: enrolmentID, walletKey: walletKey) : .off
   }
 
-  func isOwnersChoice(in enrolmentID: [UInt8], walletKey: Key) -> Bool {
+  package func isOwnersChoice(in enrolmentID: [UInt8], walletKey: Key) -> Bool {
     Digest.areEqual(ownersTag, carried(to: enrolmentID, walletKey: walletKey).ownersTag)
   }
 }

@@ -15,15 +15,23 @@ package struct Event {
   package let kind: Kind
   /// Seconds since 1970. Nil for a failure that was counted and not recorded.
   package let time: Int?
+  /// The kind and the time as they are stored. The detail's seal covers them, so that it cannot be
+  /// moved to another event.
+  private let heading: [UInt8]
   /// Empty if there is no detail.
   private var sealedDetail: [UInt8] = []
 
-  init(_ kind: Kind, at time: Int?) {
+  package init(_ kind: Kind, at time: Int?) {
     self.kind = kind
     self.time = time
+    let writer = Writer()
+    writer.choice(kind)
+    writer.flag(time != nil)
+    if let time { writer.date(time) }
+    heading = Array(writer.bytes)
   }
 
-  init(_ kind: Kind, at time: Int?, detail: String, walletKey: Key) {
+  package init(_ kind: Kind, at time: Int?, detail: String, walletKey: Key) {
     self.init(kind, at: time)
     guard !detail.isEmpty else { return }
     let plain = SecretBytes(detail.utf8.prefix(Event.detailLimit))
@@ -31,30 +39,23 @@ package struct Event {
   }
 
   init(from reader: inout Reader) throws {
+    let start = reader
     kind = try reader.choice()
     time = try reader.flag() ? try reader.date() : nil
+    heading = reader.bytes(since: start)
     sealedDetail = Array(try reader.sized())
   }
 
   func write(to writer: Writer) {
-    writeHeading(to: writer)
+    writer.fixed(heading)
     writer.sized(sealedDetail)
   }
 
   /// Nil if the event was altered, or is another wallet's.
-  func detail(_ walletKey: Key) -> String? {
+  package func detail(_ walletKey: Key) -> String? {
     guard !sealedDetail.isEmpty else { return "" }
     return Event.key(from: walletKey).open(sealedDetail, context: heading)
       .map { String(decoding: $0, as: UTF8.self) }
-  }
-
-  /// The seal covers it, so that a detail cannot be moved to another kind or time.
-  private var heading: [UInt8] { Array(Writer(writeHeading).bytes) }
-
-  private func writeHeading(to writer: Writer) {
-    writer.choice(kind)
-    writer.flag(time != nil)
-    if let time { writer.date(time) }
   }
 
   private static func key(from walletKey: Key) -> Key { walletKey.derive("pinctl history") }

@@ -3,15 +3,13 @@ import Sodium
 /// Signs in minisign's prehashed format, with a key that follows from the wallet key alone.
 package struct Minisign {
   /// `Ed`, an 8-byte key id, and the Ed25519 key.
-  static let publicKeySize: Int = 42
+  package static let publicKeySize: Int = 42
 
   private let key: SigningKey
 
-  init(walletKey: Key) { key = SigningKey(seed: walletKey.derive("pinctl signing")) }
+  package init(walletKey: Key) { key = SigningKey(seed: walletKey.derive("pinctl signing")) }
 
-  package init(_ unlocked: Unlocked) { self.init(walletKey: unlocked.walletKey) }
-
-  var publicKey: [UInt8] { Array("Ed".utf8) + keyID + key.publicKey }
+  package var publicKey: [UInt8] { Array("Ed".utf8) + keyID + key.publicKey }
 
   /// What `minisign -p` reads.
   package static func publicKeyFile(_ publicKey: [UInt8]) -> String {

@@ -10,17 +10,27 @@ package struct BackupFile {
   }
 
   package static let sizeLimit: Int = 80 << 20
-  static let format: StoredFormat = StoredFormat(letter: "B", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "B", version: 1)
 
-  let seedSlot: SeedSlot
+  package let seedSlot: SeedSlot
   /// Seconds since 1970.
   package let time: Int
-  let settings: TaggedSettings
-  let history: History
+  package let settings: TaggedSettings
+  package let history: History
   /// The wallet's `secrets`, byte for byte.
-  let secrets: SecretBytes
+  package let secrets: SecretBytes
 
-  var secretsChecksum: [UInt8] { Array(secrets.suffix(Digest.size)) }
+  package init(
+    seedSlot: SeedSlot, time: Int, settings: TaggedSettings, history: History, secrets: SecretBytes
+  ) {
+    self.seedSlot = seedSlot
+    self.time = time
+    self.settings = settings
+    self.history = history
+    self.secrets = secrets
+  }
+
+  package var secretsChecksum: [UInt8] { Array(secrets.suffix(Digest.size)) }
 
   package var stored: SecretBytes {
     let contents = Writer { writer in

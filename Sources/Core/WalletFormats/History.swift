@@ -7,18 +7,17 @@ import Sodium
 /// sealed under the wallet key.
 package struct History {
   package static let eventLimit: Int = 1000
-  static let name: String = "pin-history"
-  static let format: StoredFormat = StoredFormat(letter: "H", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "H", version: 1)
 
-  private(set) var events: [Event] = []
+  package private(set) var events: [Event] = []
   /// How many of the latest `wrongPin` events no right PIN or reset has followed yet.
   private var openFailures: Int = 0
 
-  init() {}
+  package init() {}
 
   /// When it is full, the most frequent kind loses its oldest event. So a flood of one kind cannot
   /// push the others out.
-  mutating func add(_ event: Event) {
+  package mutating func add(_ event: Event) {
     events.append(event)
     guard events.count > History.eventLimit else { return }
     var counts: [Event.Kind: Int] = [:]
@@ -30,14 +29,14 @@ package struct History {
   }
 
   /// `failures` is the wallet's count, this one included.
-  mutating func addWrongPin(failures: Int, at time: Int) {
+  package mutating func addWrongPin(failures: Int, at time: Int) {
     catchUp(with: failures - 1)
     add(Event(.wrongPin, at: time))
     openFailures += 1
   }
 
   /// A block may be resumed many times, and is recorded once.
-  mutating func addBlock(failures: Int, hasWiped: Bool, at time: Int) {
+  package mutating func addBlock(failures: Int, hasWiped: Bool, at time: Int) {
     catchUp(with: failures)
     let sinceLastFailure = events.reversed().prefix { $0.kind != .wrongPin }.map(\.kind)
     if !sinceLastFailure.contains(.blocked) { add(Event(.blocked, at: time)) }
@@ -46,14 +45,14 @@ package struct History {
 
   /// At a right PIN or a reset. `failures` is the count that it clears, or nil if that is lost.
   @discardableResult
-  mutating func closeFailures(counted failures: Int?) -> PastFailures {
+  package mutating func closeFailures(counted failures: Int?) -> PastFailures {
     if let failures { catchUp(with: failures) }
     let closed = events.filter { $0.kind == .wrongPin }.suffix(openFailures)
     defer { openFailures = 0 }
     return PastFailures(count: openFailures, times: closed.compactMap(\.time))
   }
 
-  mutating func sealDetails(under newKey: Key, insteadOf oldKey: Key) {
+  package mutating func sealDetails(under newKey: Key, insteadOf oldKey: Key) {
     events = events.map { event in
       Event(event.kind, at: event.time, detail: event.detail(oldKey) ?? "", walletKey: newKey)
     }
@@ -69,7 +68,7 @@ package struct History {
 }
 
 extension History {
-  init(stored: SecretBytes) throws {
+  package init(stored: SecretBytes) throws {
     self = try History.format.decode(stored) { reader, _ in try History(from: &reader) }
   }
 
@@ -80,7 +79,7 @@ extension History {
     }
   }
 
-  var stored: SecretBytes { History.format.encode(write) }
+  package var stored: SecretBytes { History.format.encode(write) }
 
   func write(to writer: Writer) {
     writer.number(openFailures)
@@ -91,9 +90,14 @@ extension History {
 
 /// The failures that a right PIN or a reset has cleared.
 package struct PastFailures: Equatable, Sendable {
-  static let none: PastFailures = PastFailures(count: 0, times: [])
+  package static let none: PastFailures = PastFailures(count: 0, times: [])
 
   package let count: Int
   /// Of those that were recorded, oldest first.
   package let times: [Int]
+
+  package init(count: Int, times: [Int]) {
+    self.count = count
+    self.times = times
+  }
 }

@@ -8,16 +8,16 @@ import Sodium
 ///
 /// It comes first in `keys`, `secrets` and each enrolment, with a checksum of its own, so that
 /// any one of them is enough for recovery even if the rest of that file is ruined.
-struct SeedSlot: Equatable {
+package struct SeedSlot: Equatable {
   /// Fixed for good: a phrase has at least 128 bits, and must open on the smallest machine.
   private static let cost: HashCost = HashCost(mebibytes: 19, passes: 2)
-  static let idSize: Int = 16
-  static let size: Int = Argon2id.saltSize + Key.size + Key.sealOverhead + idSize
+  package static let idSize: Int = 16
+  package static let size: Int = Argon2id.saltSize + Key.size + Key.sealOverhead + idSize
 
   private let salt: [UInt8]
   private let sealed: [UInt8]
 
-  init(walletKey: Key, phrase: Phrase) throws {
+  package init(walletKey: Key, phrase: Phrase) throws {
     salt = Random.bytes(Argon2id.saltSize)
     sealed = try SeedSlot.key(for: phrase, salt: salt).seal(walletKey)
   }
@@ -29,19 +29,19 @@ struct SeedSlot: Equatable {
   }
 
   /// Reads the slot alone, whatever has become of the rest of the file.
-  init(salvagedFrom file: SecretBytes) throws {
+  package init(salvagedFrom file: SecretBytes) throws {
     var reader = Reader(file.dropFirst(StoredFormat.headerSize))
     try self.init(from: &reader)
   }
 
   func write(to writer: Writer) { writer.fixed(salt + sealed + id) }
 
-  func open(with phrase: Phrase) throws -> Key? {
+  package func open(with phrase: Phrase) throws -> Key? {
     try SeedSlot.key(for: phrase, salt: salt).openKey(sealed)
   }
 
   /// Its checksum, which also tells it from any other slot.
-  var id: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.idSize) }
+  package var id: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.idSize) }
 
   private static func key(for phrase: Phrase, salt: [UInt8]) throws -> Key {
     try Argon2id.hash(phrase.canonical, salt: salt, cost: cost).derive("pinctl seed slot")

@@ -14,7 +14,7 @@ package struct Settings: Equatable, Sendable {
 
   package init() {}
 
-  init(from reader: inout Reader) throws {
+  package init(from reader: inout Reader) throws {
     policy = try Policy(from: &reader)
     wipesAtLimit = try reader.flag()
     cost = HashCost(
@@ -24,7 +24,7 @@ package struct Settings: Equatable, Sendable {
     backend = try BackendSettings(from: &reader)
   }
 
-  func write(to writer: Writer) {
+  package func write(to writer: Writer) {
     policy.write(to: writer)
     writer.flag(wipesAtLimit)
     writer.number(cost.mebibytes)
@@ -36,26 +36,26 @@ package struct Settings: Equatable, Sendable {
 
 /// Settings with a tag under the wallet key. Recovery has no device key to go by, and planted
 /// settings could lower the hash cost or name a TCTI that runs a command.
-struct TaggedSettings {
-  let value: Settings
-  private let tag: [UInt8]
+package struct TaggedSettings {
+  package let value: Settings
+  private let tagged: TaggedBytes
 
-  init(_ value: Settings, walletKey: Key) {
+  package init(_ value: Settings, walletKey: Key) {
     self.value = value
-    tag = walletKey.derive("pinctl settings").tag(for: Array(Writer(value.write).bytes))
+    tagged = TaggedBytes(Writer(value.write), under: TaggedSettings.tagKey(from: walletKey))
   }
 
   init(from reader: inout Reader) throws {
+    let start = reader
     value = try Settings(from: &reader)
-    tag = try reader.fixed(Digest.size)
+    tagged = try TaggedBytes(readSince: start, tagFrom: &reader)
   }
 
-  func write(to writer: Writer) {
-    value.write(to: writer)
-    writer.fixed(tag)
+  func write(to writer: Writer) { tagged.write(to: writer) }
+
+  package func isAuthentic(under walletKey: Key) -> Bool {
+    tagged.isAuthentic(under: TaggedSettings.tagKey(from: walletKey))
   }
 
-  func isAuthentic(under walletKey: Key) -> Bool {
-    Digest.areEqual(tag, TaggedSettings(value, walletKey: walletKey).tag)
-  }
+  private static func tagKey(from walletKey: Key) -> Key { walletKey.derive("pinctl settings") }
 }

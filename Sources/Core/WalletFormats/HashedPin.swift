@@ -4,7 +4,7 @@ import Sodium
 
 /// The two keys that a PIN yields. Neither says whether the PIN is right.
 package struct HashedPin {
-  let salt: [UInt8]
+  package let salt: [UInt8]
   /// Goes to the backend.
   package let proof: Key
   /// Never leaves the process, so the backend cannot open the PIN slot by itself.
