@@ -1,4 +1,5 @@
 // swift-tools-version: 6.1
+import Foundation
 import PackageDescription
 
 // Each target lists every module that it imports, and Scripts/test.sh has the build check that.
@@ -29,8 +30,16 @@ let tunedLinking: LinkerSetting = .unsafeFlags([
   "-static-executable", "-Xlinker", "--wrap=mmap", "-Xlinker", "--wrap=munmap",
 ])
 
+/// Botan 2 is past its end of life, and serves only where there is no Botan 3, as on Debian 12.
+let botan: String = {
+  let probe = try? Process.run(
+    URL(filePath: "/usr/bin/env"), arguments: ["pkg-config", "--exists", "botan-3"])
+  probe?.waitUntilExit()
+  return probe?.terminationStatus == 0 ? "botan-3" : "botan-2"
+}()
+
 let c: [Target] = [
-  systemLibrary("CBotan", pkgConfig: "botan-2"),
+  systemLibrary("CBotan", pkgConfig: botan),
   systemLibrary("CCurl"),
   systemLibrary("CMicrohttpd"),
   systemLibrary("CSQLite"),
@@ -40,14 +49,14 @@ let c: [Target] = [
   systemLibrary("CSystemd"),
   systemLibrary("CTss2"),
   systemLibrary("CUtf8proc"),
-  systemLibrary("CYajl"),
   module("CHugePages", in: "C"),
+  module("CJSONReader", in: "C"),
   module("CPlatform", in: "C"),
 ]
 
 let core: [Target] = [
   module("PlainText", in: "Core"),
-  module("JSONOutput", in: "Core", imports: ["CYajl"]),
+  module("JSONOutput", in: "Core"),
   module("Platform", in: "Core", imports: ["CPlatform"]),
   module("Sodium", in: "Core", imports: ["CSodium", "Platform"]),
   module("Coding", in: "Core", imports: ["Platform", "Sodium"]),
@@ -57,7 +66,9 @@ let core: [Target] = [
   module("Pin", in: "Core", imports: ["SecretText", "Sodium"]),
   module(
     "Transaction", in: "Core",
-    imports: ["CBotan", "CSecp256k1", "CYajl", "PlainText", "SecretText", "Sodium"]),
+    imports: [
+      "CBotan", "CJSONReader", "CSecp256k1", "JSONOutput", "PlainText", "SecretText", "Sodium",
+    ]),
   module("Lockout", in: "Core", imports: ["Coding", "Platform", "Sodium"]),
   module("Backend", in: "Core", imports: ["Coding", "Lockout", "Platform", "Sodium"]),
   module(
@@ -135,7 +146,8 @@ var testing: [Target] = [
   tests(
     "CommandsTests",
     imports: [
-      "CommandLineKit", "Commands", "Lockout", "Platform", "Sodium", "TestSupport", "Wallet",
+      "CommandLineKit", "Commands", "JSONOutput", "Lockout", "Platform", "Sodium", "TestSupport",
+      "Wallet",
       "WalletFormats",
     ]),
   tests("CommandLineKitTests", imports: ["CommandLineKit"]),
@@ -159,7 +171,7 @@ var testing: [Target] = [
   tests("TerminalTests", imports: ["Terminal"]),
   tests(
     "TransactionTests",
-    imports: ["PlainText", "SecretText", "Sodium", "TestSupport", "Transaction"]),
+    imports: ["JSONOutput", "PlainText", "SecretText", "Sodium", "TestSupport", "Transaction"]),
   tests(
     "WalletTests",
     imports: [
@@ -180,4 +192,5 @@ if Context.environment["PINCTL_FUZZ"] != nil {
       ], path: "Tests/Fuzz"))
 }
 
-let package: Package = Package(name: "pinctl", targets: c + core + cli + server + helpers + testing)
+let package: Package = Package(
+  name: "pinctl", targets: c + core + cli + server + helpers + testing, cxxLanguageStandard: .cxx17)

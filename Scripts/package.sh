@@ -18,8 +18,10 @@ rm -rf dist && mkdir dist
 
 # The licences of what is linked in come from the very packages that were linked.
 notices() {
+  local botan=libbotan-2-dev
+  if pkg-config --exists botan-3; then botan=libbotan-3-dev; fi
   cat NOTICE
-  for package in libsodium-dev libutf8proc-dev libsecp256k1-dev libbotan-2-dev libyajl-dev libc6-dev; do
+  for package in libsodium-dev libutf8proc-dev libsecp256k1-dev "$botan" nlohmann-json3-dev libc6-dev; do
     printf '\n===== %s %s =====\n\n' "$package" "$(dpkg-query -W -f '${Version}' "$package")"
     cat "/usr/share/doc/$package/copyright"
   done

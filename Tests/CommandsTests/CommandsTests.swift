@@ -1,5 +1,6 @@
 import CommandLineKit
 import Foundation
+import JSONOutput
 import Lockout
 import Sodium
 import TestSupport
@@ -68,8 +69,8 @@ func onlyExecTurnsItsFailuresInto125(line: String, status: Int32) throws {
 
 @Test func anErrorIsDescribedAsWhatItIs() throws {
   let context = try context("verify")
-  #expect(context.describe(InputTooLong(limit: 256)).message.contains("limit of 256 bytes"))
-  let unknown = context.describe(TestFailure(rightPin))
+  #expect(context.wording.describe(InputTooLong(limit: 256)).message.contains("limit of 256 bytes"))
+  let unknown = context.wording.describe(TestFailure(rightPin))
   #expect(unknown.outcome == .ioError && unknown.message.contains("TestFailure"))
   #expect(!unknown.message.contains(rightPin))
 }
@@ -83,4 +84,12 @@ func onlyExecTurnsItsFailuresInto125(line: String, status: Int32) throws {
   #expect(
     try policy("set-pin --limit 4 --policy backoff")
       == Policy(delayAfter: 5, delay: 30, maxDelay: 3600, limit: 4))
+}
+
+@Test func jsonIsOneLineWithItsKeysInOrderAndItsTextEscaped() throws {
+  let value = JSON.object([
+    "b_c": .list([.number(-1), .number(nil), .flag(true)]), "b": .text("é/\"\n\u{1b}"),
+    "a": .text(nil),
+  ])
+  #expect(try value.encoded() == #"{"a":null,"b":"é/\"\n\u001b","b_c":[-1,null,true]}"#)
 }

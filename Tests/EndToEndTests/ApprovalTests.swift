@@ -140,6 +140,20 @@ private let pad = "Type or click"
     #expect(!terminal.output.contains(rightPin), "a PIN that is typed too early is not echoed")
   }
 
+  /// The writes are the rows of the preview, and then the prompt with the summary in it.
+  @Test(arguments: [1, 3, 5, 6])
+  func whatTheTerminalDidNotShowIsNeverApproved(failingWrite: Int) throws {
+    let box = try Sandbox(wallet: "")
+    try box.must("seq 2 > tx")
+    let terminal = try PseudoTerminal(
+      "strace -o trace -P /dev/tty -e inject=write:error=EIO:when=\(failingWrite) pinctl confirm tx --plain",
+      in: box)
+    try eventually("the write fails") { box.read("trace").contains("INJECTED") }
+    try terminal.type(rightPin + "\r")
+    #expect(try terminal.finish() == 74)
+    #expect(!box.has("tx.minisig"))
+  }
+
   @Test func amountAndRecipientStayBesideThePadInASmallWindow() throws {
     let box = try Sandbox(wallet: "")
     try box.write("tx", payment)

@@ -7,7 +7,7 @@ private let tpub =
 
 /// Whatever the bytes, no row may overflow its window or hold a control code.
 private func show(_ bytes: [UInt8], account: Account? = nil) {
-  let preview = Preview(bytes, account: account)
+  let preview = Preview(TransactionFile(bytes, account: account))
   for row in preview.rows(width: 30) {
     precondition(row.unicodeScalars.map(\.widestCellCount).reduce(0, +) <= 30)
     precondition(!row.utf8.contains { $0 < 0x20 })
@@ -32,7 +32,8 @@ extension Target {
       "\(version2)00\(coin)010e20\(txid)010f040000000000\(path)010308\(amount)0104\(change)00",
     ].map { hex("70736274ff" + $0) }
     for seed in seeds {
-      guard case .psbt = Transaction(seed) else { preconditionFailure("a seed is malformed") }
+      precondition(
+        Preview(TransactionFile(seed)).summary[0].hasPrefix("Pay"), "a seed is malformed")
     }
     return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) { show($0, account: known) }
   }

@@ -19,3 +19,10 @@ import Testing
   #expect(["a", "Z-9_x.y", longest].allSatisfy { $0.isPlainName })
   #expect(!["", ".a", "-a", "a/b", "a b", "a@b", "é", longest + "a"].contains { $0.isPlainName })
 }
+
+@Test func datesForProgramsAreInUTC() {
+  #expect(
+    [0, 1_798_225_614, 253_402_300_799].map(Timestamp.iso8601) == [
+      "1970-01-01T00:00:00Z", "2026-12-25T19:06:54Z", "9999-12-31T23:59:59Z",
+    ])
+}

@@ -1,3 +1,4 @@
+import JSONOutput
 import PlainText
 import Sodium
 import Testing
@@ -61,10 +62,27 @@ private struct Sample {
 }
 
 extension Preview {
+  init(
+    _ bytes: [UInt8], network: Network = .mainnet, account: Account? = nil, isWhole: Bool = false
+  ) {
+    self.init(TransactionFile(bytes, network: network, account: account), isWhole: isWhole)
+  }
+
+  /// A field of `transaction` in the JSON output.
+  subscript(field: String) -> JSON? {
+    if case .object(let fields)? = fields["transaction"] { fields[field] } else { nil }
+  }
+
   var codes: String { cautions.map(\.code.rawValue).joined(separator: " ") }
 
   fileprivate var change: [Payment.Change] {
-    if case .psbt(let payment) = transaction { payment.outputs.map(\.change) } else { [] }
+    guard case .list(let outputs)? = self["outputs"] else { return [] }
+    return outputs.compactMap {
+      guard case .object(let fields) = $0, case .text(let word?)? = fields["change"] else {
+        return nil
+      }
+      return Payment.Change(rawValue: word)
+    }
   }
 }
 

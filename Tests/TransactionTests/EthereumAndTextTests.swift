@@ -41,9 +41,14 @@ private func json(_ more: String) -> String { #"{"to":"\#(address)","chainId":1,
   (#"{"to":"alice","value":1}"#, "text", ""), (json(#""value":1"#) + " x", "text", "ambiguous"),
   (json(#""value":1,"#), "text", "ambiguous"),
   ("c0", "text", ""),
+  (json(#""value":-0"#), "text", "ambiguous"), (json(#""value":1,"memo":1e999"#), "ethereum", ""),
+  (#"{"t\u006f":"x","memo":1e9999}"#, "text", "ambiguous"),
+  (#"{"t\u006f":"x","memo":"\ud800"}"#, "text", "ambiguous"),
+  (#"{"memo":"\udc00"}"#, "text", "ambiguous"), (#"{"memo":"\ud83d\ude00"}"#, "text", ""),
+  (#"{"memo":"invalid string: surrogate"#, "text", ""),
 ])
 func jsonIsDecodedOnlyIfEveryReaderWouldAgree(text: String, kind: String, codes: String) {
-  #expect(preview(text).transaction.kind == kind && preview(text).codes == codes)
+  #expect(preview(text).kind == kind && preview(text).codes == codes)
 }
 
 @Test func aTokenTransferIsShownWithWhatTheFileHasBesides() {

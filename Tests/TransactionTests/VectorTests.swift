@@ -1,4 +1,5 @@
 import Foundation
+import JSONOutput
 import Sodium
 import TestSupport
 import Testing
@@ -45,16 +46,17 @@ struct PublishedVectors {
     #expect(vectors.count == count)
     for vector in vectors {
       let text = try #require(vector["base64"] as? String)
-      let (transaction, place) = (
-        Transaction(Array(text.utf8)), Comment(rawValue: "\(vector["case"] ?? text)")
-      )
-      switch transaction {
-      case .psbt(let payment):
+      let preview = Preview(Array(text.utf8))
+      let place = Comment(rawValue: "\(vector["case"] ?? text): \(preview.cautions)")
+      if preview.kind != "psbt" {
+        #expect(!text.hasPrefix("cHNidP") && vector["expect"] as? String == "invalid", place)
+      } else if preview.codes == "malformed" {
+        #expect(vector["expect"] as? String != "valid", place)
+      } else {
         #expect(vector["expect"] as? String == "valid", place)
-        #expect(vector["locktime"] as? Int ?? payment.locktime == payment.locktime, place)
-      case .malformedPSBT(let reason):
-        #expect(vector["expect"] as? String != "valid", "\(place): \(reason)")
-      default: #expect(!text.hasPrefix("cHNidP") && vector["expect"] as? String == "invalid", place)
+        if let locktime = vector["locktime"] as? Int {
+          #expect(preview["locktime"] == .number(locktime), place)
+        }
       }
     }
   }

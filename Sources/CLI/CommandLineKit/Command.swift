@@ -4,8 +4,7 @@ package struct Command: Sendable {
   let summary: String
   let details: String
   let arguments: [Argument]
-  /// Made on demand: all commands' options together would be a quarter of the work of a quick one.
-  private let makeOptions: @Sendable () -> [Option]
+  let options: [Option]
   /// What follows `--`, for a command that runs another.
   let tail: Argument?
   let example: String
@@ -13,20 +12,18 @@ package struct Command: Sendable {
 
   package init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
-    options: @autoclosure @escaping @Sendable () -> [Option] = [], tail: Argument? = nil,
+    options: [Option] = [], tail: Argument? = nil,
     example: String, subcommands: [Command] = []
   ) {
     self.name = name
     self.summary = summary
     self.details = details
     self.arguments = arguments
-    makeOptions = options
+    self.options = options + [.help]
     self.tail = tail
     self.example = example
     self.subcommands = subcommands
   }
-
-  var options: [Option] { makeOptions() + [.help] }
 }
 
 /// What the shell offers for a value.
@@ -95,15 +92,14 @@ extension [Option] {
 package struct CommandPath: Sendable {
   package let command: Command
   let parents: [Command]
-  /// The command's, made once.
-  let options: [Option]
 
   package init(_ command: Command) { self.init(command, parents: []) }
 
   private init(_ command: Command, parents: [Command]) {
-    (self.command, self.parents, options) = (command, parents, command.options)
+    (self.command, self.parents) = (command, parents)
   }
 
+  var options: [Option] { command.options }
   package var fullName: String { (parents + [command]).map(\.name).joined(separator: " ") }
   /// The words that lead here from the program.
   package var subcommandNames: [String] { (parents + [command]).dropFirst().map { $0.name } }

@@ -42,17 +42,17 @@ package enum Pinctl {
       let mayPrintJSON = command.run == nil || invocation.accepts(.json)
       let wantsJSON = mayPrintJSON && words.prefix { $0 != "--" }.contains(Option.json.name)
       context = Context(invocation, of: command, in: surroundings, wantsJSON: wantsJSON)
-      report = context.describe(usageError)
+      report = context.wording.describe(usageError)
     } else if let text = invocation.helpOrVersion {
       context = Context(invocation, of: command, in: surroundings, wantsJSON: false)
       report = Report(document: text)
     } else {
       guard let body = command.run else { preconditionFailure("the parser let a group through") }
       context = Context(invocation, of: command, in: surroundings, wantsJSON: invocation.has(.json))
-      do { report = try body(context) } catch { report = context.describe(error) }
+      do { report = try body(context) } catch { report = context.wording.describe(error) }
     }
 
-    report = context.print(report)
+    report = context.printer.print(report)
     if report.outcome != .ok, report.ownExitStatus == nil {
       report.ownExitStatus = command.failureStatus
     }

@@ -17,12 +17,12 @@ struct Subcommand: Sendable {
 
   init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
-    options: @autoclosure @escaping @Sendable () -> [Option] = [], tail: Argument? = nil,
+    options: [Option] = [], tail: Argument? = nil,
     example: String, subcommands: [Subcommand] = [],
     failureStatus: Int32? = nil, hasDefaultWallet: Bool = true, run: Body? = nil
   ) {
     syntax = Command(
-      name, summary, details: details, arguments: arguments, options: options(), tail: tail,
+      name, summary, details: details, arguments: arguments, options: options, tail: tail,
       example: example, subcommands: subcommands.map { $0.syntax })
     self.failureStatus = failureStatus
     self.hasDefaultWallet = hasDefaultWallet

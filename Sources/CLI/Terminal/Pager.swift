@@ -37,6 +37,7 @@ extension Terminal {
       let page = rest.prefix(max(1, size.rows - 1))
       rest = rest.dropFirst(page.count)
       for row in page { show(row) }
+      try checkAllWasShown()
       if rest.isEmpty, page.count + reserved <= size.rows { return true }
       let prompt =
         rest.isEmpty

@@ -34,6 +34,7 @@ package final class Terminal {
   private let byte: SecretBytes = SecretBytes()
   private var setupText: String = ""
   private var undoText: String = ""
+  private var writeFailure: (any Error)?
 
   /// Nil if the process has no terminal.
   package init?(style: Style) {
@@ -70,8 +71,18 @@ package final class Terminal {
   var hasInput: Bool { device.isReadable(withinMilliseconds: 0) }
 
   package func say(_ line: String) { write(line + "\n") }
-  func write(_ text: String) { try? device.write(text) }
-  func write(_ secret: SecretBytes) { try? device.write(secret) }
+  func write(_ text: String) { notingFailure { try device.write(text) } }
+  func write(_ secret: SecretBytes) { notingFailure { try device.write(secret) } }
+
+  /// Throws if anything that was written did not reach the terminal. No key is read after that, since
+  /// it would answer something that the user never saw.
+  func checkAllWasShown() throws {
+    if let writeFailure { throw writeFailure }
+  }
+
+  private func notingFailure(of write: () throws -> Void) {
+    do { try write() } catch { writeFailure = writeFailure ?? error }
+  }
 
   func ring() {
     if style.ringsBell { write("\u{7}") }
@@ -100,6 +111,7 @@ package final class Terminal {
 
   func nextEvent(timeoutMilliseconds timeout: Int = -1) throws -> Event {
     while true {
+      try checkAllWasShown()
       switch terminal_wait(Int32(decoder.isAfterEscape ? 100 : timeout)) {
       case 0 where decoder.isAfterEscape: decoder.notePause()
       case 0: return .timeout

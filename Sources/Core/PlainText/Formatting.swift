@@ -66,15 +66,6 @@ extension Unicode.Scalar {
   }
 }
 
-extension [String] {
-  /// The same as `joined`, whose first use builds generic metadata: an eighth of the work of `status`.
-  package func listed(separator: String) -> String {
-    var text = first ?? ""
-    for index in indices where index > 0 { text += separator + self[index] }
-    return text
-  }
-}
-
 /// "1 attempt", "2 attempts".
 package func counted(_ count: Int, _ noun: String, plural: String? = nil) -> String {
   "\(count) " + (count == 1 ? noun : plural ?? noun + "s")
@@ -83,7 +74,7 @@ package func counted(_ count: Int, _ noun: String, plural: String? = nil) -> Str
 /// "30s", "2m", "1h 3m 30s".
 package func duration(seconds: Int) -> String {
   let parts = [(seconds / 3600, "h"), (seconds / 60 % 60, "m"), (seconds % 60, "s")]
-  return seconds == 0 ? "0s" : parts.filter { $0.0 > 0 }.map { "\($0)\($1)" }.listed(separator: " ")
+  return seconds == 0 ? "0s" : parts.filter { $0.0 > 0 }.map { "\($0)\($1)" }.joined(separator: " ")
 }
 
 /// "256 bytes", "4 KiB", "16 MiB", in the largest unit that gives a whole number.

@@ -1,27 +1,19 @@
+import FoundationEssentials
 import Glibc
 
 /// Seconds since 1970, as text.
 package enum Timestamp {
   /// "2026-12-25T19:06:54Z", for programs.
   package static func iso8601(_ seconds: Int) -> String {
-    text(seconds, "%Y-%m-%dT%H:%M:%SZ", splitBy: gmtime_r)
+    Date(timeIntervalSince1970: Double(seconds)).ISO8601Format()
   }
 
-  /// "2026-12-25 20:06:54 CET", for people.
+  /// "2026-12-25 20:06:54 CET", for people. FoundationEssentials knows no time zones, so this is libc's.
   package static func local(_ seconds: Int) -> String {
-    text(seconds, "%Y-%m-%d %H:%M:%S %Z", splitBy: localtime_r)
-  }
-
-  private static func text(
-    _ seconds: Int, _ format: String,
-    splitBy split: (UnsafePointer<time_t>, UnsafeMutablePointer<tm>) -> UnsafeMutablePointer<tm>?
-  ) -> String {
     var (seconds, parts) = (seconds, tm())
-    _ = split(&seconds, &parts)
-    return String(unsafeUninitializedCapacity: 64) { room in
-      room.withMemoryRebound(to: CChar.self) { room in
-        room.baseAddress.map { strftime($0, room.count, format, &parts) } ?? 0
-      }
-    }
+    localtime_r(&seconds, &parts)
+    var text = [UInt8](repeating: 0, count: 64)
+    let size = strftime(&text, 64, "%Y-%m-%d %H:%M:%S %Z", &parts)
+    return String(decoding: text[..<size], as: UTF8.self)
   }
 }

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 
 /// The process that holds an `flock`, as `/proc` tells it.
@@ -22,14 +23,8 @@ struct LockHolder {
     isStopped = status[nameEnd...].hasPrefix(") T")
   }
 
-  /// As much as can be read. Without it the wait is only less well explained.
+  /// Empty if it cannot be read. Then the wait is only less well explained.
   private static func text(at path: String) -> String {
-    guard let file = try? Descriptor(open: path) else { return "" }
-    var text: [UInt8] = []
-    var buffer = [UInt8](repeating: 0, count: 4096)
-    while let count = try? buffer.withUnsafeMutableBytes({ try file.read(into: $0) }), count > 0 {
-      text += buffer[..<count]
-    }
-    return String(decoding: text, as: UTF8.self)
+    String(decoding: FileManager.default.contents(atPath: path) ?? Data(), as: UTF8.self)
   }
 }

@@ -96,10 +96,8 @@ package enum Path {
     let (start, end) = (components(start), components(end))
     var shared = 0
     while shared < min(start.count, end.count), start[shared] == end[shared] { shared += 1 }
-    // Not `joined`, whose generic metadata would be an eighth of the work of `status`.
-    var path = String(repeating: "../", count: start.count - shared)
-    for index in shared..<end.count { path += end[index] + "/" }
-    return String(path.dropLast())
+    return (Array(repeating: "..", count: start.count - shared) + end[shared...]).joined(
+      separator: "/")
   }
 
   private static func components(_ path: String) -> [String] {

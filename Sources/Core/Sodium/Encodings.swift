@@ -1,4 +1,5 @@
 import CSodium
+import FoundationEssentials
 
 extension SecretBytes {
   package var hex: SecretBytes {
@@ -47,21 +48,7 @@ extension [UInt8] {
     self.init(bytes[..<size])
   }
 
-  package var hex: String {
-    var text = [CChar](repeating: 0, count: count * 2 + 1)
-    sodium_bin2hex(&text, text.count, self, count)
-    return String(terminated: text)
-  }
+  package var hex: String { String(decoding: SecretBytes(self).hex, as: UTF8.self) }
 
-  package var base64: String {
-    var text = [CChar](repeating: 0, count: count * 2 + 4)
-    sodium_bin2base64(&text, text.count, self, count, sodium_base64_VARIANT_ORIGINAL)
-    return String(terminated: text)
-  }
-}
-
-extension String {
-  fileprivate init(terminated text: [CChar]) {
-    self.init(decoding: text.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
-  }
+  package var base64: String { Data(self).base64EncodedString() }
 }

@@ -31,13 +31,8 @@ package struct Key: Equatable {
 
   /// BLAKE2b-256 of the label, and of `other` if given, keyed with this key.
   package func derive(_ label: String, with other: Key? = nil) -> Key {
-    guard let other else {
-      return Key {
-        crypto_generichash($0, Key.size, label, UInt64(label.utf8.count), bytes.pointer, Key.size)
-      }
-    }
     let message = SecretBytes(label.utf8)
-    message.append(contentsOf: other.bytes)
+    if let other { message.append(contentsOf: other.bytes) }
     return Key {
       crypto_generichash(
         $0, Key.size, message.pointer, UInt64(message.count), bytes.pointer, Key.size)

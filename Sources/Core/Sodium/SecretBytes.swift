@@ -9,8 +9,8 @@ let sodiumIsReady: Bool = sodium_init() >= 0
 package final class SecretBytes {
   /// An allocation takes a page in any case; this fills one, beside libsodium's canary.
   private static let pageCapacity: Int = 4080
-  /// Addresses of wiped pages. Making and freeing one takes ten system calls, which would be a
-  /// third of the time of `status`.
+  /// Addresses of wiped pages. Making and freeing one takes ten system calls, and a server's
+  /// request or a large transaction needs many.
   private static let sparePages: Mutex<[UInt]> = Mutex([])
 
   private(set) var pointer: UnsafeMutablePointer<UInt8>
@@ -79,12 +79,8 @@ package final class SecretBytes {
   package func append(_ text: String) { append(contentsOf: text.utf8) }
 
   package func append(contentsOf bytes: some Collection<UInt8>) {
-    // `copyBytes` would do, but the metadata that it needs costs a tenth of a start-up.
     append(upTo: bytes.count) { room in
-      let copied: Void? = bytes.withContiguousStorageIfAvailable {
-        room.copyMemory(from: UnsafeRawBufferPointer($0))
-      }
-      if copied == nil { room.copyBytes(from: bytes) }
+      room.copyBytes(from: bytes)
       return room.count
     }
   }

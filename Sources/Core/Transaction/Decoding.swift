@@ -1,78 +1,93 @@
+import JSONOutput
+import PlainText
 import Sodium
 
-/// What a file that is up for approval says. Decoding is pure: it has no key, no network and no state.
-package enum Transaction {
-  case psbt(Payment)
-  /// It starts as a PSBT and breaks the format, so nothing of it can be trusted.
-  case malformedPSBT(reason: String)
-  /// `undecoded` is the file's text, if that has fields which the decoded form leaves out.
-  case ethereum(EthereumTransaction, undecoded: String?)
-  /// `ambiguity` says how two readers of this JSON could differ, if they could.
-  case text(String, ambiguity: String?)
-  case binary
+/// All that a decoder makes of a file. `Preview` lays it out, and knows no kinds.
+struct Decoded {
+  /// The `kind` of the JSON output.
+  let kind: String
+  let lines: [PreviewLine]
+  /// What stays in sight beside the PIN pad.
+  let summary: [String]
+  /// For the history, which has the digest beside it.
+  let historyLine: String
+  var cautions: [Caution] = []
+  /// The rest of `transaction` in the JSON output. Amounts are decimal strings, since JSON's numbers
+  /// lose digits in many readers.
+  var fields: [String: JSON] = [:]
+  /// The file's own text, if that is shown below the lines.
+  var quotedText: String?
+}
+
+extension Decoded {
+  /// For a file of which only the size and the digest can be told.
+  init(unread file: TransactionFile, kind: String, historyLine: String, cautions: [Caution]) {
+    self.init(
+      kind: kind, lines: [PreviewLine("Transaction of \(file.sizeText):")],
+      summary: ["SHA-256: " + file.digest], historyLine: historyLine, cautions: cautions)
+  }
+
+  /// For a file whose summary says what it does.
+  init(
+    understood file: TransactionFile, kind: String, lines: [PreviewLine], summary: [String],
+    cautions: [Caution], fields: [String: JSON]
+  ) {
+    self.init(
+      kind: kind, lines: lines, summary: summary,
+      historyLine: summary.filter { !$0.hasSuffix(file.digest) }.joined(separator: " "),
+      cautions: cautions, fields: fields)
+  }
+}
+
+/// A file that is up for approval. Decoding it is pure: there is no key, no network and no state.
+package struct TransactionFile {
+  /// Each returns nil for a file that is not of its kind, and the first that knows the file wins. A
+  /// new kind is one more entry here.
+  private static let decoders: [@Sendable (TransactionFile) -> Decoded?] = [
+    decodePSBT, decodeEthereumRLP, decodeEthereumJSON, decodeText,
+  ]
+
+  package let bytes: [UInt8]
+  let digest: String
+  /// Nil if the file is binary.
+  let text: String?
+  let armour: Armour?
+  let network: Network
+  let account: Account?
 
   /// `network` and `account` matter only to a PSBT, which names no network and cannot prove its change.
   package init(_ bytes: [UInt8], network: Network = .mainnet, account: Account? = nil) {
-    let text = Transaction.text(of: bytes)
-    let armour = text.map(Armour.init)
-    do throws(Malformed) {
-      if let psbt = bytes.starts(with: PSBT.magic) ? bytes : try armour?.psbt() {
-        self = .psbt(try Payment(try PSBT(psbt), network: network, account: account))
-        return
-      }
-    } catch {
-      self = .malformedPSBT(reason: error.reason)
-      return
-    }
-
-    if let transaction = EthereumTransaction(unsignedRLP: armour?.hexadecimal ?? bytes) {
-      self = .ethereum(transaction, undecoded: nil)
-    } else if let text {
-      self.init(text: text)
-    } else {
-      self = .binary
-    }
+    self.bytes = bytes
+    self.network = network
+    self.account = account
+    digest = Hash.sha256(bytes).hex
+    text = String(textIn: bytes)
+    armour = text.map(Armour.init)
   }
 
-  private init(text: String) {
-    do throws(Ambiguous) {
-      guard let object = try JSONValue.object(in: text) else {
-        // A lenient reader would sign this, and as mere text it would have no warning.
-        if ["{", "\"to\"", "\"0x"].allSatisfy({ text.utf8.contains($0.utf8) }) {
-          throw Ambiguous("it looks like a transaction, and is not one strict JSON object")
-        }
-        self = .text(text, ambiguity: nil)
-        return
-      }
-      if let read = try EthereumJSON(object) {
-        self = .ethereum(read.transaction, undecoded: read.hasOtherFields ? text : nil)
-      } else if EthereumJSON.wrapsCall(.object(object)) {
-        throw Ambiguous("a call to a contract is wrapped inside it")
-      } else {
-        self = .text(text, ambiguity: nil)
-      }
-    } catch {
-      self = .text(text, ambiguity: error.reason)
-    }
-  }
+  /// The file as one argument of a command: its text, or base64 for a binary PSBT.
+  package var argumentText: String? { bytes.starts(with: PSBT.magic) ? bytes.base64 : text }
 
+  var sizeText: String { counted(bytes.count, "byte") }
+
+  func decode() -> Decoded {
+    for decoder in TransactionFile.decoders {
+      if let decoded = decoder(self) { return decoded }
+    }
+    let caution = Caution(
+      .notShown,
+      "This is a summary: the content is binary and is not shown, but an approval covers all of it."
+    )
+    return Decoded(
+      unread: self, kind: "binary", historyLine: "\(sizeText) of binary data", cautions: [caution])
+  }
+}
+
+extension String {
   /// Nil unless the bytes are UTF-8 without a NUL.
-  package static func text(of bytes: [UInt8]) -> String? {
-    bytes.contains(0) ? nil : String(validating: bytes, as: UTF8.self)
-  }
-
-  /// The bytes as one argument of a command: their text, or base64 for a binary PSBT.
-  package static func argumentText(of bytes: [UInt8]) -> String? {
-    bytes.starts(with: PSBT.magic) ? bytes.base64 : text(of: bytes)
-  }
-
-  package var kind: String {
-    switch self {
-    case .psbt, .malformedPSBT: "psbt"
-    case .ethereum: "ethereum"
-    case .text: "text"
-    case .binary: "binary"
-    }
+  init?(textIn bytes: [UInt8]) {
+    guard !bytes.contains(0) else { return nil }
+    self.init(validating: bytes, as: UTF8.self)
   }
 }
 

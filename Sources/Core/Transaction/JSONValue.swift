@@ -1,4 +1,4 @@
-import CYajl
+import CJSONReader
 
 /// JSON with its numbers as they were written. Foundation's reader rounds large ones, and hides a
 /// repeated key.
@@ -16,14 +16,18 @@ enum JSONValue {
     let bytes = Array(text.utf8.dropFirst(text.unicodeScalars.first == "\u{feff}" ? 3 : 0))
     guard bytes.first(where: { $0 > 0x20 }) == UInt8(ascii: "{") else { return nil }
     let builder = TreeBuilder()
-    let isValid = builder.parse(bytes)
+    let reading = builder.read(bytes)
     if let ambiguity = builder.ambiguity { throw ambiguity }
-    guard isValid, case .object(let fields) = builder.root else { return nil }
-    return fields
+    switch reading {
+    case .hugeNumber: throw Ambiguous("a number has thousands of digits")
+    case .loneSurrogate: throw Ambiguous("a string has half of a UTF-16 surrogate pair")
+    case .broken: return nil
+    case .whole: return if case .object(let fields) = builder.root { fields } else { nil }
+    }
   }
 }
 
-/// Turns yajl's events into a tree.
+/// Turns the parser's tokens into a tree.
 private final class TreeBuilder {
   private struct Container {
     var items: [JSONValue] = []
@@ -36,28 +40,29 @@ private final class TreeBuilder {
   private(set) var ambiguity: Ambiguous?
   private var open: [Container] = []
 
-  func parse(_ bytes: [UInt8]) -> Bool {
-    var events = yajl_callbacks()
-    events.yajl_null = { builder($0).add(.null) }
-    events.yajl_boolean = { context, _ in builder(context).add(.flag) }
-    events.yajl_number = { builder($0).add(.number(string($1, count: $2))) }
-    events.yajl_string = { builder($0).add(.string(string($1, count: $2))) }
-    events.yajl_map_key = { builder($0).setKey(string($1, count: $2)) }
-    events.yajl_start_map = { builder($0).begin() }
-    events.yajl_start_array = { builder($0).begin() }
-    events.yajl_end_map = { builder($0).end { .object($0.fields) } }
-    events.yajl_end_array = { builder($0).end { .array($0.items) } }
-    return withUnsafePointer(to: events) { events in
-      let parser = yajl_alloc(events, nil, Unmanaged.passUnretained(self).toOpaque())
-      defer { yajl_free(parser) }
-      return yajl_parse(parser, bytes, bytes.count) == yajl_status_ok
-        && yajl_complete_parse(parser) == yajl_status_ok
+  func read(_ bytes: [UInt8]) -> JSONReading {
+    json_read(bytes, bytes.count, Unmanaged.passUnretained(self).toOpaque()) {
+      builder, token, start, size in
+      let text = String(decoding: UnsafeRawBufferPointer(start: start, count: size), as: UTF8.self)
+      return Unmanaged<TreeBuilder>.fromOpaque(builder).takeUnretainedValue().take(token, text)
     }
   }
 
-  // Each of these returns 1 for yajl to go on, or 0 for it to stop.
+  /// Returns whether the parser should go on, as do the functions that it calls.
+  private func take(_ token: JSONToken, _ text: String) -> Bool {
+    switch token {
+    case .null: add(.null)
+    case .flag: add(.flag)
+    case .number: add(.number(text))
+    case .string: add(.string(text))
+    case .key: setKey(text)
+    case .objectStart, .arrayStart: begin()
+    case .objectEnd: add(.object(open.removeLast().fields))
+    case .arrayEnd: add(.array(open.removeLast().items))
+    }
+  }
 
-  private func add(_ value: JSONValue) -> Int32 {
+  private func add(_ value: JSONValue) -> Bool {
     if open.isEmpty {
       root = value
     } else if let key = open[open.count - 1].key {
@@ -65,36 +70,25 @@ private final class TreeBuilder {
     } else {
       open[open.count - 1].items.append(value)
     }
-    return 1
+    return true
   }
 
-  private func setKey(_ key: String) -> Int32 {
+  private func setKey(_ key: String) -> Bool {
     guard open[open.count - 1].fields[key] == nil else { return stop("a key is repeated") }
     open[open.count - 1].key = key
-    return 1
+    return true
   }
 
-  private func begin() -> Int32 {
+  private func begin() -> Bool {
     guard open.count < JSONValue.depthLimit else {
       return stop("it is nested more than \(JSONValue.depthLimit) deep")
     }
     open.append(Container())
-    return 1
+    return true
   }
 
-  private func end(_ value: (Container) -> JSONValue) -> Int32 { add(value(open.removeLast())) }
-
-  private func stop(_ reason: String) -> Int32 {
+  private func stop(_ reason: String) -> Bool {
     ambiguity = Ambiguous(reason)
-    return 0
+    return false
   }
-}
-
-private func builder(_ context: UnsafeMutableRawPointer?) -> TreeBuilder {
-  guard let context else { preconditionFailure("yajl lost its context") }
-  return Unmanaged<TreeBuilder>.fromOpaque(context).takeUnretainedValue()
-}
-
-private func string(_ start: UnsafeRawPointer?, count: Int) -> String {
-  String(decoding: UnsafeRawBufferPointer(start: start, count: count), as: UTF8.self)
 }

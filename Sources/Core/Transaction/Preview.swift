@@ -1,3 +1,4 @@
+import JSONOutput
 import PlainText
 import Sodium
 
@@ -8,49 +9,18 @@ package struct Preview {
   /// Whether a text is too long is decided at this width, so that no window changes the warnings.
   package static let standardWidth: Int = 80
 
-  package let transaction: Transaction
-  package let digest: String
   package private(set) var cautions: [Caution]
-  package let size: Int
+  private let file: TransactionFile
+  private let decoded: Decoded
   private let quoted: QuotedText?
   private let isTextCut: Bool
 
   /// `isWhole` is for a reader who will page through a text of any length.
-  package init(
-    _ bytes: [UInt8], network: Network = .mainnet, account: Account? = nil, isWhole: Bool = false
-  ) {
-    transaction = Transaction(bytes, network: network, account: account)
-    digest = Hash.sha256(bytes).hex
-    size = bytes.count
-    var text: String?
-    switch transaction {
-    case .psbt(let payment): cautions = payment.cautions
-    case .malformedPSBT(let reason):
-      cautions = [
-        Caution(.malformed, "This PSBT is broken, and nothing of it is shown: \(reason).")
-      ]
-    case .ethereum(let ethereum, let undecoded): (cautions, text) = (ethereum.cautions, undecoded)
-    case .text(let whole, let ambiguity):
-      text = whole
-      cautions =
-        ambiguity.map {
-          [
-            Caution(
-              .ambiguous,
-              "This JSON is not decoded, since not every program would read it as one transaction: \($0)."
-            )
-          ]
-        } ?? []
-    case .binary:
-      cautions = [
-        Caution(
-          .notShown,
-          "This is a summary: the content is binary and is not shown, but an approval covers all of it."
-        )
-      ]
-    }
-
-    quoted = text.map(QuotedText.init)
+  package init(_ file: TransactionFile, isWhole: Bool = false) {
+    self.file = file
+    decoded = file.decode()
+    cautions = decoded.cautions
+    quoted = decoded.quotedText.map(QuotedText.init)
     let limit = Preview.textRowLimit
     isTextCut =
       !isWhole && quoted?.rows(width: Preview.standardWidth, limit: limit).count ?? 0 > limit
@@ -71,44 +41,32 @@ package struct Preview {
 
   /// No row is wider than `width` cells.
   package func rows(width: Int = standardWidth) -> [String] {
-    let lines: [PreviewLine]
-    switch transaction {
-    case .psbt(let payment): lines = payment.lines
-    case .ethereum(let ethereum, let undecoded):
-      lines =
-        ethereum.lines + (undecoded == nil ? [] : [PreviewLine("The file has other fields too:")])
-    case .malformedPSBT, .text, .binary:
-      lines = [PreviewLine("Transaction of \(counted(size, "byte")):")]
-    }
     let limit = isTextCut ? Preview.textRowLimit : .max
     let ending =
-      [PreviewLine(digest, label: "SHA-256: ")]
+      [PreviewLine(file.digest, label: "SHA-256: ")]
       + cautions.map { PreviewLine($0.message, label: "Warning: ") }
-    return lines.flatMap { $0.rows(width: width) }
+    return decoded.lines.flatMap { $0.rows(width: width) }
       + (quoted?.rows(width: width, limit: limit).prefix(limit) ?? [])
       + ending.flatMap { $0.rows(width: width) }
   }
 
   /// What stays in sight beside the PIN pad: the amount and the recipient, or else the digest.
-  package var summary: [String] {
-    switch transaction {
-    case .psbt(let payment): payment.summary(digest: digest)
-    case .ethereum(let ethereum, _): ethereum.summary(digest: digest)
-    case .malformedPSBT, .text, .binary: ["SHA-256: " + digest]
-    }
-  }
+  package var summary: [String] { decoded.summary }
 
-  /// For the history, which has the digest beside it.
-  package var oneLine: String {
-    switch transaction {
-    case .psbt, .ethereum: summary.filter { !$0.hasSuffix(digest) }.joined(separator: " ")
-    case .text(let text, _):
-      "text of \(counted(size, "byte")), starting: "
-        + text.prefix(Preview.standardWidth).split(whereSeparator: \.isWhitespace).joined(
-          separator: " ")
-    case .malformedPSBT: "a broken PSBT of \(counted(size, "byte"))"
-    case .binary: "\(counted(size, "byte")) of binary data"
+  /// The digest comes first, since the history cuts a long detail.
+  package var historyDetail: String { "SHA-256 \(file.digest): " + decoded.historyLine }
+
+  package var kind: String { decoded.kind }
+
+  /// What it adds to a command's JSON output.
+  package var fields: [String: JSON] {
+    let warnings = cautions.map {
+      JSON.object(["code": .text($0.code.rawValue), "message": .text($0.message)])
     }
+    return [
+      "transaction": .object(decoded.fields.merging(["kind": .text(kind)]) { $1 }),
+      "warnings": .list(warnings), "sha256": .text(file.digest), "size": .number(file.bytes.count),
+    ]
   }
 }
 

@@ -8,12 +8,6 @@ import Transaction
 import Wallet
 
 extension Option {
-  fileprivate static let account: Option = Option(
-    "--account", value: "FILE", "The wallet's extended public key or descriptor, to verify change.",
-    .file)
-  fileprivate static let network: Option = Option(
-    "--network", value: "NAME", "The network of a PSBT. Default: the account's, or mainnet.",
-    .choices(Network.allCases.map(\.rawValue)))
   fileprivate static let strict: Option = Option(
     "--strict", "Refuse a transaction that has any warning.")
   fileprivate static let full: Option = Option(
@@ -35,10 +29,8 @@ extension Argument {
 struct Approval {
   private static let sizeLimit: Int = 16 << 20
 
-  let bytes: [UInt8]
+  let file: TransactionFile
   private let context: Context
-  private let network: Network
-  private let account: Account?
 
   init(reading path: String, in context: Context) throws {
     self.context = context
@@ -46,18 +38,20 @@ struct Approval {
     guard readers.count(where: { $0.flatMap(Input.descriptorNumber) == 0 }) <= 1 else {
       throw UsageError("The transaction, the account and the PIN cannot share standard input.")
     }
-    account = try context.readAccount()
-    network = try context.invocation.network(for: account)
-    let file = try context.input.open(path, name: "the transaction")
-    bytes = Array(try Input.limited("The transaction", to: Approval.sizeLimit, file.readToEnd))
+    let account = try context.input.account()
+    let network = try context.invocation.network(for: account)
+    let source = try context.input.open(path, name: "the transaction")
+    let bytes = Array(
+      try Input.limited("The transaction", to: Approval.sizeLimit, source.readToEnd))
     guard !bytes.isEmpty else {
       throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
     }
+    file = TransactionFile(bytes, network: network, account: account)
   }
 
   func preview(isWhole: Bool = false) -> Preview {
     Preview(
-      bytes, network: network, account: account, isWhole: isWhole || context.invocation.has(.full))
+      file, isWhole: isWhole || context.invocation.has(.full))
   }
 
   /// What `--strict` makes of a preview, if it refuses it.
@@ -88,9 +82,9 @@ struct Approval {
       let subject = Subject(lines: preview.summary + purpose) { terminal, promptRows in
         try Approval.present(preview, on: terminal, promptRows: promptRows)
       }
-      return (try context.unlock(given, for: subject), preview)
+      return (try context.unlocker.unlock(given, for: subject), preview)
     } catch {
-      var report = context.describe(error)
+      var report = context.wording.describe(error)
       report.fields.merge(preview.fields) { own, _ in own }
       throw report
     }
@@ -106,52 +100,6 @@ struct Approval {
       throw Report(
         .badInput, "Not approved: that takes the whole word yes.",
         hint: "Nothing was signed, and no attempt was counted.")
-    }
-  }
-}
-
-extension Context {
-  fileprivate func readAccount() throws -> Account? {
-    guard let path = invocation.value(.account) else { return nil }
-    let file = try input.open(path, name: "the --account file")
-    let bytes = try Input.limited("The --account file", to: Account.sizeLimit, file.readToEnd)
-    do {
-      return try Account(file: Array(bytes))
-    } catch {
-      throw Report(
-        .badInput, error.message,
-        hint: "It takes an xpub, ypub, zpub, tpub, upub or vpub, or a descriptor of one such key.")
-    }
-  }
-}
-
-extension Invocation {
-  fileprivate func network(for account: Account?) throws -> Network {
-    let isMainnet = account?.isMainnet
-    guard let named = value(.network).flatMap(Network.init) else {
-      return isMainnet == false ? .testnet : .mainnet
-    }
-    guard isMainnet == nil || isMainnet == (named == .mainnet) else {
-      throw Report(
-        .badInput, "The --account key is not for \(named.rawValue).", hint: "Check both options.")
-    }
-    return named
-  }
-}
-
-extension Account.Failure {
-  fileprivate var message: String {
-    switch self {
-    case .empty: "The --account file holds no key."
-    case .notText: "The --account file is not UTF-8 text. Save it as UTF-8, not as UTF-16."
-    case .privateKey: "The --account file holds a private key. pinctl needs only the public one."
-    case .severalKeys: "The --account file holds more than one key."
-    case .notAKey(let line):
-      "Line \(line) of the --account file is not a single-signature public key."
-    case .mistypedKey(let line):
-      "The key on line \(line) of the --account file is mistyped or cut off."
-    case .unsupportedDescriptor(let line):
-      "Line \(line) of the --account file is not pkh, sh(wpkh), wpkh or tr of one key with a path that ends in /*."
     }
   }
 }

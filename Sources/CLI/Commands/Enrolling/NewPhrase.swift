@@ -73,7 +73,9 @@ struct NewPhrase {
       let typed = try Phrase.only(in: try terminal.askPhrase(language: invocation.language))
       return NewPhrase(phrase: typed, origin: .typed, context: context)
     }
-    guard context.surroundings.standardOutput.isTerminal, !context.wantsJSON else { return unseen }
+    guard context.surroundings.standardOutput.isTerminal, !context.printer.wantsJSON else {
+      return unseen
+    }
     try terminal.backUp(phrase)
     return NewPhrase(phrase: phrase, origin: .generatedAndWrittenDown, context: context)
   }
@@ -82,7 +84,8 @@ struct NewPhrase {
     guard origin == .generated, NewPhrase.wouldBeDiscarded(in: context) else {
       return origin.explanation(wordCount: phrase.wordCount)
     }
-    return "Standard output discarded its seed phrase. \(context.command("rotate")) makes another."
+    return
+      "Standard output discarded its seed phrase. \(context.wording.command("rotate")) makes another."
   }
 
   /// The words, if standard output is the user's only way to learn them.
@@ -104,7 +107,8 @@ struct NewPhrase {
     } catch {
       // It is the phrase of no wallet, and would stand in the way of the next try.
       if hasMadeFile, !error.leavesCommitInForce, unlink(path) != 0 {
-        context.warn(.unfinished(step: "cleaning up", SystemError("remove", NewPhrase.outputName)))
+        context.messages.warn(
+          .unfinished(step: "cleaning up", SystemError("remove", NewPhrase.outputName)))
       }
       throw error
     }

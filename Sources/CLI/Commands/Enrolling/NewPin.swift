@@ -2,10 +2,8 @@ import CommandLineKit
 import Pin
 import PlainText
 import Platform
-import SecretText
 import Sodium
 import Terminal
-import Wallet
 
 /// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
 struct NewPin {
@@ -46,28 +44,8 @@ struct NewPin {
     guard !context.invocation.has(.allowWeak), let weakness = pin.weakness else { return pin }
     let refusal = PinError.weak(kind, weakness)
     guard !isTyped, weakness.isOnlyAWarningInScripts else { throw refusal }
-    context.say(refusal.message + " Choose another when you can.", as: .warning)
+    context.messages.say(refusal.message + " Choose another when you can.", as: .warning)
     return pin
-  }
-}
-
-extension Context {
-  /// Prints what was generated, just before the commit. If this throws, nothing is saved. With
-  /// `--json` it goes out in `report`, which is then the command's one object.
-  func reveal(phrase: SecretBytes? = nil, pin: Pin, in report: Report) throws {
-    let generated = invocation.has(.generatePin) ? pin.bytes : nil
-    let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
-      value.map { (name, $0) }
-    }
-    if wantsJSON, !secrets.isEmpty { return try printJSON(report, secrets: secrets) }
-    for (name, value) in secrets {
-      if surroundings.standardOutput.isTerminal {
-        let title = name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:"
-        say(title)
-        widthsShownOnce += [title.count, value.displayWidth]
-      }
-      try surroundings.standardOutput.writeDurably(line: value)
-    }
   }
 }
 

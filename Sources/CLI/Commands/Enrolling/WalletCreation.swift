@@ -20,13 +20,13 @@ func createWallet(_ wallet: Wallet, in context: Context) throws -> Report {
   let report = Report(
     .ok,
     "PIN set. Created the wallet '\(wallet.location.name)'. \(new.explanation) "
-      + "Back up its secrets with \(context.command("backup FILE")): the seed phrase opens a backup, "
+      + "Back up its secrets with \(context.wording.command("backup FILE")): the seed phrase opens a backup, "
       + "and does not replace one.", condition: .known(Status(fresh: settings)))
   try context.input.working("Saving…") {
     try new.committing { savePhrase in
       try wallet.create(pin: pin, phrase: new.phrase, settings: settings) {
         try savePhrase()
-        try context.reveal(phrase: new.wordsToReveal, pin: pin, in: report)
+        try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: report)
       }
     }
   }
@@ -36,6 +36,6 @@ func createWallet(_ wallet: Wallet, in context: Context) throws -> Report {
   return Report(
     .ok, report.message,
     hint:
-      "This machine has a TPM: \(context.command("set-pin --backend tpm")) gives a count that no restore can rewind.",
+      "This machine has a TPM: \(context.wording.command("set-pin --backend tpm")) gives a count that no restore can rewind.",
     condition: report.condition)
 }

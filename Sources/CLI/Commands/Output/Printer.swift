@@ -1,26 +1,55 @@
 import CommandLineKit
 import JSONOutput
-import PlainText
+import Pin
 import Platform
+import SecretText
 import Sodium
 import Terminal
 import Wallet
 
-/// What a line on standard error starts with.
-enum Label: String {
-  case error = "Error: "
-  case warning = "Warning: "
-  case hint = "Hint: "
+/// Prints how a command ended, as text or as JSON, and the secrets that it generated.
+final class Printer {
+  let wantsJSON: Bool
+  private let input: Input
+  private let messages: Messages
+  private let wording: Wording
+  /// Standard output carries one JSON object at most. Generated secrets go out in it early.
+  private var hasPrintedJSON: Bool = false
+  /// Of the lines on the terminal that the user must copy before they scroll away.
+  private var widthsShownOnce: [Int] = []
 
-  /// Bold red or yellow.
-  fileprivate var coloured: String { "\u{1b}[1;\(self == .error ? 31 : 33)m\(rawValue)\u{1b}[0m" }
-}
+  init(_ input: Input, _ messages: Messages, _ wording: Wording, wantsJSON: Bool) {
+    self.wantsJSON = wantsJSON
+    self.input = input
+    self.messages = messages
+    self.wording = wording
+  }
 
-extension Context {
-  /// One line on standard error. If that cannot be written, there is nowhere left to say so.
-  func say(_ text: String, as label: Label? = nil) {
-    let start = label.map { usesColour ? $0.coloured : $0.rawValue } ?? ""
-    try? surroundings.standardError.write(start + text.visible + "\n")
+  private var invocation: Invocation { input.invocation }
+  private var surroundings: Surroundings { input.surroundings }
+
+  /// Gives the terminal back, and prints the warnings that waited for it.
+  func endPrompting() {
+    input.releaseTerminal()
+    messages.sayWarnings(in: wording)
+  }
+
+  /// Prints what was generated, just before the commit. If this throws, nothing is saved. With
+  /// `--json` it goes out in `report`, which is then the command's one object.
+  func reveal(phrase: SecretBytes? = nil, pin: Pin, in report: Report) throws {
+    let generated = invocation.has(.generatePin) ? pin.bytes : nil
+    let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
+      value.map { (name, $0) }
+    }
+    if wantsJSON, !secrets.isEmpty { return try printJSON(report, secrets: secrets) }
+    for (name, value) in secrets {
+      if surroundings.standardOutput.isTerminal {
+        let title = name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:"
+        messages.say(title)
+        widthsShownOnce += [title.count, value.displayWidth]
+      }
+      try surroundings.standardOutput.writeDurably(line: value)
+    }
   }
 
   /// Prints how a command ended. Returns the report as printed, which is another if a success could
@@ -41,23 +70,25 @@ extension Context {
       // A guess that was checked keeps its status, or scripts would miscount.
       if report.outcome == .ok {
         if report.hasMessageBesideOutput { printMessage(of: report) }
-        report = describe(error)
+        report = wording.describe(error)
       }
     }
     printMessage(of: report)
     return report
   }
 
-  func printJSON(_ report: Report, secrets: [(name: String, value: SecretBytes)] = []) throws {
+  private func printJSON(_ report: Report, secrets: [(name: String, value: SecretBytes)] = [])
+    throws
+  {
     hasPrintedJSON = true
     var fields = (report.condition ?? lookUpCondition()).fields
     fields["result"] = .text(report.outcome.rawValue)
     fields["message"] = .text(report.message)
-    fields["wallet"] = .text(walletName)
+    fields["wallet"] = .text(wording.wallets.name)
     if !report.hint.isEmpty { fields["hint"] = .text(report.hint) }
     for (name, value) in report.fields { fields[name] = value }
     // Secrets join the object in guarded memory. Words and digits need no escaping.
-    let line = SecretBytes(JSON.object(fields).encoded().utf8)
+    let line = SecretBytes(try JSON.object(fields).encoded().utf8)
     line.truncate(to: line.count - "}".utf8.count)
     for (name, value) in secrets {
       line.append(",\"\(name)\":\"")
@@ -68,30 +99,25 @@ extension Context {
     try surroundings.standardOutput.write(line)
   }
 
-  private var usesColour: Bool {
-    surroundings.standardError.isTerminal && Terminal.understandsEscapes
-      && surroundings.environment("NO_COLOR") == nil && !invocation.has(.plain)
-  }
-
   private func printMessage(of report: Report) {
     // A failed simulation repeats its verdict.
     guard !report.message.isEmpty,
       report.output.isEmpty || report.hasMessageBesideOutput || report.outcome == .notHeld
     else { return }
     if report.outcome == .ok, wantsJSON { return }
-    say(report.message, as: report.outcome.isError ? .error : nil)
+    messages.say(report.message, as: report.outcome.isError ? .error : nil)
     if report.outcome == .usage {
       try? surroundings.standardError.write(invocation.path.usageAdvice)
     }
-    if !report.hint.isEmpty { say(report.hint, as: .hint) }
+    if !report.hint.isEmpty { messages.say(report.hint, as: .hint) }
   }
 
   private func lookUpCondition() -> WalletCondition {
-    guard let currentWallet else { return .unknown }
+    guard let wallet = wording.wallets.current else { return .unknown }
     do {
-      return .known(try currentWallet.readOnlyStatus())
+      return .known(try wallet.readOnlyStatus())
     } catch {
-      return describe(error).condition ?? .unknown
+      return wording.describe(error).condition ?? .unknown
     }
   }
 }

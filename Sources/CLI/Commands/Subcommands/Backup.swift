@@ -27,8 +27,8 @@ extension Subcommand {
 
 private func runBackup(_ context: Context) throws -> Report {
   let path = context.invocation.arguments[0]
-  let stream = try context.backupStream(for: path)
-  let wallet = try context.existingWallet()
+  let stream = try backupStream(for: path, in: context)
+  let wallet = try context.wallets.existing()
   let backup: BackupFile
   if let stream {
     backup = try wallet.makeBackup()
@@ -37,59 +37,61 @@ private func runBackup(_ context: Context) throws -> Report {
     // What went to /dev/null is no backup.
     if !stream.isNullDevice { wallet.noteBackup(backup) }
   } else {
-    backup = try context.saveBackup(of: wallet, as: Path.followingLinks(path))
+    backup = try saveBackup(of: wallet, as: Path.followingLinks(path), in: context)
   }
   return Report(
     message: "Backup written\(stream == nil ? " to \(path)" : ""). The seed phrase opens it.",
     fields: ["file": .text(path), "backup_time": .text(Timestamp.iso8601(backup.time))])
 }
 
-extension Context {
-  /// Nil for a file, which can be replaced as a whole.
-  fileprivate func backupStream(for path: String) throws -> Descriptor? {
-    guard !Path.isFolder(path) else {
-      throw Report(.badInput, "\(path) is a folder.", hint: "Name a file in it.")
-    }
-    let number = ["-", "/dev/stdout"].contains(path) ? 1 : Input.descriptorNumber(in: path)
-    let stream: Descriptor
-    if number == 1 {
-      if wantsJSON { throw UsageError("--json and a backup cannot share standard output.") }
-      stream = surroundings.standardOutput
-    } else if let number {
-      stream = Descriptor(borrowing: number, path)
-    } else {
-      guard Path.information(path) != nil, !Path.isFile(path) else { return nil }
-      stream = try Descriptor(open: path, flags: O_WRONLY)
-    }
-    if stream.isTerminal { throw UsageError("A backup is binary. Send it to a file or a pipe.") }
-    return stream
+/// Nil for a file, which can be replaced as a whole.
+private func backupStream(for path: String, in context: Context) throws -> Descriptor? {
+  guard !Path.isFolder(path) else {
+    throw Report(.badInput, "\(path) is a folder.", hint: "Name a file in it.")
   }
-
-  fileprivate func saveBackup(of wallet: Wallet, as path: String) throws -> BackupFile {
-    let folder = Folder(containing: path)
-    let name = Path.lastName(of: path)
-    guard !Path.isSameFile(folder.path, wallet.location.data.path),
-      !Path.isSameFile(folder.path, wallet.location.state.path)
-    else {
-      throw Report(
-        .badInput, "A backup cannot go into the wallet's own folder.", hint: "Name another place.")
+  let number = ["-", "/dev/stdout"].contains(path) ? 1 : Input.descriptorNumber(in: path)
+  let stream: Descriptor
+  if number == 1 {
+    if context.printer.wantsJSON {
+      throw UsageError("--json and a backup cannot share standard output.")
     }
-    // Two backups at once would share a draft.
-    guard !path.hasSuffix("/"),
-      let lock = try FileLock(on: folder, waiting: .whileHolderRuns(announce: { _ in }))
-    else { throw SystemError("write", path, code: ENOENT) }
+    stream = context.surroundings.standardOutput
+  } else if let number {
+    stream = Descriptor(borrowing: number, path)
+  } else {
+    guard Path.information(path) != nil, !Path.isFile(path) else { return nil }
+    stream = try Descriptor(open: path, flags: O_WRONLY)
+  }
+  if stream.isTerminal { throw UsageError("A backup is binary. Send it to a file or a pipe.") }
+  return stream
+}
 
-    return try wallet.makeBackup { backup in
-      if !invocation.has(.force) {
-        let existing = folder.read(name, limit: BackupFile.sizeLimit)
-        if case .malformed = existing { throw Replaced.otherFile.refusal(path: path) }
-        if let bytes = try existing.valueUnlessLost(), !bytes.isEmpty {
-          let replaced = try wallet.identify(bytes, replacedBy: backup)
-          guard replaced == .earlierBackup else { throw replaced.refusal(path: path) }
-        }
+private func saveBackup(of wallet: Wallet, as path: String, in context: Context) throws
+  -> BackupFile
+{
+  let folder = Folder(containing: path)
+  let name = Path.lastName(of: path)
+  guard !Path.isSameFile(folder.path, wallet.location.data.path),
+    !Path.isSameFile(folder.path, wallet.location.state.path)
+  else {
+    throw Report(
+      .badInput, "A backup cannot go into the wallet's own folder.", hint: "Name another place.")
+  }
+  // Two backups at once would share a draft.
+  guard !path.hasSuffix("/"),
+    let lock = try FileLock(on: folder, waiting: .whileHolderRuns(announce: { _ in }))
+  else { throw SystemError("write", path, code: ENOENT) }
+
+  return try wallet.makeBackup { backup in
+    if !context.invocation.has(.force) {
+      let existing = folder.read(name, limit: BackupFile.sizeLimit)
+      if case .malformed = existing { throw Replaced.otherFile.refusal(path: path) }
+      if let bytes = try existing.valueUnlessLost(), !bytes.isEmpty {
+        let replaced = try wallet.identify(bytes, replacedBy: backup)
+        guard replaced == .earlierBackup else { throw replaced.refusal(path: path) }
       }
-      try LockedFolder(folder, guardedBy: lock).replace(name, with: backup.stored)
     }
+    try LockedFolder(folder, guardedBy: lock).replace(name, with: backup.stored)
   }
 }
 

@@ -34,14 +34,14 @@ private func runConfirm(_ context: Context) throws -> Report {
     throw UsageError("A transaction from a stream needs --output.")
   }
   let outputPath = invocation.value(.output) ?? path + ".minisig"
-  if outputPath == "-", context.wantsJSON {
+  if outputPath == "-", context.printer.wantsJSON {
     throw UsageError("--json and --output - do not go together.")
   }
   if Path.isFile(path), Path.isSameFile(path, outputPath) {
     throw UsageError("--output would overwrite the transaction.")
   }
 
-  let wallet = try context.existingWallet()
+  let wallet = try context.wallets.existing()
   let approval = try Approval(reading: path, in: context)
   let destination = try Destination(
     outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
@@ -50,8 +50,8 @@ private func runConfirm(_ context: Context) throws -> Report {
   let time = Timestamp.iso8601(seconds)
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
   let signature = wallet.sign(
-    approval.bytes, approval: preview.historyDetail, trustedComment: comment, unlocked)
-  context.endPrompting()
+    approval.file.bytes, approval: preview.historyDetail, trustedComment: comment, unlocked)
+  context.printer.endPrompting()
   try destination.write(signature)
   var fields = preview.fields
   fields["signature_file"] = .text(outputPath)
@@ -61,7 +61,7 @@ private func runConfirm(_ context: Context) throws -> Report {
 }
 
 private func runPublicKey(_ context: Context) throws -> Report {
-  let key = try context.wallet().publicKey()
+  let key = try context.wallets.chosen().publicKey()
   return Report(
     message: "Public key.", output: Minisign.publicKeyFile(key),
     fields: ["public_key": .text(key.base64)])

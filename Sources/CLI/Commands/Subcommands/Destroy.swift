@@ -18,7 +18,7 @@ extension Subcommand {
 }
 
 private func runDestroy(_ context: Context) throws -> Report {
-  let (invocation, wallet) = (context.invocation, try context.wallet())
+  let (invocation, wallet) = (context.invocation, try context.wallets.chosen())
   let force = invocation.has(.force)
   try invocation.allowOnlyOne(of: .pinFile, .seedFile)
   try context.input.readCredentials()
@@ -40,7 +40,8 @@ private func runDestroy(_ context: Context) throws -> Report {
     if invocation.has(.seedFile) {
       try wallet.destroy(try wallet.recover(with: try context.input.phrase()), force: force)
     } else {
-      try wallet.destroy(try context.check(try context.input.pinLine(.pinFile)), force: force)
+      try wallet.destroy(
+        try context.unlocker.check(try context.input.pinLine(.pinFile)), force: force)
     }
   } catch let error as BackendError where error.kind == .unavailable {
     throw Report(

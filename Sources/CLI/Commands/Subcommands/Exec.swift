@@ -62,7 +62,7 @@ private struct Exec {
   /// All that can be refused is refused before the PIN is asked for.
   private mutating func run() throws -> Never {
     try invocation.allowOnlyOne(of: .standardInput, .environment)
-    let name = try context.secretName()
+    let name = try context.invocation.secretName()
     let variable = try variableName()
     let program = try find(invocation.tail[0])
     let usesFile = variable == nil && !invocation.has(.standardInput)
@@ -71,11 +71,11 @@ private struct Exec {
         "The command would not get the secret. Put {} in its arguments, or use --stdin or --env.")
     }
     if !usesFile, arguments.contains(Array("{}".utf8)) {
-      context.say(
+      context.messages.say(
         "With --stdin or --env, {} stays as it is. Leave them out to make it a file.", as: .warning)
     }
     let furtherNames = try furtherNames()
-    let wallet = try context.existingWallet()
+    let wallet = try context.wallets.existing()
     let approval = try readTransaction()
 
     let names = ([name] + furtherNames).map { "'\($0)'" }.joined(separator: ", ")
@@ -83,21 +83,21 @@ private struct Exec {
     let approved = try approval?.unlock(purpose: purpose)
     let unlocked =
       try approved?.unlocked
-      ?? context.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
+      ?? context.unlocker.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
     let request = Release(
       [name] + furtherNames, to: .program(invocation.tail[0]),
       approval: approved?.preview.historyDetail)
     let values = try wallet.release(request, unlocked)
     let (secret, furtherSecrets) = (values[0], values.dropFirst())
     context.input.releaseTerminal(keepingTypeAhead: true)
-    context.endPrompting()
+    context.printer.endPrompting()
 
     if usesFile { try secret.withBytes { try handOver($0, as: "{}") } }
     for (name, value) in zip(furtherNames, furtherSecrets) {
       try value.withBytes { try handOver($0, as: "{\(name)}") }
     }
     if let approval, mentions("{tx}") {
-      try approval.bytes.withUnsafeBytes { try handOver($0, as: "{tx}") }
+      try approval.file.bytes.withUnsafeBytes { try handOver($0, as: "{tx}") }
     }
     let input =
       invocation.has(.standardInput) ? try secret.withBytes(Descriptor.sealedMemoryFile) : nil
@@ -144,7 +144,7 @@ private struct Exec {
     if mentions("{tx:text}") {
       try setText(of: approval)
     } else if !mentions("{tx}") {
-      context.say(
+      context.messages.say(
         "The command has neither {tx} nor {tx:text}, so nothing ties it to what you approve.",
         as: .warning)
     }
@@ -157,7 +157,7 @@ private struct Exec {
         .badInput, "The transaction cannot be {tx:text}: \(reason).",
         hint: "Use {tx}, which is a file.")
     }
-    guard let text = Transaction.argumentText(of: approval.bytes) else {
+    guard let text = approval.file.argumentText else {
       throw refusal("it is binary")
     }
     placeholders.set("{tx:text}", to: text)

@@ -33,17 +33,17 @@ extension Subcommand {
 
 private func runHelp(_ context: Context) throws -> Report {
   Report(
-    document: try context.invocation.arguments.reduce(context.program) {
+    document: try context.invocation.arguments.reduce(CommandPath(Pinctl.program)) {
       try $0.descending(into: $1)
     }.help())
 }
 
 private func runCompletions(_ context: Context) throws -> Report {
   if context.invocation.has(.wallets) {
-    return Report(document: try context.roots().names().map { $0 + "\n" }.joined())
+    return Report(document: try context.wallets.roots().names().map { $0 + "\n" }.joined())
   }
   let shell = Shell(rawValue: context.invocation.arguments[0])
-  return Report(document: shell.map(context.program.completionScript) ?? "")
+  return Report(document: shell.map(CommandPath(Pinctl.program).completionScript) ?? "")
 }
 
 private func runManual(_ context: Context) throws -> Report {
@@ -71,11 +71,8 @@ private func runManual(_ context: Context) throws -> Report {
     ),
   ]
   let sections = [("EXIT STATUS", statuses), ("ENVIRONMENT", variables), ("FILES", files)]
-  return Report(document: context.program.manual(version: productVersion, sections: sections))
-}
-
-extension Context {
-  fileprivate var program: CommandPath { CommandPath(invocation.path.root) }
+  return Report(
+    document: CommandPath(Pinctl.program).manual(version: productVersion, sections: sections))
 }
 
 extension Report {

@@ -16,7 +16,7 @@ extension Subcommand {
 }
 
 private func runHistory(_ context: Context) throws -> Report {
-  let entries = try context.wallet().history(try context.unlock())
+  let entries = try context.wallets.chosen().history(try context.unlocker.unlock())
   var (lines, objects): (String, [JSON]) = ("", [])
   for (event, opened) in entries {
     let detail = opened ?? "(unreadable: it was altered, or is another wallet's)"

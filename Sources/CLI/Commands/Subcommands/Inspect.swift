@@ -15,7 +15,9 @@ private func runInspect(_ context: Context) throws -> Report {
   let approval = try Approval(reading: context.invocation.arguments[0], in: context)
   let preview = approval.preview()
   let refusal = approval.refusal(of: preview)
-  if context.wantsJSON { return refusal ?? Report(message: "Inspected.", fields: preview.fields) }
+  if context.printer.wantsJSON {
+    return refusal ?? Report(message: "Inspected.", fields: preview.fields)
+  }
   // Written here, so that a refusal can still have its say after it.
   let output = context.surroundings.standardOutput
   try output.write(preview.text(for: output))

@@ -28,7 +28,7 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
   let invocation = context.invocation
   context.input.usesStandardInput = true
   _ = try invocation.settingsButBackend(over: Settings())
-  let wallet = try context.existingWallet()
+  let wallet = try context.wallets.existing()
   try context.input.readCredentials()
   let readings = try context.input.phrase()
   let new = invocation.has(.check) ? nil : try NewPin(context)
@@ -42,7 +42,7 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
   let old = recovery.settings ?? Settings()
   let settings = try invocation.settings(over: old)
   let pin = try new.obtain(kind: settings.pinKind)
-  return try context.followingServer(from: old.backend, to: settings.backend) {
+  return try followingServer(from: old.backend, to: settings.backend, in: context) {
     try reset($0, with: recovery, to: pin, settings: settings, in: context)
   }
 }
@@ -51,11 +51,11 @@ private func reset(
   _ wallet: Wallet, with recovery: Recovery, to pin: Pin, settings: Settings, in context: Context
 ) throws -> Report {
   let notice =
-    recovery.settings == nil ? context.noticeOfUntrustedSettings(replacedBy: settings) : ""
+    recovery.settings == nil ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : ""
   var report = Report(.ok, "PIN reset." + notice, condition: .known(Status(fresh: settings)))
   let result = try context.input.working("Saving…") {
     try wallet.reset(recovery, to: pin, settings: settings, force: context.invocation.has(.force)) {
-      try context.reveal(pin: pin, in: report)
+      try context.printer.reveal(pin: pin, in: report)
     }
   }
   let failures = result.failuresBefore
@@ -85,14 +85,14 @@ extension ResetResult {
   fileprivate func hint(_ context: Context) -> String {
     let fromBackup =
       "If you have a backup, 'pinctl restore FILE --wallet NEW' opens it as a new wallet. From a copy "
-      + "of the data folder, put its 'secrets' file into \(context.location?.data.path ?? "")."
+      + "of the data folder, put its 'secrets' file into \(context.wallets.current?.location.data.path ?? "")."
     guard let copy = unusedCopies.first else { return keptCount == nil ? fromBackup : "" }
     guard keptCount ?? 0 == 0 else {
       return
         "\(copy) may hold older secrets. To go back to those, put it in the place of 'secrets'."
     }
     return
-      "If \(copy) is this wallet's and was only unreadable, mend that, and \(context.command("reset-via-seed")) takes it back. "
+      "If \(copy) is this wallet's and was only unreadable, mend that, and \(context.wording.command("reset-via-seed")) takes it back. "
       + fromBackup
   }
 }

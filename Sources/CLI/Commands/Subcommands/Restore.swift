@@ -29,15 +29,15 @@ extension Subcommand {
 private func runRestore(_ context: Context) throws -> Report {
   let invocation = context.invocation
   _ = try invocation.settingsButBackend(over: Settings())
-  let wallet = invocation.has(.check) ? nil : try context.wallet()
+  let wallet = invocation.has(.check) ? nil : try context.wallets.chosen()
   if let wallet, try wallet.exists() {
     throw Report(
       .badInput, "A wallet named '\(wallet.location.name)' exists, and restore never replaces one.",
       hint:
-        "Choose another name with --wallet, or first remove that one with \(context.command("destroy"))."
+        "Choose another name with --wallet, or first remove that one with \(context.wording.command("destroy"))."
     )
   }
-  let file = try context.readBackup()
+  let file = try context.input.backup()
   try context.input.readCredentials()
   let readings = try context.input.phrase()
   let new = wallet == nil ? nil : try NewPin(context)
@@ -67,18 +67,19 @@ private func runRestore(_ context: Context) throws -> Report {
   let pin = try new.obtain(kind: settings.pinKind)
   report.message =
     "PIN set. Restored the wallet '\(wallet.location.name)', with " + contents
-    + (backup.settings == nil ? context.noticeOfUntrustedSettings(replacedBy: settings) : "")
+    + (backup.settings == nil
+      ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : "")
   report.hint =
-    "It has the keys of that day. If you have rotated since, run \(context.command("rotate")) again."
+    "It has the keys of that day. If you have rotated since, run \(context.wording.command("rotate")) again."
   report.condition = .known(Status(fresh: settings))
   do {
     try context.input.working("Saving…") {
       try wallet.restore(backup, pin: pin, settings: settings) {
-        try context.reveal(pin: pin, in: report)
+        try context.printer.reveal(pin: pin, in: report)
       }
     }
   } catch let error as BackendError where !invocation.has(.backend) {
-    var failure = context.describe(error)
+    var failure = context.wording.describe(error)
     failure.hint +=
       " The backup's wallet used the \(settings.backend.kind.name) backend. To do without it, add --backend file."
     throw failure
@@ -86,16 +87,16 @@ private func runRestore(_ context: Context) throws -> Report {
   return report
 }
 
-extension Context {
-  fileprivate func readBackup() throws -> BackupFile {
+extension Input {
+  fileprivate func backup() throws -> BackupFile {
     let path = invocation.arguments[0]
     let isStandardInput = Input.descriptorNumber(in: path) == 0
     let secretOptions: [Option] = [.seedFile, .newPinFile, .inviteFile, .tpmOwnerFile]
-    if isStandardInput, let other = secretOptions.first(where: input.takesStandardInput) {
+    if isStandardInput, let other = secretOptions.first(where: takesStandardInput) {
       throw UsageError("The backup cannot share standard input with \(other.name).")
     }
-    input.usesStandardInput = !isStandardInput
-    let file = try input.open(path, name: "the backup")
+    usesStandardInput = !isStandardInput
+    let file = try open(path, name: "the backup")
     if file.isTerminal { throw UsageError("A backup is binary. Give it as a file or a pipe.") }
     return try BackupFile(
       stored: try Input.limited("The backup", to: BackupFile.sizeLimit, file.readToEnd))

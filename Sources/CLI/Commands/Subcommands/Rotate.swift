@@ -25,9 +25,9 @@ private func runRotate(_ context: Context) throws -> Report {
   context.input.usesStandardInput = true
   _ = try invocation.settingsButBackend(over: Settings())
   try invocation.checkNewPhraseOptions()
-  let old = try context.existingWallet().settings()
+  let old = try context.wallets.existing().settings()
   let settings = try invocation.settings(over: old)
-  return try context.followingServer(from: old.backend, to: settings.backend) {
+  return try followingServer(from: old.backend, to: settings.backend, in: context) {
     try rotate($0, from: old, to: settings, in: context)
   }
 }
@@ -50,8 +50,8 @@ private func rotate(
   let newPin = try NewPin(context)
   let givenPin = try newPin.given(kind: settings.pinKind)
 
-  let (unlocked, line) = try context.checkKeepingLine(current, title: "Current")
-  context.mentionFailures(before: unlocked)
+  let (unlocked, line) = try context.unlocker.checkKeepingLine(current, title: "Current")
+  context.unlocker.mentionFailures(before: unlocked)
   guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
   // The rotation would say so too, but only after a new phrase was written down.
   try wallet.checkSecrets(unlocked)
@@ -59,18 +59,18 @@ private func rotate(
   let new = try givenPhrase ?? NewPhrase.choose(in: context)
 
   let makeReport = { (result: RotationResult) in
-    context.report(on: result, phrase: new, settings: settings)
+    rotationReport(on: result, phrase: new, settings: settings, in: context)
   }
   let result = try context.input.working("Saving…") {
     try new.committing { savePhrase in
       try wallet.rotate(unlocked, to: pin, phrase: new.phrase, settings: settings) { result in
         try savePhrase()
-        try context.reveal(phrase: new.wordsToReveal, pin: pin, in: makeReport(result))
+        try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: makeReport(result))
       }
     }
   }
-  for path in result.oldFiles { context.warn(.stillUnderOldKey(path: path)) }
-  if (try? Pin(line, kind: old.pinKind)) == pin { context.warn(.samePinAfterRotation) }
+  for path in result.oldFiles { context.messages.warn(.stillUnderOldKey(path: path)) }
+  if (try? Pin(line, kind: old.pinKind)) == pin { context.messages.warn(.samePinAfterRotation) }
 
   var report = makeReport(result)
   // Standard output holds either what must stay secret or what must be published, never both.
@@ -81,21 +81,19 @@ private func rotate(
   return report
 }
 
-extension Context {
-  fileprivate func report(on result: RotationResult, phrase: NewPhrase, settings: Settings)
-    -> Report
-  {
-    Report(
-      message:
-        "Rotated: the wallet has new keys, and its PIN is set. \(counted(result.secretCount, "secret")) kept. "
-        + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
-      hint:
-        "Old backups and copies still hold the secrets as they are now. So change those passwords, "
-        + "run \(command("backup FILE")) again, and give the new public key to whatever checks your approvals.",
-      condition: .known(Status(fresh: settings)),
-      fields: [
-        "public_key": .text(result.publicKey.base64), "secrets_kept": .number(result.secretCount),
-        "old_files": .list(result.oldFiles.map(JSON.text)),
-      ])
-  }
+private func rotationReport(
+  on result: RotationResult, phrase: NewPhrase, settings: Settings, in context: Context
+) -> Report {
+  Report(
+    message:
+      "Rotated: the wallet has new keys, and its PIN is set. \(counted(result.secretCount, "secret")) kept. "
+      + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
+    hint:
+      "Old backups and copies still hold the secrets as they are now. So change those passwords, "
+      + "run \(context.wording.command("backup FILE")) again, and give the new public key to whatever checks your approvals.",
+    condition: .known(Status(fresh: settings)),
+    fields: [
+      "public_key": .text(result.publicKey.base64), "secrets_kept": .number(result.secretCount),
+      "old_files": .list(result.oldFiles.map(JSON.text)),
+    ])
 }

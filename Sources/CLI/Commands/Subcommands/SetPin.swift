@@ -37,7 +37,8 @@ private struct SetPin {
     for option in [Option].newPin + [.ifMissing] {
       try invocation.allowOnlyOne(of: .keepPin, option)
     }
-    let wallet = try invocation.has(.keepPin) ? context.existingWallet() : context.wallet()
+    let wallet =
+      try invocation.has(.keepPin) ? context.wallets.existing() : context.wallets.chosen()
     if try !wallet.exists() {
       do {
         return try createWallet(wallet, in: context)
@@ -46,7 +47,7 @@ private struct SetPin {
     let old = try wallet.settings()
     if invocation.has(.ifMissing) { return Report(.ok, "The wallet exists already.") }
     let settings = try invocation.settings(over: old)
-    return try context.followingServer(from: old.backend, to: settings.backend) {
+    return try followingServer(from: old.backend, to: settings.backend, in: context) {
       try change($0, from: old, to: settings)
     }
   }
@@ -56,7 +57,7 @@ private struct SetPin {
     if let option = [Option.seedFile, .seedOutput, .words].first(where: invocation.has) {
       throw UsageError(
         "The wallet exists, so \(option.name) does not apply. For a forgotten PIN there is "
-          + "\(context.command("reset-via-seed")), and for a new phrase \(context.command("rotate"))."
+          + "\(context.wording.command("reset-via-seed")), and for a new phrase \(context.wording.command("rotate"))."
       )
     }
     try context.input.readCredentials()
@@ -64,9 +65,9 @@ private struct SetPin {
     let new = invocation.has(.keepPin) ? nil : try NewPin(context)
     // A new PIN that is no good must not cost an attempt.
     let given = try new?.given(kind: settings.pinKind)
-    let (unlocked, line) = try context.checkKeepingLine(
+    let (unlocked, line) = try context.unlocker.checkKeepingLine(
       current, title: new == nil ? "Enter" : "Current")
-    context.mentionFailures(before: unlocked)
+    context.unlocker.mentionFailures(before: unlocked)
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
     let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
     let report = Report(
@@ -76,7 +77,7 @@ private struct SetPin {
     let detail = new == nil ? "only the settings; the PIN was kept" : ""
     try context.input.working("Saving…") {
       try wallet.change(unlocked, to: pin, settings: settings, detail: detail) {
-        try context.reveal(pin: pin, in: report)
+        try context.printer.reveal(pin: pin, in: report)
       }
     }
     return report
@@ -90,6 +91,6 @@ private struct SetPin {
     let kind = old.settings.backend.kind
     guard kind.abilities.canBeCopied, kind != settings.backend.kind else { return "" }
     return "A copy made under the \(kind.name) backend still yields the wallet's key, and so its "
-      + "future secrets too. \(context.command("rotate")) changes that key."
+      + "future secrets too. \(context.wording.command("rotate")) changes that key."
   }
 }

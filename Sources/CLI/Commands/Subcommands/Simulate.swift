@@ -50,7 +50,7 @@ extension Subcommand {
 private func runSimulation(_ context: Context) throws -> Report {
   let invocation = context.invocation
   let demands = try invocation.demands()
-  let exposure = try context.exposureToTest()
+  let exposure = try exposureToTest(in: context)
   let settings = exposure.settings
   let chosen = invocation.values(.scenario)
   let scenarios = Scenario.allCases.filter { chosen.isEmpty || chosen.contains($0.rawValue) }
@@ -71,13 +71,13 @@ private func runSimulation(_ context: Context) throws -> Report {
       try PinList(try context.input.open($0, name: "the --pins file"))
     }
     Process.catchInterrupts()
-    defer { context.showProgress("") }
+    defer { showProgress("", in: context) }
     simulation = try Simulation(
       scenarios, settings: settings, pins: pins, credential: context.input.credential,
-      warn: context.warn
+      warn: context.messages.warn
     ) { done, scenario in
       let bar = String(repeating: "#", count: done * 18 / scenarios.count).padded(to: 18)
-      context.showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)")
+      showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)", in: context)
     }
   } catch let failure as PinList.Failure {
     throw Report(
@@ -89,14 +89,14 @@ private func runSimulation(_ context: Context) throws -> Report {
 
   let judgement = Judgement(simulation.findings, exposure: exposure, demands: demands)
   try junit?.write(judgement.junit(backendName: settings.backend.kind.name))
-  if let warning = judgement.warning { context.say(warning, as: .warning) }
+  if let warning = judgement.warning { context.messages.say(warning, as: .warning) }
   let heading = labelledLines([
-    ("Settings", context.settingsSource), ("Schedule", settings.schedule),
+    ("Settings", settingsSource(in: context)), ("Schedule", settings.schedule),
     ("Hash", settings.hashText), ("Backend", settings.backendText),
   ])
   let body = TextReport(sweep: simulation.sweep, exposure: exposure, judgement: judgement).text
   var fields = simulation.fields(exposure, judgement)
-  fields["settings_from"] = .text(context.settingsSource)
+  fields["settings_from"] = .text(settingsSource(in: context))
   return Report(
     outcome: judgement.passed ? .ok : .notHeld, message: judgement.summary,
     hint: judgement.passed ? "" : "'pinctl help set-pin' lists the settings that change this.",
@@ -115,30 +115,29 @@ extension Invocation {
   }
 }
 
-extension Context {
-  fileprivate func exposureToTest() throws -> Exposure {
-    guard invocation.has(.wallet) else {
-      return Exposure(settings: try invocation.settings(over: Settings()), isOutdated: false)
-    }
-    let wallet = try existingWallet()
-    let settings = try invocation.settings(over: try wallet.settings())
-    // With --backend the question is how the wallet would stand after a move.
-    return Exposure(
-      settings: settings, isOutdated: try !invocation.has(.backend) && wallet.isOutdated())
+private func exposureToTest(in context: Context) throws -> Exposure {
+  guard context.invocation.has(.wallet) else {
+    return Exposure(settings: try context.invocation.settings(over: Settings()), isOutdated: false)
   }
+  let wallet = try context.wallets.existing()
+  let settings = try context.invocation.settings(over: try wallet.settings())
+  // With --backend the question is how the wallet would stand after a move.
+  return Exposure(
+    settings: settings, isOutdated: try !context.invocation.has(.backend) && wallet.isOutdated())
+}
 
-  fileprivate var settingsSource: String {
-    let overrides = [Option].settings.filter(invocation.has).map(\.name)
-    let base = walletName.map { "the wallet '\($0)'" } ?? "the defaults"
-    let ignoresVariable = walletName == nil && surroundings.environment("PINCTL_WALLET") != nil
-    return base + (overrides.isEmpty ? "" : ", changed by " + overrides.joined(separator: ", "))
-      + (ignoresVariable ? " (PINCTL_WALLET is not used here; give --wallet)" : "")
-  }
+private func settingsSource(in context: Context) -> String {
+  let overrides = [Option].settings.filter(context.invocation.has).map(\.name)
+  let base = context.wallets.name.map { "the wallet '\($0)'" } ?? "the defaults"
+  let ignoresVariable =
+    context.wallets.name == nil && context.surroundings.environment("PINCTL_WALLET") != nil
+  return base + (overrides.isEmpty ? "" : ", changed by " + overrides.joined(separator: ", "))
+    + (ignoresVariable ? " (PINCTL_WALLET is not used here; give --wallet)" : "")
+}
 
-  fileprivate func showProgress(_ line: String) {
-    guard surroundings.standardError.isTerminal, Terminal.understandsEscapes else { return }
-    try? surroundings.standardError.write("\r\(line)\u{1b}[K")
-  }
+private func showProgress(_ line: String, in context: Context) {
+  guard context.surroundings.standardError.isTerminal, Terminal.understandsEscapes else { return }
+  try? context.surroundings.standardError.write("\r\(line)\u{1b}[K")
 }
 
 extension Simulation {

@@ -19,27 +19,32 @@ extension Subcommand {
 
 private func runStatus(_ context: Context) throws -> Report {
   try context.invocation.allowOnlyOne(of: .all, .wallet)
+  let lookup = StatusLookup(context: context)
   var report =
     context.invocation.has(.all)
-    ? try context.statusOfAll() : try context.status(of: try context.wallet())
+    ? try lookup.statusOfAll() : try lookup.status(of: try context.wallets.chosen())
   if !context.invocation.has(.check) { report.outcome = .ok }
   return report
 }
 
-extension Context {
+/// Looks up how wallets stand, and words that.
+private struct StatusLookup {
+  let context: Context
+
   /// The outcome is that of the state.
-  fileprivate func status(of wallet: Wallet) throws -> Report {
+  func status(of wallet: Wallet) throws -> Report {
     var report: Report
     var rows: [(String, String)] = []
     do {
       let status = try wallet.reconciledStatus()
       report =
-        status.state == .ready ? Report(.ok, "Ready.", condition: .known(status)) : refusal(status)
+        status.state == .ready
+        ? Report(.ok, "Ready.", condition: .known(status)) : context.wording.refusal(status)
       let backup = lastBackup(of: wallet)
       rows = status.rows(backup: backup)
-      if wantsJSON { report.fields = status.settingsFields(backup: backup) }
+      report.fields = status.settingsFields(backup: backup)
     } catch {
-      report = describe(error)
+      report = context.wording.describe(error)
       guard report.outcome == .notSetUp || report.outcome == .damaged else { throw error }
       rows = [("Cause", report.message)]
     }
@@ -53,17 +58,19 @@ extension Context {
     do {
       return try wallet.lastBackup()
     } catch {
-      warn(.unfinished(step: "looking for the last backup", error))
+      context.messages.warn(.unfinished(step: "looking for the last backup", error))
       return nil
     }
   }
 
   /// The outcome is that of the first wallet that is not ready.
-  fileprivate func statusOfAll() throws -> Report {
+  func statusOfAll() throws -> Report {
     var reports: [(name: String, report: Report)] = []
-    for name in try roots().names() {
+    for name in try context.wallets.roots().names() {
       var report: Report
-      do { report = try status(of: try wallet(named: name)) } catch { report = describe(error) }
+      do { report = try status(of: try context.wallets.named(name)) } catch {
+        report = context.wording.describe(error)
+      }
       if report.outcome != .notSetUp { reports.append((name, report)) }
     }
     let width = (reports.map(\.name.count).max() ?? 0) + 2

@@ -21,11 +21,13 @@ extension Subcommand {
 private func runVerify(_ context: Context) throws -> Report {
   context.input.usesStandardInput = true
   let timeout = try context.invocation.number(.fingerprintTimeout, in: 1...300) ?? 10
-  _ = try context.existingWallet()
-  if context.invocation.has(.fingerprint), try context.fingerprintMatches(timeout: timeout) {
+  _ = try context.wallets.existing()
+  if context.invocation.has(.fingerprint),
+    try FingerprintScan(context: context, timeout: timeout).matches()
+  {
     return Report(message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
   }
-  let unlocked = try context.checkAndTidy(try context.input.pinLine(.pinFile))
+  let unlocked = try context.unlocker.checkAndTidy(try context.input.pinLine(.pinFile))
   return Report(
     message: unlocked.message, condition: .known(unlocked.status),
     fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })

@@ -16,10 +16,15 @@ struct Subject {
   var present: (Terminal, _ promptRows: Int) throws -> Void = { _, _ in }
 }
 
-extension Context {
-  /// Gets the PIN from wherever it comes, and has it checked.
+/// Gets the PIN from a file or the terminal, and has the wallet check it.
+struct Unlocker {
+  let context: Context
+
+  private var input: Input { context.input }
+  private func wallet() throws -> Wallet { try context.wallets.chosen() }
+
   func unlock() throws -> Unlocked {
-    _ = try existingWallet()
+    _ = try context.wallets.existing()
     return try unlock(try input.pinLine(.pinFile))
   }
 
@@ -50,7 +55,7 @@ extension Context {
       do {
         let line = try given ?? askPin(title: title, for: subject)
         return (try input.working("Checking…") { try wallet().check(line) }, line)
-      } catch WalletError.refused(let status) where invocation.has(.wait) {
+      } catch WalletError.refused(let status) where context.invocation.has(.wait) {
         guard case .waiting(let nanoseconds) = status.state else {
           throw WalletError.refused(status)
         }
@@ -61,16 +66,16 @@ extension Context {
 
   private func sitOut(nanoseconds: Int) throws {
     let line = { (seconds: Int) in "Too many attempts. Waiting \(duration(seconds: seconds))." }
-    if surroundings.standardError.isTerminal, let terminal = input.terminalIfAny() {
+    if context.surroundings.standardError.isTerminal, let terminal = input.terminalIfAny() {
       return try terminal.countDown(nanoseconds: nanoseconds, line)
     }
-    say(line(nanoseconds.secondsRoundedUp))
+    context.messages.say(line(nanoseconds.secondsRoundedUp))
     SystemClock.sleep(nanoseconds: nanoseconds)
   }
 
   /// The owner should hear of wrong PINs, since they may have been someone else's.
   func mentionFailures(before unlocked: Unlocked) {
-    if unlocked.failuresBefore.count > 0 { say(unlocked.message) }
+    if unlocked.failuresBefore.count > 0 { context.messages.say(unlocked.message) }
   }
 
   private func askPin(title: String, for subject: Subject) throws -> SecretBytes {
@@ -88,7 +93,7 @@ extension Context {
     }
     let terminal = try input.terminal(instead: .pinFile)
     let question = PinQuestion(
-      "\(title) \(kind.noun) for '\(walletName ?? "")'", kind: kind, notes: notes,
+      "\(title) \(kind.noun) for '\(context.wallets.name ?? "")'", kind: kind, notes: notes,
       subject: subject.lines)
     try subject.present(terminal, terminal.rowCount(of: question))
     Argon2id.prepare(for: status.settings.cost)

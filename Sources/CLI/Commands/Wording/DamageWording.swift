@@ -1,9 +1,11 @@
 import Wallet
 import WalletFormats
 
-extension Context {
+extension Wording {
   func describe(_ damage: Damage) -> Report {
-    let (data, state) = (location?.data.path ?? "", location?.state.path ?? "")
+    let (data, state) = (
+      wallets.current?.location.data.path ?? "", wallets.current?.location.state.path ?? ""
+    )
     let reset = command("reset-via-seed")
     /// Without its secrets a wallet still checks PINs, so its condition is then looked up.
     func damaged(_ fact: String, hint: String? = nil, isUsable: Bool = false) -> Report {

@@ -6,7 +6,7 @@ import WalletFormats
 
 /// "Label:        text", a line for each row.
 func labelledLines(_ rows: [(label: String, text: String)]) -> String {
-  rows.map { ($0.label + ":").padded(to: 14) + $0.text.visible + "\n" }.listed(separator: "")
+  rows.map { ($0.label + ":").padded(to: 14) + $0.text.visible + "\n" }.joined()
 }
 
 extension Settings {
@@ -36,7 +36,7 @@ extension Settings {
     let longest = waits.count { $0 == waits.last }
     waits.removeLast(max(0, longest - 1))
     let list =
-      waits.map { duration(seconds: $0) }.listed(separator: ", ")
+      waits.map { duration(seconds: $0) }.joined(separator: ", ")
       + (longest > 1 ? " (\(longest) times)" : "")
     let end =
       "failure \(policy.limit) "
@@ -46,7 +46,7 @@ extension Settings {
   }
 }
 
-extension Context {
+extension Wording {
   /// The owner may think that the wallet is still on a TPM or a server, under a strict policy.
   func noticeOfUntrustedSettings(replacedBy settings: Settings) -> String {
     " The old settings could not be trusted, and were not kept. The wallet now uses the "

@@ -1,6 +1,6 @@
 import Wallet
 
-extension Context {
+extension Wording {
   func describe(_ warning: Warning) -> String {
     switch warning {
     case .unfinished(let step, let error): "Could not finish \(step). \(describe(error).message)"

@@ -12,10 +12,13 @@ import Wallet
 import WalletFormats
 
 /// Errors are data in the modules below. Here they become a fact and a next step.
-extension Context {
+struct Wording {
+  let invocation: Invocation
+  let wallets: WalletChoice
+
   /// A command to suggest, for the wallet at hand.
   func command(_ name: String) -> String {
-    let wallet = invocation.has(.wallet) ? walletName.map { " --wallet " + $0 } : nil
+    let wallet = invocation.has(.wallet) ? wallets.name.map { " --wallet " + $0 } : nil
     return "'pinctl \(name)\(wallet ?? "")'"
   }
 
@@ -97,7 +100,7 @@ extension Context {
       )
     case .notSetUp:
       return Report(
-        .notSetUp, "There is no wallet named '\(walletName ?? "")'.",
+        .notSetUp, "There is no wallet named '\(wallets.name ?? "")'.",
         hint:
           "Create it with \(command("set-pin")), or from a backup with \(command("restore FILE")).",
         condition: .notSetUp)
@@ -175,7 +178,7 @@ extension Context {
       Report(
         .unavailable, error.message,
         hint: (hint.isEmpty ? "Try again." : hint)
-          + ((try? currentWallet?.exists()) == true
+          + ((try? wallets.current?.exists()) == true
             ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
         condition: .unknown)
     }

@@ -21,7 +21,7 @@ package struct Account {
 
   /// Takes an extended key or single-key descriptors, one a line. `#` starts a comment or a checksum.
   package init(file: [UInt8]) throws(Failure) {
-    guard let text = Transaction.text(of: file) else { throw .notText }
+    guard let text = String(textIn: file) else { throw .notText }
     var merged: Account?
     for (index, line) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
       .enumerated()

@@ -1,34 +1,34 @@
 /// What a PSBT does with its owner's money, with what is proven told from what is only claimed.
 /// Amounts are in satoshi.
-package struct Payment {
+struct Payment {
   static let satoshiPerBitcoin: Int = 100_000_000
 
-  package enum FeeBasis: String {
+  enum FeeBasis: String {
     /// A signature would be worthless if an input's amount were another.
     case proven
     case claimed, unknown
   }
 
-  package enum Change: String {
+  enum Change: String {
     case no
     /// The file says that it is change. It counts as leaving.
     case claimed
     case verified
   }
 
-  package struct Output {
-    package let address: String?
-    package let script: [UInt8]
-    package let amount: Int
-    package let change: Change
+  struct Output {
+    let address: String?
+    let script: [UInt8]
+    let amount: Int
+    let change: Change
     let isFalseChange: Bool
   }
 
-  package let network: Network
-  package let locktime: Int
-  package let outputs: [Output]
-  package let fee: Int?
-  package let feeBasis: FeeBasis
+  let network: Network
+  let locktime: Int
+  let outputs: [Output]
+  let fee: Int?
+  let feeBasis: FeeBasis
   let inputCount: Int
   let asksForPartialSignature: Bool
   let verifiedChange: Int

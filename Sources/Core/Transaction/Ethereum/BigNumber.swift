@@ -1,7 +1,7 @@
 import CBotan
 
 /// A whole number that is not negative, of any size. The arithmetic is Botan's.
-package struct BigNumber: Comparable {
+struct BigNumber: Comparable {
   /// Ethereum's numbers have at most 256 bits.
   static let wordSize: Int = 32
 
@@ -25,7 +25,7 @@ package struct BigNumber: Comparable {
 
   var isZero: Bool { bytes.isEmpty }
 
-  package var decimal: String {
+  var decimal: String {
     // A byte never takes more than three digits.
     var text = [CChar](repeating: 0, count: 3 * bytes.count + 2)
     var size = text.count
@@ -42,7 +42,7 @@ package struct BigNumber: Comparable {
     compute { result in left.lend { left in right.lend { botan_mp_mul(result, left, $0) } } }
   }
 
-  package static func < (left: BigNumber, right: BigNumber) -> Bool {
+  static func < (left: BigNumber, right: BigNumber) -> Bool {
     left.bytes.count == right.bytes.count
       ? left.bytes.lexicographicallyPrecedes(right.bytes) : left.bytes.count < right.bytes.count
   }

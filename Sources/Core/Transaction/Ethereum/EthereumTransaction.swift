@@ -1,19 +1,19 @@
 import Sodium
 
 /// An unsigned Ethereum transaction. Amounts are in wei, and what the file leaves open is nil.
-package struct EthereumTransaction {
+struct EthereumTransaction {
   /// By EIP-4844.
   private static let gasPerBlob: Int = 1 << 17
 
-  package var type: Int?
-  package var chainID: BigNumber?
-  package var nonce: BigNumber?
+  var type: Int?
+  var chainID: BigNumber?
+  var nonce: BigNumber?
   /// Nil if it creates a contract.
-  package var to: EthereumAddress?
-  package var value: BigNumber = BigNumber(0)
-  package var data: [UInt8] = []
+  var to: EthereumAddress?
+  var value: BigNumber = BigNumber(0)
+  var data: [UInt8] = []
   /// What the wallet will sign. Only the RLP form fixes that.
-  package var signingHash: [UInt8]?
+  var signingHash: [UInt8]?
   var sender: EthereumAddress?
   var gasLimit: BigNumber?
   var maxFeePerGas: BigNumber?
@@ -22,10 +22,10 @@ package struct EthereumTransaction {
   /// The contracts that its authorizations hand accounts to (EIP-7702).
   var delegates: [EthereumAddress] = []
 
-  package var call: TokenCall? { to == nil ? nil : TokenCall(data) }
+  var call: TokenCall? { to == nil ? nil : TokenCall(data) }
 
   /// The most that it can cost beside its value.
-  package var maxFee: BigNumber? {
+  var maxFee: BigNumber? {
     guard let gasLimit, let maxFeePerGas else { return nil }
     guard blobCount > 0 else { return gasLimit * maxFeePerGas }
     let blobGas = BigNumber(blobCount * EthereumTransaction.gasPerBlob)
@@ -103,13 +103,13 @@ extension EthereumTransaction {
   }
 }
 
-package struct EthereumAddress: Equatable {
+struct EthereumAddress: Equatable {
   static let size: Int = 20
 
   let bytes: [UInt8]
 
   /// With EIP-55's checksum in the case of its letters.
-  package var text: String {
+  var text: String {
     let digits = Array(bytes.hex.utf8)
     let hash = Hash.keccak256(digits).hex.utf8
     let cased = zip(digits, hash).map { digit, hashDigit in

@@ -1,7 +1,7 @@
 import Sodium
 
 /// One of the four calls that move or pledge tokens. Amounts are in the token's raw units.
-package enum TokenCall {
+enum TokenCall {
   case transfer(to: EthereumAddress, amount: BigNumber)
   case approve(spender: EthereumAddress, amount: BigNumber)
   case transferFrom(EthereumAddress, to: EthereumAddress, amount: BigNumber)
@@ -36,7 +36,7 @@ package enum TokenCall {
     }
   }
 
-  package var name: String {
+  var name: String {
     switch self {
     case .transfer: "transfer"
     case .approve: "approve"
@@ -45,7 +45,7 @@ package enum TokenCall {
     }
   }
 
-  package var arguments: [String] {
+  var arguments: [String] {
     switch self {
     case .transfer(let address, let amount), .approve(let address, let amount):
       [address.text, amount.decimal]

@@ -1,2 +1,0 @@
-#include <yajl/yajl_gen.h>
-#include <yajl/yajl_parse.h>

@@ -1,0 +1,50 @@
+import CommandLineKit
+import PlainText
+import Platform
+import Terminal
+import Wallet
+
+/// What a line on standard error starts with.
+enum Label: String {
+  case error = "Error: "
+  case warning = "Warning: "
+  case hint = "Hint: "
+
+  /// Bold red or yellow.
+  fileprivate var coloured: String { "\u{1b}[1;\(self == .error ? 31 : 33)m\(rawValue)\u{1b}[0m" }
+}
+
+/// The lines on standard error.
+final class Messages {
+  private let standardError: Descriptor
+  private let allowsColour: Bool
+  private var warnings: [Warning] = []
+
+  init(_ invocation: Invocation, in surroundings: Surroundings) {
+    standardError = surroundings.standardError
+    allowsColour = surroundings.environment("NO_COLOR") == nil && !invocation.has(.plain)
+  }
+
+  /// If the line cannot be written, there is nowhere left to say so.
+  func say(_ text: String, as label: Label? = nil) {
+    let start = label.map { usesColour ? $0.coloured : $0.rawValue } ?? ""
+    try? standardError.write(start + text.visible + "\n")
+  }
+
+  /// Keeps a warning for later, since the PIN pad would erase it.
+  func warn(_ warning: Warning) { warnings.append(warning) }
+
+  func sayWarnings(in wording: Wording) {
+    // A command may meet the same trouble at several steps.
+    var said: [String] = []
+    for text in warnings.map(wording.describe) where !said.contains(text) {
+      say(text, as: .warning)
+      said.append(text)
+    }
+    warnings = []
+  }
+
+  private var usesColour: Bool {
+    allowsColour && standardError.isTerminal && Terminal.understandsEscapes
+  }
+}

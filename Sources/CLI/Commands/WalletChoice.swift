@@ -1,0 +1,63 @@
+import CommandLineKit
+import PlainText
+import Terminal
+import Wallet
+
+/// Finds the wallet that a command is for, and connects it to the user.
+final class WalletChoice {
+  /// Nil if the command has no wallet, or the name is not valid.
+  let name: String?
+  /// The wallet that the command last asked for.
+  var current: Wallet?
+  private let input: Input
+  private let messages: Messages
+
+  /// Without a default, the command has a wallet only if `--wallet` names one.
+  init(_ input: Input, _ messages: Messages, hasDefault: Bool) {
+    self.input = input
+    self.messages = messages
+    let invocation = input.invocation
+    let usesWallet = invocation.accepts(.wallet) && (hasDefault || invocation.has(.wallet))
+    let given =
+      invocation.value(.wallet) ?? input.surroundings.environment("PINCTL_WALLET") ?? "default"
+    name = usesWallet && given.isPlainName ? given : nil
+  }
+
+  func roots() throws -> Location.Roots {
+    try Location.Roots(environment: input.surroundings.environment)
+  }
+
+  /// The wallet that the command line names, whether or not it is set up.
+  func chosen() throws -> Wallet {
+    if let current { return current }
+    guard let name else { throw UsageError("A wallet's name is \(String.plainNameRule).") }
+    return try named(name)
+  }
+
+  /// The same, if it is set up. Saying that there is no wallet beats asking for its PIN.
+  func existing() throws -> Wallet {
+    let wallet = try chosen()
+    try wallet.requireExists()
+    return wallet
+  }
+
+  func named(_ name: String) throws -> Wallet {
+    let wallet = Wallet(
+      at: try Location(name: name, in: try roots()), credential: input.credential,
+      userCanAnswer: userCanAnswerKeyring, warn: messages.warn, announceWait: announceWait)
+    current = wallet
+    return wallet
+  }
+
+  /// A terminal is the sign that someone is there. If so, they are told where to look.
+  private func userCanAnswerKeyring() -> Bool {
+    guard !input.invocation.has(.noInput), Terminal.device() != nil else { return false }
+    messages.say("The keyring is locked. Answer its prompt on the desktop.")
+    return true
+  }
+
+  private func announceWait(for processID: Int32?) {
+    let holder = processID.map { "process \($0)" } ?? "another process"
+    messages.say("Waiting for \(holder), which is using the wallet.")
+  }
+}
