@@ -137,11 +137,14 @@ let helpers: [Target] = [
     imports: ["CSystemd", "HelperProtocol", "PlainText", "Platform"]),
 ]
 
-var testing: [Target] = [
-  .target(name: "TestSupport", dependencies: ["Backend", "Platform"], path: "Tests/TestSupport"),
+let testing: [Target] = [
+  .target(
+    name: "TestSupport", dependencies: ["Backend", "Platform", "Sodium"], path: "Tests/TestSupport"),
   tests(
     "BackendTests",
-    imports: ["Backend", "HelperProtocol", "Lockout", "Platform", "Sodium", "TestSupport"]),
+    imports: [
+      "Backend", "HelperProtocol", "Lockout", "Platform", "Simulation", "Sodium", "TestSupport",
+    ]),
   tests("CodingTests", imports: ["Coding", "Platform", "Sodium", "TestSupport"]),
   tests(
     "CommandsTests",
@@ -153,7 +156,10 @@ var testing: [Target] = [
   tests("CommandLineKitTests", imports: ["CommandLineKit"]),
   tests(
     "EndToEndTests",
-    imports: ["Backend", "CommandLineKit", "Commands", "Platform", "Sodium", "TestSupport"]),
+    imports: [
+      "Backend", "Coding", "CommandLineKit", "Commands", "Lockout", "Platform", "Sodium",
+      "TestSupport", "WalletFormats",
+    ]),
   tests("KeyringProviderTests", imports: ["Platform", "TestSupport"]),
   tests("LockoutTests", imports: ["Lockout", "Platform"]),
   tests("PinHasherTests", imports: ["PinHasher", "Sodium", "TestSupport"]),
@@ -175,22 +181,30 @@ var testing: [Target] = [
   tests(
     "WalletTests",
     imports: [
-      "Backend", "Lockout", "Pin", "Platform", "SeedPhrase", "Simulation", "Sodium", "TestSupport",
+      "Backend", "Coding", "Lockout", "Pin", "Platform", "SeedPhrase", "Simulation", "Sodium",
+      "TestSupport",
       "Wallet", "WalletFormats",
     ]),
 ]
 
-// Scripts/fuzz.sh sets this, since the target links only together with libFuzzer.
-if Context.environment["PINCTL_FUZZ"] != nil {
-  testing.append(
-    .executableTarget(
-      name: "Fuzz",
-      dependencies: [
-        "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Lockout", "Pin",
-        "PinServer", "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium",
-        "Transaction", "Wallet", "WalletFormats",
-      ], path: "Tests/Fuzz"))
-}
+// One folder holds the fuzz targets, for libFuzzer's program and for the test that replays the corpus.
+let fuzzImports: [Target.Dependency] = [
+  "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Lockout", "Pin",
+  "PinServer",
+  "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium", "Transaction",
+  "WalletFormats",
+]
+// Scripts/fuzz.sh sets this, since the program links only together with libFuzzer.
+let fuzzing: Target =
+  Context.environment["PINCTL_FUZZ"] != nil
+  ? .executableTarget(
+    name: "Fuzz", dependencies: fuzzImports, path: "Tests/Fuzz",
+    exclude: ["Corpus", "CorpusTests.swift"])
+  : .testTarget(
+    name: "FuzzTests", dependencies: fuzzImports + ["TestSupport"], path: "Tests/Fuzz",
+    exclude: ["Corpus", "main.swift"])
 
+let shipped: [Target] = c + core + cli + server + helpers
 let package: Package = Package(
-  name: "pinctl", targets: c + core + cli + server + helpers + testing, cxxLanguageStandard: .cxx17)
+  name: "pinctl", targets: isTuned ? shipped : shipped + testing + [fuzzing],
+  cxxLanguageStandard: .cxx17)

@@ -3,6 +3,7 @@ import Glibc
 import HelperProtocol
 import Lockout
 import Platform
+import Simulation
 import Sodium
 import TestSupport
 import Testing
@@ -16,6 +17,7 @@ private struct Subject {
   let box: Sandbox
   let backend: any Backend
   let proof = Key.random()
+  let clock = SimulatedClock()
 
   init(_ kind: BackendKind) throws {
     box = try Sandbox()
@@ -37,7 +39,8 @@ private struct Subject {
     backend = HelperBackend(
       BackendSettings(
         kind: kind, address: kind == .tpm ? box.tcti : "unix:\(box.path)/server.sock"),
-      credential: SecretBytes(box.read("invite").utf8), lock: lock, beside: box.path + "/pinctl")
+      credential: SecretBytes(box.read("invite").utf8), lock: lock, beside: box.path + "/pinctl",
+      clock: clock)
   }
 
   func enrol(delay: Int = 0, after predecessor: SecretBytes? = nil) throws -> (
@@ -45,6 +48,15 @@ private struct Subject {
   ) {
     let policy = Policy(delayAfter: 1, delay: delay, maxDelay: delay, limit: 3)
     return try backend.enrol(proof: proof, policy: policy, predecessor: predecessor) { _ in }
+  }
+
+  /// The process ids of those that were started.
+  var helpers: [pid_t] { box.read("started").split(separator: "\n").compactMap { pid_t($0) } }
+
+  func waitForLastHelperToEnd() throws {
+    try eventually("the helper ends") {
+      try box.sh("ps -L -o state= -p \(helpers.last ?? 0)").out == "Z\n"
+    }
   }
 
   func attempt(_ handle: SecretBytes, right: Bool) throws -> String {
@@ -160,12 +172,8 @@ func anAttemptGetsANewHelperIfTheOneThatCountedIsGone(kind: BackendKind) throws 
   let subject = try Subject(kind)
   let (handle, share) = try subject.enrol()
   #expect(try subject.backend.count(handle).failures == 0)
-  let lastStarted = subject.box.read("started").split(separator: "\n").last
-  let helper = try #require(lastStarted.flatMap { pid_t($0) })
-  kill(helper, SIGKILL)
-  try eventually("the helper ends") {
-    try subject.box.sh("ps -L -o state= -p \(helper)").out == "Z\n"
-  }
+  kill(try #require(subject.helpers.last), SIGKILL)
+  try subject.waitForLastHelperToEnd()
   #expect(try subject.attempt(handle, right: true) == share.hex)
 }
 
@@ -174,8 +182,11 @@ func anAttemptGetsANewHelperIfTheOneThatCountedIsGone(kind: BackendKind) throws 
   let handle = try subject.enrol().handle
   try subject.box.must("mv session-bus away")
   let tally = try subject.backend.count(handle) {
-    SystemClock.sleep(nanoseconds: 6 * Instant.second)
+    subject.clock.advance(nanoseconds: 6 * Instant.second)
+    // The helper ends once it has sent its failure.
+    try? subject.waitForLastHelperToEnd()
     _ = try? subject.box.must("mv away session-bus")
   }
   #expect(tally.failures == 0)
+  #expect(subject.helpers.count == 3, "one enrolled, one gave up, and one answered")
 }

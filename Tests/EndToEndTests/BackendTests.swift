@@ -104,7 +104,7 @@ extension Sandbox {
       "\(run)")
   }
 
-  @Test(arguments: ["lock", "freeze", "kill"])
+  @Test(.waitsInRealTime, arguments: ["lock", "freeze", "kill"])
   func aKeyringThatDoesNotAnswerReplacesNothing(fault: String) throws {
     let box = try Sandbox()
     let daemon = try box.startKeyring()

@@ -92,7 +92,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     #expect(try box.sh("pinctl backup latest").status == 65)
   }
 
-  @Test func aChangeDuringABackupDoesNotStopTheNextOne() throws {
+  @Test(.waitsInRealTime) func aChangeDuringABackupDoesNotStopTheNextOne() throws {
     let box = try Sandbox(filledOn: .file)
     try box.must(
       """

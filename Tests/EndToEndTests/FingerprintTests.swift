@@ -45,7 +45,7 @@ extension Sandbox {
   }
 }
 
-@Suite(.enabled(if: isRoot, "polkitd needs root"))
+@Suite(.waitsInRealTime, .enabled(if: isRoot, "polkitd needs root"))
 struct Fingerprint {
   @Test func answersVerifyWithALockoutOfItsOwn() throws {
     let box = try Sandbox(wallet: "--limit 2")

@@ -86,6 +86,7 @@ extension Sandbox {
   }
 
   @Test(
+    .waitsInRealTime,
     .enabled(if: isRoot, "tracing a running service needs root"),
     arguments: [BackendKind.keyring, .server])
   func aSlowBackendGetsTheTimeItNeeds(kind: BackendKind) throws {
@@ -115,7 +116,7 @@ extension Sandbox {
       Set(states).isSubset(of: ["ready 2", "ready 0"]) && states.last == "ready 0", "\(seen)")
   }
 
-  @Test func aStoppedProcessIsNamedAndNotWaitedFor() throws {
+  @Test(.waitsInRealTime) func aStoppedProcessIsNamedAndNotWaitedFor() throws {
     let box = try Sandbox()
     let chip = try box.startTPM()
     try box.enrol(box.options(for: .tpm))
@@ -134,7 +135,7 @@ extension Sandbox {
     #expect(try first.wait() == 0 && box.failures() == 0)
   }
 
-  @Test func aRunningProcessIsNamedAndWaitedFor() throws {
+  @Test(.waitsInRealTime) func aRunningProcessIsNamedAndWaitedFor() throws {
     let box = try Sandbox(wallet: "")
     let holder = try box.start("flock -F \(box.state)/lock sh -c 'touch held; exec sleep 300'")
     try eventually("the lock is held") { box.has("held") }

@@ -98,7 +98,7 @@ import Testing
   }
 
   /// A wait that began in the future starts when it is first seen, however slow the machine is.
-  @Test func waitSitsOutAWait() throws {
+  @Test(.waitsInRealTime) func waitSitsOutAWait() throws {
     let box = try Sandbox(wallet: "--delay-after 1 --delay 2")
     #expect(
       try box.sh("echo \(wrongPin) | \(later(3600)) pinctl verify; pinctl verify --wait", rightPin)
@@ -106,7 +106,9 @@ import Testing
           0, "Waiting 2s"))
   }
 
-  @Test(arguments: ["secret list", "set-pin --keep-pin", "confirm phrase", "destroy --yes"])
+  @Test(
+    .waitsInRealTime,
+    arguments: ["secret list", "set-pin --keep-pin", "confirm phrase", "destroy --yes"])
   func everyCheckCanWait(command: String) throws {
     let box = try Sandbox(wallet: "--delay-after 1 --delay 1")
     try box.sh("\(later(3600)) pinctl verify", wrongPin)

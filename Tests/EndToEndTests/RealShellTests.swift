@@ -89,7 +89,7 @@ extension Sandbox {
     #expect(try terminal.finish() == 0)
   }
 
-  @Test func theLesserPatternsAreRefusedAtThePadAndWarnedOfInScripts() throws {
+  @Test func nearRunsAreRefusedAtThePadAndWarnedOfInScripts() throws {
     let box = try Sandbox(wallet: "")
     #expect(
       try box.sh("pinctl set-pin", rightPin, "246810").ended(0, "Warning: That PIN is too easy"))

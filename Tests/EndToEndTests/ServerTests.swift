@@ -102,7 +102,7 @@ extension Sandbox {
     #expect(try box.failures() == 0 && box.verify(rightPin).status == 0)
   }
 
-  @Test func stalledClientsAreDroppedAndHoldNobodyUp() throws {
+  @Test(.waitsInRealTime) func stalledClientsAreDroppedAndHoldNobodyUp() throws {
     let box = try Sandbox(backend: .server)
     var stalled = try (0..<100).map { _ in try connectTo(box.path + "/server.sock") }
     for client in stalled {

@@ -139,7 +139,7 @@ import Testing
     #expect(try box.status().status == 4 && box.tpmHandles().isEmpty)
   }
 
-  @Test func fullSlotsHaveAWayOut() throws {
+  @Test(.waitsInRealTime) func fullSlotsHaveAWayOut() throws {
     let box = try Sandbox(backend: .tpm)
     try box.must("while tpm2_createprimary -C n -G ecc; do :; done")
     #expect(try box.sh("pinctl verify", rightPin).ended(69, "tpm2_flushcontext -t"))
@@ -169,7 +169,7 @@ import Testing
     #expect(try box.failures() == 2 && box.verify(rightPin).status == 0)
   }
 
-  @Test func anOldLockoutFileSkipsNoWait() throws {
+  @Test(.waitsInRealTime) func anOldLockoutFileSkipsNoWait() throws {
     let box = try Sandbox(backend: .tpm, "--delay-after 2 --delay 2 --max-delay 2")
     try box.fail(times: 2)
     try box.must("cp \(box.data)/lockout old; pinctl verify --wait", rightPin)

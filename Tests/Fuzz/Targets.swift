@@ -14,23 +14,29 @@ import Sodium
 import WalletFormats
 
 @testable import Commands
-@testable import Wallet
 
 /// Any trap, memory error or failed precondition is a finding.
 struct Target {
-  nonisolated(unsafe) static let chosen: Target =
-    switch Platform.Process.environment("FUZZ_TARGET") {
-    case "stored": try! stored()
+  static let names = [
+    "stored", "phrase", "command-line", "request", "pin-list", "helper", "psbt", "ethereum",
+    "account",
+  ]
+
+  /// `scratch` is a folder for whatever files it needs.
+  static func named(_ name: String, scratch: Folder) throws -> Target {
+    switch name {
+    case "stored": try stored()
     case "phrase": phrase
     case "command-line": commandLine
-    case "request": try! request()
+    case "request": try request(scratch: scratch)
     case "pin-list": pinList
     case "helper": helper
     case "psbt": psbt
     case "ethereum": ethereum
     case "account": account
-    default: fatalError("FUZZ_TARGET names no target")
+    default: fatalError("There is no such target. There are \(names).")
     }
+  }
 
   let seeds: [[UInt8]]
   let run: ([UInt8]) -> Void
@@ -63,7 +69,10 @@ struct Target {
       if let keys = try? KeysFile(stored: file) {
         precondition(keys.stored == file && keys.settings.value.policy.schedule.count < 100)
       }
-      if let enrolment = try? Enrolment(stored: file) { precondition(enrolment.stored == file) }
+      if let enrolment = try? Enrolment(stored: file) {
+        // One of an earlier version is written back at the current one.
+        precondition(enrolment.stored == file || enrolment.stored[7] > file[7])
+      }
       _ = try? SecretsFile.outline(of: file)
       if let history = try? History(stored: file) { precondition(history.stored == file) }
       if let note = try? BackupNote(stored: file) { precondition(note.stored == file) }
@@ -115,10 +124,9 @@ struct Target {
   }
 
   /// A line each for method, path and authorization, and then the body.
-  private static func request() throws -> Target {
-    // The server refuses a database whose file is gone, so fuzz.sh removes the folder afterwards.
-    let (folder, clock) = (try TemporaryFolder(prefix: "pinctl-fuzz-").folder, SimulatedClock())
-    let store = try Store(path: folder.path(of: "db"), creating: true)
+  private static func request(scratch: Folder) throws -> Target {
+    let clock = SimulatedClock()
+    let store = try Store(path: scratch.path(of: "db"), creating: true)
     let service = Service(
       store: store, rules: EnrolmentRules(maxLimit: 50, minDelay: 1), clock: clock
     ) {

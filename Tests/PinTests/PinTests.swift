@@ -88,6 +88,6 @@ func acceptsOrdinaryPins(text: String) throws { #expect(try pin(text).weakness =
   "198700", "002001",
   "19870000",
 ])
-func theLesserPatternsAreWeakToo(digits: String) throws {
+func nearRunsAndPaddedYearsAreWeakToo(digits: String) throws {
   #expect(try Pin(SecretBytes(digits.utf8), kind: .digits).weakness != nil)
 }

@@ -1,10 +1,13 @@
 import Foundation
 import Platform
+import Sodium
 
 package let projectRoot = URL(fileURLWithPath: #filePath + "/../../..").standardized.path
 package let debugBinaries = Path.absolute(Folder(containing: CommandLine.arguments[0]).path)
 /// Scripts/test.sh points this at the release build. A plain `swift test` uses the debug one.
 package let binaries = Platform.Process.environment("PINCTL_TEST_BINARIES") ?? debugBinaries
+/// Scripts/test.sh --thorough sets this.
+package let isThorough = Platform.Process.environment("PINCTL_TEST_THOROUGH") != nil
 package let isRoot = geteuid() == 0
 /// Put before a command, so that file permissions bind it even as root.
 package let withoutPrivileges = isRoot ? "setpriv --bounding-set -all --inh-caps -all" : ""
@@ -122,13 +125,21 @@ package final class Sandbox {
     return Dictionary(run.out.split(separator: "\n").map { (String($0), 1) }, uniquingKeysWith: +)
   }
 
-  /// Copies both folders, for `restore`.
-  package func save() throws { try must("rm -rf saved; mkdir -p .local; cp -a .local saved") }
-  package func restore() throws { try must("rm -rf .local; cp -a saved .local") }
+  /// Copies both folders to `saved`, for `restore`.
+  package func save() throws { try copy(".local", to: "saved") }
+  package func restore() throws { try copy("saved", to: ".local") }
+
+  private func copy(_ source: String, to target: String) throws {
+    try home.remove(home.folder.subfolder(target))
+    try home.create(home.folder.subfolder(source))
+    try FileManager.default.copyItem(at: url(source), to: url(target))
+  }
 
   /// Every entry of both folders, with a checksum of each file.
   package func files() throws -> String {
-    try sh("find .local -type f -exec sha256sum {} + -o -print | sort").out
+    let tree = try FileTree(at: path + "/.local")
+    let digests = tree.files.mapValues { Digest.blake2b(Array($0)).hex + "  " }
+    return tree.entries.keys.sorted().map { (digests[$0] ?? "") + ".local/" + $0 + "\n" }.joined()
   }
 
   package func write(_ name: String, _ text: String) throws { try write(name, Data(text.utf8)) }
@@ -162,31 +173,38 @@ package final class Sandbox {
   private func run(_ script: String, _ lines: [String]) throws -> Run {
     let input = try Array(lines.map { $0 + "\n" }.joined().utf8).withUnsafeBytes(
       Descriptor.sealedMemoryFile)
-    let (out, err) = (try Descriptor.pipe(), try Descriptor.pipe())
-    return try collect(
-      from: try shell(script, [input, out.writer, err.writer]), out.reader, err.reader, script)
+    let (child, pipes) = try startWithPipes(script, input: input)
+    let outputs = try collect(pipes, until: child, script)
+    return Run(
+      status: child.wait(), bytes: outputs[0], err: String(decoding: outputs[1], as: UTF8.self))
   }
 
-  private func collect(from child: Child, _ out: Descriptor, _ err: Descriptor, _ script: String)
-    throws -> Run
+  /// The ends to write to close with this call, so that the child alone holds them.
+  private func startWithPipes(_ script: String, input: Descriptor) throws -> (Child, [Descriptor]) {
+    let (out, err) = (try Descriptor.pipe(), try Descriptor.pipe())
+    return (try shell(script, [input, out.writer, err.writer]), [out.reader, err.reader])
+  }
+
+  /// It stops when the child does, though something that the child started may still hold a pipe.
+  private func collect(_ pipes: [Descriptor], until child: Child, _ script: String) throws -> [Data]
   {
-    var (collected, buffer) = ([Data(), Data()], [UInt8](repeating: 0, count: 1 << 16))
+    var outputs = pipes.map { _ in Data() }
+    var waits = pipes.map { pollfd(fd: $0.number, events: Int16(POLLIN), revents: 0) }
     let deadline = Date().addingTimeInterval(300)
-    while true {
+    while Date() < deadline {
       var info = siginfo_t()
       waitid(P_PID, id_t(child.id), &info, WEXITED | WNOHANG | WNOWAIT)
-      for (index, pipe) in [out, err].enumerated() {
-        while pipe.isReadable(withinMilliseconds: 0) {
-          collected[index] +=
-            buffer[..<(try buffer.withUnsafeMutableBytes { try pipe.read(into: $0) })]
+      for index in pipes.indices {
+        while waits[index].fd >= 0, let bytes = pipes[index].receive(withinMilliseconds: 0) {
+          outputs[index] += bytes
+          // At a pipe's end, a negative number makes `poll` pass over it.
+          if bytes.isEmpty { waits[index].fd = -1 }
         }
       }
-      if info.si_signo != 0 { break }
-      guard Date() < deadline else { throw TestFailure("it hangs: \(script)") }
-      usleep(1000)
+      if info.si_signo != 0 { return outputs }
+      poll(&waits, nfds_t(waits.count), waits.contains { $0.fd >= 0 } ? 20 : 1)
     }
-    return Run(
-      status: child.wait(), bytes: collected[0], err: String(decoding: collected[1], as: UTF8.self))
+    throw TestFailure("it hangs: \(script)")
   }
 }
 

@@ -105,7 +105,7 @@ extension Sandbox {
   /// How many enrolments the backend itself holds.
   package func enrolments(in kind: BackendKind) throws -> Int {
     switch kind {
-    case .file: try sh("find .local -name '*.counter'").out.split(separator: "\n").count
+    case .file: try FileTree(at: path + "/.local").entries.keys.count { $0.hasSuffix(".counter") }
     case .keyring: try keyringItems()
     case .tpm: try tpmHandles().count
     case .server: try serverEnrolments()

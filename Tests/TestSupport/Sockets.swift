@@ -25,8 +25,9 @@ extension Descriptor {
   /// What arrives within the time; empty at the end of the stream, nil if nothing does.
   package func receive(withinMilliseconds limit: Int) -> [UInt8]? {
     guard isReadable(withinMilliseconds: limit) else { return nil }
-    var buffer = [UInt8](repeating: 0, count: 1 << 16)
-    return Array(buffer[..<((try? buffer.withUnsafeMutableBytes { try read(into: $0) }) ?? 0)])
+    return [UInt8](unsafeUninitializedCapacity: 1 << 16) { buffer, count in
+      count = (try? read(into: UnsafeMutableRawBufferPointer(buffer))) ?? 0
+    }
   }
 
   package func transmit(_ bytes: [UInt8]) {

@@ -1,3 +1,4 @@
+import Coding
 import Foundation
 import Lockout
 import Platform
@@ -5,6 +6,7 @@ import Simulation
 import Sodium
 import TestSupport
 import Testing
+import WalletFormats
 
 @testable import Wallet
 
@@ -63,10 +65,24 @@ private func forge(_ path: String, in box: Sandbox, _ change: (inout [UInt8]) ->
   #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings == nil)
 }
 
-@Test func aStoredCostPastTheLimitIsNeverHashed() throws {
+/// The first row is the control: a forged cost that is in range does get hashed.
+@Test(arguments: [
+  (20, 2, "wrong-pin"), (18, 2, "damaged"), (0x7f00_0000, 2, "damaged"), (19, 1, "damaged"),
+  (19, 65, "damaged"),
+])
+func aStoredCostPastTheLimitIsNeverHashed(mebibytes: Int, passes: Int, outcome: String) throws {
   let bench = try Bench()
-  try forge(bench.data.path(of: "keys"), in: bench.box) { $0[8 + 120 + 16 + 17] = 0x7f }
-  #expect(bench.verify(rightPin) == "damaged")
+  let deviceKey = try bench.wallet.snapshot().enrolment.deviceKey
+  try forge(bench.data.path(of: "keys"), in: bench.box) { body in
+    let cost = Writer()
+    for number in [mebibytes, passes] { cost.number(number) }
+    // After the frame's header, the seed slot, the enrolment's id, the policy and the flag for a wipe.
+    let start = 8 + 120 + 16 + 16 + 1
+    body.replaceSubrange(start..<start + 8, with: cost.bytes)
+    body.removeLast(Digest.size)
+    body += deviceKey.derive("pinctl keys").tag(for: Array(body.dropFirst(8)))
+  }
+  #expect(bench.verify(rightPin) == outcome)
 }
 
 @Test(arguments: ["keys lockout secrets", "secrets"])

@@ -8,6 +8,31 @@ import WalletFormats
 
 @testable import Wallet
 
+/// What the owner, or a guesser, does next.
+private enum Step {
+  case changePin, reset, resetWithWrongPhrase, resetWhileUnreadable, rotate, destroyAndCreate
+  case storeSecret, getSecret, removeSecret, sign, readHistory, backUp, restoreBackup
+  case wrongPin, malformedPin, killedCheck, silentBackend
+
+  static let weights: KeyValuePairs<Step, Int> = [
+    .changePin: 1, .reset: 2, .resetWithWrongPhrase: 1, .resetWhileUnreadable: 1, .rotate: 1,
+    .destroyAndCreate: 1, .storeSecret: 2, .getSecret: 1, .removeSecret: 1, .sign: 1,
+    .readHistory: 2,
+    .backUp: 2, .restoreBackup: 1, .wrongPin: 14, .malformedPin: 1, .killedCheck: 3,
+    .silentBackend: 1,
+  ]
+}
+
+/// What happens to the machine between two steps.
+private enum Disturbance {
+  case reboot, moveTheDate, deleteLockout, copyDataFolder, putCopyBack, loseDataFolder, timePasses
+
+  static let weights: KeyValuePairs<Disturbance, Int> = [
+    .reboot: 3, .moveTheDate: 6, .deleteLockout: 6, .copyDataFolder: 6, .putCopyBack: 3,
+    .loseDataFolder: 1, .timePasses: 65,
+  ]
+}
+
 private struct Walk {
   let real: Bench
   let hooks = Hooks()
@@ -30,57 +55,62 @@ private struct Walk {
     values[Int(random.next() % UInt64(values.count))]
   }
 
-  /// What the real code and the model each say to one random command.
-  mutating func command() -> (String, String) {
+  mutating func pick<Value>(weighted weights: KeyValuePairs<Value, Int>) -> Value {
+    let values = weights.flatMap { repeatElement($0.key, count: $0.value) }
+    return values[Int(random.next() % UInt64(values.count))]
+  }
+
+  /// What the real code and the model each say to it.
+  mutating func take(_ step: Step) -> (String, String) {
     let (real, wallet) = (real, real.wallet)
     let (guess, new) = (pick(model.pin, model.pin, wrongPin), pick(rightPin, newPin))
     let (name, value) = (pick("a", "b"), pick("x", "y", "z"))
     let ok = { (body: () throws -> Void) in real.outcome { try { _ in "ok" }(body()) } }
     let (right, other) = model.phrase == phrase ? (phrase, otherPhrase) : (otherPhrase, phrase)
-    switch Int(random.next() % 36) {
-    case 0:
+    switch step {
+    case .changePin:
       return (
         ok {
           try wallet.change(try real.check(guess), to: try real.pin(new), settings: real.settings)
         }, model.check(guess) { $0.enrol(new, secrets: $0.data?.secrets) }
       )
-    case 1, 2:
+    case .reset:
       let kept = model.data?.secrets
       _ = model.enrol(new, secrets: kept ?? [:])
       return (
         real.outcome { "\(try real.reset(to: new, with: right) ?? -1)" }, "\(kept?.count ?? -1)"
       )
-    case 3:
+    case .resetWithWrongPhrase:
       model.data?.wrongPhrases += 1
       return (ok { try real.reset(to: new, with: other) }, "wrong-seed")
-    case 4, 5:
+    case .storeSecret:
       let expected = model.check(guess) {
         $0.data?.secrets?[name] = value
         return "ok"
       }
       return (ok { try real.store(name, value, pin: guess) }, expected)
-    case 6:
+    case .getSecret:
       let got = real.outcome {
         String(
           decoding: try wallet.release(Release([name], to: .standardOutput), try real.check(guess))[
             0], as: UTF8.self)
       }
       return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
-    case 7:
+    case .removeSecret:
       let expected = model.check(guess) {
         $0.data?.secrets?.removeValue(forKey: name) == nil ? "bad-input" : "ok"
       }
       return (
         ok { try wallet.changeSecrets(try real.check(guess)) { try $0.remove(name) } }, expected
       )
-    case 8:
+    case .sign:
       let id = publicKey[2..<10]
       let got = real.outcome {
         let file = wallet.sign([1], approval: "", trustedComment: "", try real.check(guess))
         return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
       }
       return (got, model.check(guess))
-    case 9:
+    case .destroyAndCreate:
       let got = ok {
         try wallet.destroy(try real.check(guess))
         try real.create()
@@ -91,7 +121,7 @@ private struct Walk {
         return $0.enrol(rightPin, secrets: [:])
       }
       return (got, expected)
-    case 16:
+    case .rotate:
       let chosen = pick(right, other)
       let got = ok {
         try real.rotate(from: guess, to: new, phrase: chosen)
@@ -102,30 +132,34 @@ private struct Walk {
         return $0.enrol(new, secrets: $0.data?.secrets)
       }
       return (got, expected)
-    case 17, 18:
+    case .backUp:
       let got = ok {
         let stored = try wallet.makeBackup().stored
         backupFile = model.data.map { (stored, $0, right) }
       }
       let isWhole = model.data?.generation == model.generation && model.data?.secrets != nil
       return (got, isWhole ? "ok" : "damaged")
-    case 19 where backupFile != nil: return (ok { try startAnewFromBackup(pin: new) }, "ok")
-    case 20, 21:
+    case .restoreBackup where backupFile != nil:
+      return (ok { try startAnewFromBackup(pin: new) }, "ok")
+    case .readHistory:
       let got = real.outcome {
         "\(try wallet.history(try real.check(guess)).count { $0.event.kind == .wrongSeed })"
       }
       return (got, model.check(guess) { "\($0.data?.wrongPhrases ?? -1)" })
-    case 10: return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
-    case 11, 14, 15: return (killedCheck(of: guess), model.killedCheck())
-    case 12:
+    case .malformedPin:
+      return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
+    case .killedCheck: return (killedCheck(of: guess), model.killedCheck())
+    case .silentBackend:
       // A backend that does not answer. An interrupt waits for that, and so changes nothing more.
       hooks.before = { throw TestFailure("silence") }
       defer { hooks.before = {} }
       let state = model.stateAtCheck()
       return (real.verify(guess), state == "ready" ? "silence" : state)
-    case 13 where model.data != nil:
+    case .resetWhileUnreadable where model.data != nil:
       return (resetWhileUnreadable(pick("keys", "lockout", "secrets")), "io-error")
-    default: return (real.verify(wrongPin), model.check(wrongPin))
+    // A step that cannot be taken now is one more guess.
+    case .wrongPin, .restoreBackup, .resetWhileUnreadable:
+      return (real.verify(wrongPin), model.check(wrongPin))
     }
   }
 
@@ -167,23 +201,24 @@ private struct Walk {
     }
   }
 
-  mutating func disturb() throws {
-    switch Int(random.next() % 30) {
-    case 0:
+  mutating func suffer(_ disturbance: Disturbance) throws {
+    switch disturbance {
+    case .reboot:
       real.clock.reboot()
       (model.boot, model.uptime) = (model.boot + 1, 0)
-    case 1, 2: real.clock.since1970 = pick(0, 2_000_000_000) * Instant.second
-    case 3, 4:
+    case .moveTheDate: real.clock.since1970 = pick(0, 2_000_000_000) * Instant.second
+    case .deleteLockout:
       try real.box.must("rm -f data/w/lockout")
       model.data?.lockout = nil
-    case 5, 6: if model.data != nil { backup = (try real.copy(of: real.data), model.data) }
-    case 7:
+    case .copyDataFolder:
+      if model.data != nil { backup = (try real.copy(of: real.data), model.data) }
+    case .putCopyBack:
       try backup?.real.restore()
       model.data = backup?.model ?? model.data
-    case 8 where pick(true, false, false):
+    case .loseDataFolder:
       try real.box.home.remove(real.data)
       model.data = nil
-    default:
+    case .timePasses:
       let seconds = pick(1, 29, 30, 49, 50, 50, 4000)
       real.clock.advance(nanoseconds: seconds * Instant.second)
       model.uptime += seconds
@@ -205,12 +240,14 @@ private struct Walk {
 func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
   var walk = try Walk(seed: seed)
   var seen: Set<String> = []
-  for step in 0..<200 {
-    let (got, expected) = walk.command()
-    try #require(got == expected, "step \(step)")
-    try walk.disturb()
+  for number in 0..<200 {
+    let step = walk.pick(weighted: Step.weights)
+    let (got, expected) = walk.take(step)
+    try #require(got == expected, "step \(number): \(step)")
+    let disturbance = walk.pick(weighted: Disturbance.weights)
+    try walk.suffer(disturbance)
     let status = walk.model.status()
-    try #require(walk.realStatus == status, "step \(step)")
+    try #require(walk.realStatus == status, "step \(number): \(step), then \(disturbance)")
     seen.insert(got)
   }
   #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked", "killed", "io-error"]))

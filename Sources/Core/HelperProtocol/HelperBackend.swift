@@ -12,11 +12,11 @@ package struct HelperBackend: Backend {
   package init(
     _ settings: BackendSettings, credential: SecretBytes?, lock: FileLock,
     userCanAnswer: @escaping () -> Bool = { false },
-    beside program: String? = nil
+    beside program: String? = nil, clock: any Clock = SystemClock()
   ) {
     client = HelperClient(
       settings, credential: credential, inherited: [lock.descriptor], userCanAnswer: userCanAnswer,
-      beside: program)
+      beside: program, clock: clock)
   }
 
   package func enrol(

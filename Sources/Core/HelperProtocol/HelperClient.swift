@@ -13,15 +13,17 @@ final class HelperClient {
   private let credential: SecretBytes
   private let inherited: [Descriptor]
   private let userCanAnswer: () -> Bool
+  private let clock: any Clock
   /// It has answered a count.
   private var waitingHelper: HelperProcess?
 
   init(
     _ settings: BackendSettings, credential: SecretBytes?, inherited: [Descriptor],
-    userCanAnswer: @escaping () -> Bool, beside program: String?
+    userCanAnswer: @escaping () -> Bool, beside program: String?, clock: any Clock = SystemClock()
   ) {
     self.userCanAnswer = userCanAnswer
     self.program = program
+    self.clock = clock
     self.settings = settings
     self.credential = credential ?? SecretBytes()
     self.inherited = inherited
@@ -43,10 +45,10 @@ final class HelperClient {
       reply = try ask(
         .count, handle,
         meanwhile: {
-          let start = SystemClock().uptime
+          let start = clock.uptime
           meanwhile()
           wasLeftWaiting =
-            SystemClock().uptime - start > timeoutSeconds(for: .count) * Instant.second
+            clock.uptime - start > timeoutSeconds(for: .count) * Instant.second
         })
     } catch  where wasLeftWaiting {
       // As after Ctrl-Z. The helper may have given up on us, so its failure says nothing.

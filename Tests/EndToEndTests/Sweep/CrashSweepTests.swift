@@ -1,0 +1,174 @@
+import Backend
+import Foundation
+import TestSupport
+import Testing
+
+/// What the owner finds, and can do, after a faulted run.
+private struct Aftermath: Equatable {
+  let state: String
+  let failures: Int?
+  /// Nil if neither the old PIN nor the new one works.
+  var workingPin: String?
+  /// The rest is as it stands once the phrase has set a PIN, or the command was run again.
+  var releases: [String] = []
+  var hasStagedSecrets = false
+  var secret = ""
+  var secretStatus: Int32 = 0
+  var enrolments = 0
+
+  init(of sweep: Sweep, in box: Sandbox) throws {
+    let status = try box.status()
+    (state, failures) = (status.text("state") ?? "", status.number("failures"))
+    if state == "not-set-up" {
+      // What was cut short can be run again.
+      let again = sweep.name == "restore" ? "restore copy" : "set-pin \(cheap)"
+      try box.must("pinctl \(again) --seed-file phrase", rightPin)
+    } else {
+      workingPin = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
+        try box.verify($0).status == 0
+      }
+      let phraseFile = workingPin == newPin ? sweep.newPhrase : "phrase"
+      try box.must("pinctl reset-via-seed --seed-file \(phraseFile)", rightPin)
+    }
+    if sweep.releasesToCat || sweep.preparation.contains("secret get") {
+      releases = try box.history().filter { $0["event"] as? String == "released" }
+        .compactMap { $0["detail"] as? String }
+      hasStagedSecrets = box.has(box.data + "/secrets.staged")
+    }
+    let run = try box.sh("pinctl secret get a --pin-file pin")
+    (secret, secretStatus) = (run.out, run.status)
+    enrolments = try box.enrolments(in: .file)
+  }
+}
+
+@Suite struct CrashSweep {
+  private struct Ending: Hashable {
+    let state: WalletState
+    let status: Int32
+  }
+
+  /// Every injection is held to every assertion. Recovering is the slow part, and is done once for
+  /// each distinct state and exit status.
+  @Test(arguments: Sweep.all)
+  func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep) throws {
+    let box = try Sandbox(for: sweep)
+    let start = try FileTree(at: box.path, ignoring: ["trace"])
+    var known: [Ending: Aftermath] = [:]
+    var injections = 0
+    for fault in Fault.all {
+      try start.restore()
+      let points = try box.faultPoints(of: sweep.command, calls: fault.calls)
+      #expect(points.count >= 9)
+      for point in points {
+        try start.restore()
+        let run = try box.run(sweep.command, at: point, fault.injection)
+        let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
+        try #require(([0, 1] + fault.statuses).contains(run.status), place)
+        try #require(
+          ["INJECTED", "killed by SIG"].contains(where: box.read("trace").contains), place)
+        injections += 1
+
+        let tree = try start.readAgain()
+        if sweep.damage.isEmpty {
+          #expect(!tree.entries.keys.contains { $0.contains(".damaged-") }, place)
+        }
+        let ending = Ending(state: WalletState(of: tree, since: start), status: run.status)
+        let aftermath = try (isThorough ? nil : known[ending]) ?? Aftermath(of: sweep, in: box)
+        #expect(aftermath == known[ending] ?? aftermath, "\(place): the state hides a difference")
+        known[ending] = aftermath
+        try expectAWayIn(aftermath, sweep, fault, after: run, place)
+      }
+    }
+    print("sweep \(sweep.name): \(injections) injections, \(known.count) distinct endings")
+  }
+
+  private func expectAWayIn(
+    _ after: Aftermath, _ sweep: Sweep, _ fault: Fault, after run: Run, _ place: Comment
+  ) throws {
+    try #require((sweep.states + ["ready"]).contains(after.state), place)
+    if run.status == 1 || run.err.contains("Wrong") { #expect(after.failures == 1, place) }
+    if fault.isInterrupt, !sweep.command.contains("wrong") {
+      #expect(after.failures ?? 0 == 0, place)
+    }
+    if after.state != "not-set-up" {
+      #expect((after.workingPin != nil) == (after.state == "ready"), place)
+      if sweep.setsPin, run.status == 0 { #expect(after.workingPin == newPin, place) }
+    }
+    if sweep.preparation.contains("secret get") {
+      #expect(after.releases.contains("'a' to standard output"), place)
+    }
+    if sweep.releasesToCat {
+      #expect(run.out == (run.status == 0 ? "old" : ""), place)
+      // A history that cannot be written stops nothing, and is never passed over in silence.
+      if run.status == 0 {
+        #expect(after.releases == ["'a' to cat"] || run.err.contains("Warning"), place)
+      }
+    }
+    #expect(!after.hasStagedSecrets, place)
+    #expect(sweep.secret.contains(after.secret), place)
+    #expect([0, 65].contains(after.secretStatus), place)
+    if run.err.contains("are erased") { #expect(after.secret.isEmpty, place) }
+    if sweep.name == "wipe", run.status == 1 {
+      #expect(after.secret.isEmpty || run.err.contains("Warning"), place)
+    }
+    #expect(after.enrolments == 1, place)
+  }
+
+  /// Until the guess is on the disk, nothing that pinctl does may depend on whether it is right.
+  @Test(arguments: Fault.crashes.map(\.injection))
+  func anUncountedGuessLooksTheSameRightOrWrong(fault: String) throws {
+    let box = try Sandbox()
+    try box.prepareSweep("")
+    try box.save()
+    var uncounted = 0
+    for point in try box.faultPoints(of: "verify --pin-file wrong") {
+      let (right, wrong) = try { ($0[0], $0[1]) }(
+        ["pin", "wrong"].map { file in
+          try box.restore()
+          let run = try box.run("verify --pin-file \(file)", at: point, fault, tracesAll: true)
+          return run.description + box.callNames().joined(separator: " ")
+        })
+      guard try box.failures() == 0 else { continue }
+      uncounted += 1
+      #expect(right == wrong, "\(point)")
+    }
+    #expect(uncounted >= 4)
+  }
+
+  @Test(arguments: [
+    (BackendKind.file, BackendKind.tpm), (.tpm, .keyring), (.keyring, .server), (.server, .file),
+    (.tpm, .tpm),
+  ])
+  func aKilledMoveKeepsEverythingAndLeavesNothing(from: BackendKind, to: BackendKind) throws {
+    let box = try Sandbox()
+    for kind in Set([from, to]) { _ = try box.startBackend(kind) }
+    try box.prepareSweep(box.options(for: from))
+    let key = try box.must("pinctl public-key").out
+    let move = "set-pin --pin-file pin --new-pin-file pin \(box.options(for: to))"
+    for point in try box.faultPoints(of: move, calls: "write|rename.*") {
+      if from == .server { try box.invite() }
+      try box.must("pinctl set-pin --pin-file pin --new-pin-file pin \(box.options(for: from))")
+      #expect(try Set([from, to]).map(box.enrolments).reduce(0, +) == 1, "before \(point)")
+      if to == .server { try box.invite() }
+      #expect(try box.run(move, at: point, "signal=KILL").status == 137, "\(point)")
+      #expect(
+        try box.must("pinctl secret get a --pin-file pin; pinctl public-key").out == "old" + key,
+        "\(point)")
+    }
+    try box.must("pinctl destroy --yes --pin-file pin")
+    #expect(try Set([from, to]).map(box.enrolments).reduce(0, +) == 0)
+  }
+}
+
+extension Sandbox {
+  /// The names of the calls in the last trace, without the wait for the thread that clears the
+  /// hash's pages. Joining a thread makes a `futex` call only if it is still running, which is up to
+  /// the scheduler. That call is known by its address, so any other `futex` stays in the list.
+  fileprivate func callNames() -> [Substring] {
+    let calls = tracedCalls
+    let joins = calls.filter { $0.name.hasPrefix("clone") }
+      .compactMap { $0.line.firstMatch(of: /child_tid(?:ptr)?=(0x\w+)/) }
+      .map { "futex(\($0.1), FUTEX_WAIT" }
+    return calls.filter { !joins.contains(where: $0.line.hasPrefix) }.map(\.name)
+  }
+}

@@ -1,0 +1,88 @@
+import TestSupport
+import Testing
+
+/// A command to cut short at each of its system calls. To add one, add a row to `all`.
+struct Sweep: Sendable, CustomTestStringConvertible {
+  let name: String
+  let command: String
+  /// For the wallet that it starts from, which holds the secret `a` as "old". Nil for no wallet.
+  var options: String? = ""
+  /// Whether the PIN `new` may be in force afterwards.
+  var setsPin = false
+  /// What `a` may be afterwards; "" if it may be gone.
+  var secret = ["old"]
+  /// What else the state may be afterwards, besides ready.
+  var states: [String] = []
+  /// Run before the command, to damage the wallet.
+  var damage = ""
+  /// Run before the command, for a file that it needs.
+  var preparation = ""
+  /// The file with the phrase that goes with the PIN `new`.
+  var newPhrase = "phrase"
+  /// Whether it hands `a` to `cat`.
+  var releasesToCat = false
+
+  var testDescription: String { name }
+
+  static let all = [
+    Sweep(name: "verify", command: "verify --pin-file pin"),
+    Sweep(
+      name: "first set-pin", command: "set-pin --seed-file phrase --new-pin-file new \(cheap)",
+      options: nil, setsPin: true, secret: [""], states: ["not-set-up"]),
+    Sweep(name: "set-pin", command: "set-pin --pin-file pin --new-pin-file new", setsPin: true),
+    Sweep(
+      name: "reset-via-seed", command: "reset-via-seed --seed-file phrase --new-pin-file new",
+      setsPin: true),
+    Sweep(
+      name: "reset of a damaged wallet",
+      command: "reset-via-seed --seed-file phrase --new-pin-file new",
+      setsPin: true, states: ["damaged"],
+      damage: "cd .local/share/pinctl/default; truncate -s 130 keys; mv secrets secrets.damaged-1"),
+    Sweep(
+      name: "right at the limit", command: "verify --pin-file pin",
+      options: "--limit 1 --on-limit wipe", states: ["blocked"]),
+    Sweep(
+      name: "block", command: "verify --pin-file wrong", options: "--limit 1", states: ["blocked"]),
+    Sweep(
+      name: "wipe", command: "verify --pin-file wrong", options: "--limit 1 --on-limit wipe",
+      secret: ["old", ""], states: ["blocked"]),
+    Sweep(
+      name: "secret set", command: "secret set a --force --pin-file pin < new",
+      secret: ["old", newPin]),
+    Sweep(name: "secret remove", command: "secret remove a --pin-file pin", secret: ["old", ""]),
+    Sweep(
+      name: "rotate", command: "rotate --pin-file pin --new-pin-file new --seed-file other",
+      setsPin: true, preparation: "pinctl secret get a --pin-file pin; pinctl backup copy",
+      newPhrase: "other"),
+    Sweep(name: "backup", command: "backup copy --force"),
+    Sweep(
+      name: "restore", command: "restore copy --seed-file phrase --new-pin-file new", setsPin: true,
+      states: ["not-set-up"],
+      preparation: "pinctl secret get a --pin-file pin; pinctl backup copy; rm -r .local"),
+    Sweep(
+      name: "history", command: "history --pin-file pin",
+      preparation: "pinctl secret get a --pin-file pin"),
+    Sweep(name: "exec", command: "exec a --pin-file pin --stdin -- cat", releasesToCat: true),
+    Sweep(name: "exec with a wrong PIN", command: "exec a --pin-file wrong --stdin -- cat"),
+    Sweep(name: "confirm", command: "confirm phrase --pin-file pin"),
+    Sweep(name: "fingerprint enable", command: "fingerprint enable --pin-file pin"),
+    Sweep(
+      name: "destroy", command: "destroy --yes --pin-file pin", secret: ["old", ""],
+      states: ["damaged", "not-set-up"]),
+  ]
+}
+
+extension Sandbox {
+  func prepareSweep(_ options: String?) throws {
+    try must("echo \(newPin) > new; echo \(wrongPin) > wrong; echo \(otherPhrase) > other")
+    guard let options else { return }
+    try enrol("--delay 0 " + options)
+    try must("pinctl secret set a --pin-file pin", "old")
+  }
+
+  convenience init(for sweep: Sweep) throws {
+    try self.init()
+    try prepareSweep(sweep.options)
+    for script in [sweep.preparation, sweep.damage] where !script.isEmpty { try must(script) }
+  }
+}

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# The breaks that Scripts/mutate.sh makes, in the order of the claims in docs/security.md.
+# mutant NAME TEST SED_SCRIPT FILE...
+
+# Every guess is counted.
+mutant "no waits" everyCommandCountsAndWaits \
+  's/guard failures >= delayAfter/guard failures >= delayAfter + 1000/' Core/Lockout/Policy.swift
+mutant "no lock" sixtyFourAtOnceGetThreeChecks \
+  's/flock\(file.number, .*LOCK_NB\)/Int32(0)/' Core/Platform/FileLock.swift
+# Both pinctl and the backend count first, so it takes edits to both to answer an uncounted guess.
+mutant "compare before counting" anUncountedGuessLooksTheSameRightOrWrong '
+  /if let entry = decision.entry \{ try save/ s/decision.entry/&, entry == .clear/
+  s/^    case .wrong:/& try save(counted ?? before, of: current)/
+  s/(countAttempt.*) save: store/\1 save: { _ in }/
+  s/return (try attempt.compare.*) save: store\)/let verdict = \1 save: { _ in }); if case .wrong = verdict { try store(counter) }; return verdict/
+' Core/Wallet/Check/PinCheck.swift Core/Backend/CountingBackend.swift
+mutant "the date as clock" theDateDoesNotMoveAWait 's/CLOCK_BOOTTIME/CLOCK_REALTIME/' Core/Platform/Clock.swift
+mutant "a lost lockout starts from zero" theCodeAgreesWithTheModelAtEveryStep \
+  's/max\(stored\?.failures \?\? 0, backendFailures\)/stored?.failures ?? 0/' Core/Lockout/LockoutRules.swift
+mutant "the backend saves no count" restoringBothFoldersGivesExactlyTheLimit \
+  's/(let store: Counter.Save =).*/\1 { _ in }/' Core/Backend/CountingBackend.swift
+mutant "no checksum" survivesEveryFlippedByteAndEveryCut \
+  '/&& Digest.blake2b/d' Core/Coding/StoredFormat.swift
+mutant "the owner may write the index" theOwnerCannotRewriteOrRedefineTheIndex \
+  's/common \| TPMA_NV_OWNERREAD/& | TPMA_NV_OWNERWRITE/' Helpers/pinctl-backend-tpm/PinIndex.swift
+mutant "the server keeps no waits" neitherTheClientsFilesNorItsClockGainAGuess \
+  's/wait: record.wait\(under: policy, at: now\)/wait: 0/' Core/Backend/Counter.swift
+
+# The owner does not pay for a fault.
+mutant "files are written in place" everyFaultLeavesTheOwnerAWayIn \
+  's/let draft = StrayName.draftPath\(for: path\)/let draft = path/' Core/Platform/LockedFolder.swift
+mutant "no fsync before the rename" aFileIsWrittenSavedAndRenamedAndThenItsFolderIsSaved \
+  '/try file.synchronize\(\)/d' Core/Platform/LockedFolder.swift
+mutant "interrupts act at once" aSignalWaitsUntilTheAttemptIsSettled \
+  's/Interrupts.deferred\(during: steps\)/steps()/' Core/Wallet/LockedWallet.swift
+mutant "any failure counts towards a wipe" unfinishedAttemptsBlockAndNeverWipe \
+  's/entry.wrongPins == policy.limit - 1/entry.failures >= policy.limit - 1/' Core/Lockout/LockoutRules.swift
+mutant "a reset overlooks what was staged" aCopyTakenAtAnyPointOpensElsewhere \
+  's/let hadStaged = .*/let hadStaged = false/' Core/Wallet/Recovery/Resetting.swift
+mutant "any backup of this wallet is replaced" cronNeverReplacesTheLastCopyOfWipedSecrets \
+  's/: .backupWithOtherSecrets$/: .earlierBackup/' Core/Wallet/Backup/BackingUp.swift
+mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
+  's/\{ DataFile\(rawValue: .0\) != nil \}/{ _ in true }/' Core/Wallet/Storage/Ownership.swift
+
+# Tampering shows, and secrets stay hidden.
+mutant "settings go unchecked" theRightPinNoticesAlteredSettingsAndThePhraseRecovers \
+  's/guard current.isAuthentic\(underWalletKey: walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
+mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \
+  's/number\(in: HashCost.\w+\)/number()/' Core/WalletFormats/Settings.swift
+mutant "the old enrolment stays in its backend" aCommitRetiresItsPredecessorWhateverThatSays \
+  '/\.retire\(enrolment.handle\)/d' Core/Wallet/Commit/Retiring.swift
+mutant "rotate keeps the wallet key" anOldCopyOpensNothingNew \
+  's/let walletKey = Key.random\(\)/let walletKey = unlocked.walletKey/' Core/Wallet/Lifecycle/Rotating.swift
+mutant "a backup holds the PIN slot" needsNoBackendAndHoldsNothingOfThePin \
+  's/secrets: secrets\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot))/' Core/Wallet/Backup/BackingUp.swift
+mutant "unrecorded failures are not added" failuresOutliveADeletedRecord \
+  '/for _ in openFailures..<failures/d' Core/WalletFormats/History.swift
+mutant "freed pages are not wiped" holdsNeitherPinNorPhraseAfterwards \
+  '/sodium_memzero\(pointer, extent\)/d' Core/Sodium/SecretBytes.swift
+mutant "the pad shows the digits" drawsTheSameWhicheverDigitsAreTyped \
+  's/\? "●"/? String(digits[\x240])/' CLI/Terminal/PinPad.swift
+mutant "a failed write goes unnoticed" whatTheTerminalDidNotShowIsNeverApproved \
+  '/if let writeFailure/d' CLI/Terminal/Terminal.swift
