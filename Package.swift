@@ -112,7 +112,9 @@ let server: [Target] = [
   module("ServerAPI", in: "Server", imports: ["Backend", "Lockout", "Sodium"]),
   module(
     "PinServer", in: "Server",
-    imports: ["Backend", "CSQLite", "Coding", "Lockout", "Platform", "ServerAPI", "Sodium"]),
+    imports: [
+      "Backend", "CSQLite", "Coding", "Lockout", "PlainText", "Platform", "ServerAPI", "Sodium",
+    ]),
   program(
     "pinctl-server", in: "Server",
     imports: [
@@ -157,7 +159,7 @@ let testing: [Target] = [
   tests(
     "EndToEndTests",
     imports: [
-      "Backend", "Coding", "CommandLineKit", "Commands", "Lockout", "Platform", "Sodium",
+      "Backend", "Coding", "CommandLineKit", "Commands", "Lockout", "Pin", "Platform", "Sodium",
       "TestSupport", "WalletFormats",
     ]),
   tests("KeyringProviderTests", imports: ["Platform", "TestSupport"]),

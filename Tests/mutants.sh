@@ -38,13 +38,25 @@ mutant "any failure counts towards a wipe" unfinishedAttemptsBlockAndNeverWipe \
 mutant "a reset overlooks what was staged" aCopyTakenAtAnyPointOpensElsewhere \
   's/let hadStaged = .*/let hadStaged = false/' Core/Wallet/Recovery/Resetting.swift
 mutant "any backup of this wallet is replaced" cronNeverReplacesTheLastCopyOfWipedSecrets \
-  's/: .backupWithOtherSecrets$/: .earlierBackup/' Core/Wallet/Backup/BackingUp.swift
+  's/throw BackupRefusal.backupWithOtherSecrets/return old/' Core/Wallet/Backup/BackingUp.swift
+mutant "the backup from before a rotation is replaced" theCodeAgreesWithTheModelAtEveryStep \
+  's/saved.keptPath = try folder.keep.*/saved.keptPath = bytes.isEmpty ? nil : name/' Core/Wallet/Backup/BackingUp.swift
+mutant "drafts stay" aKilledRotationNeverKeepsTheRoomThatTheOwnerNeeds \
+  '/locked.clearLeftovers\(\)/d' Core/Wallet/Wallet.swift
+mutant "any marked copy is earlier" mondayNeverReplacesTuesday \
+  's/new.marks.contains\(mark\)/!mark.isEmpty/' Server/PinServer/CopyRecord.swift
 mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
   's/\{ DataFile\(rawValue: .0\) != nil \}/{ _ in true }/' Core/Wallet/Storage/Ownership.swift
 
 # Tampering shows, and secrets stay hidden.
 mutant "settings go unchecked" theRightPinNoticesAlteredSettingsAndThePhraseRecovers \
   's/guard current.isAuthentic\(underWalletKey: walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
+mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
+  's/doubted: keys.seedSlot, tag: keys.slotTag/vouchingFor: keys.seedSlot, walletKey: walletKey/' Core/Wallet/Check/SeedSlotReview.swift
+mutant "values are not bound" anOlderValueCannotBeSplicedIn \
+  '/guard Digest.blake2b\(entry.sealed\)/d' Core/WalletFormats/SecretsFile.swift
+mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNoGuessing \
+  's/, with: deviceKey//' Core/WalletFormats/HashedPin.swift
 mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \
   's/number\(in: HashCost.\w+\)/number()/' Core/WalletFormats/Settings.swift
 mutant "the old enrolment stays in its backend" aCommitRetiresItsPredecessorWhateverThatSays \

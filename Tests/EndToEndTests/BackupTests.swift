@@ -30,8 +30,10 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
   @Test func needsNoBackendAndHoldsNothingOfThePin() throws {
     let box = try Sandbox(filledOn: .server)
     try box.must("rm server.sock; pinctl backup - | cat > copy")
-    // The PIN's salt and slot stand before the public key, the tag and the checksum.
-    let pinFields = try box.bytes(box.data + "/keys").dropLast(42 + 32 + 32).suffix(32 + 72)
+    // The PIN's salt and slot stand before the public key, what follows it, the tag and the checksum.
+    let pinFields = try box.bytes(box.data + "/keys").dropLast(
+      42 + Forger.sizeAfterPublicKey + 32 + 32
+    ).suffix(32 + 72)
     for start in stride(from: pinFields.startIndex, to: pinFields.endIndex, by: 8) {
       #expect(try box.bytes("copy").firstRange(of: pinFields[start..<start + 8]) == nil)
     }
@@ -132,7 +134,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
       head -c -1 good > short; head -c 20 good > stub; : > empty; cp \(box.data)/keys keys
       printf x | dd of=flipped bs=1 seek=140 conv=notrunc
       """)
-    try box.reframe("newer") { $0[7] = 2 }
+    try box.reframe("newer") { $0[7] = 3 }
     try box.reframe("forged") { $0[155] = 100 }
     // The last value ends before the checksum of `secrets`, which must then fit too.
     try box.reframe(box.data + "/secrets") { $0[$0.count - 1] ^= 1 }

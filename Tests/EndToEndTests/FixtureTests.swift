@@ -8,7 +8,7 @@ private let fixtures = projectRoot + "/Tests/Fixtures"
 private let versions = ((try? Folder(fixtures).names()) ?? []).filter { $0.hasPrefix("version-") }
 
 extension Sandbox {
-  fileprivate convenience init(fixture version: String, wallet: String) throws {
+  convenience init(fixture version: String, wallet: String) throws {
     try self.init()
     try must("cp -r \(fixtures)/\(version)/. .; chmod -R go= .")
     environment.merge(["PINCTL_HOME": path + "/home", "PINCTL_WALLET": wallet]) { $1 }
@@ -79,6 +79,12 @@ extension Sandbox {
     let history = "pinctl history --json --pin-file pin | jq -c '.events[] | [.event, .detail]'"
     let released = #"["released","'password' to standard output"]"#
     #expect(try box.must(history).out.contains(released))
+
+    // The right PIN has migrated `secrets`, which is no change of the owner's.
+    #expect(try box.status().json["secrets_changed_since_backup"] as? Bool == false)
+    try box.must(
+      "cp \(wallet).backup nightly; pinctl secret remove binary --pin-file pin; pinctl backup nightly"
+    )
 
     box.environment["PINCTL_WALLET"] = "again"
     try box.must(

@@ -85,8 +85,12 @@ import Testing
   @Test func aFailedOrCancelledResetChangesNothing() throws {
     let box = try Sandbox(wallet: "--delay-after 1 --delay 3600")
     try box.fail(times: 1)
-    // A wrong phrase goes into the history.
-    let files = { try box.files().split(separator: "\n").filter { !$0.hasSuffix("pin-history") } }
+    // A wrong phrase goes into the history, and a check of the right one is noted.
+    let files = {
+      try box.files().split(separator: "\n").filter {
+        !$0.hasSuffix("pin-history") && !$0.hasSuffix("phrase-checked")
+      }
+    }
     let before = try files()
     #expect(try box.sh("pinctl reset-via-seed", phrase).status == 65)
     #expect(try box.sh("pinctl reset-via-seed", phrase, "123456").status == 65)

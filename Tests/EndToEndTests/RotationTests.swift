@@ -28,10 +28,11 @@ extension Sandbox {
   func keepsEverythingUnderNewKeys(kind: BackendKind) throws {
     let box = try Sandbox(filledOn: kind, "--limit 7 --on-limit wipe")
     try box.must("pinctl fingerprint enable --pin-file pin; pinctl public-key > old.pub")
-    let before = try box.status().out
+    let status = { try box.must("pinctl status --json | jq 'del(.phrase_checked)'").out }
+    let before = try status()
     let run = try box.must(rotate + " > new.pub")
     #expect(run.err.contains("2 secrets kept") && run.err.contains("change those passwords"))
-    #expect(try box.status().out == before && box.enrolments(in: kind) == 1)
+    #expect(try status() == before && box.enrolments(in: kind) == 1)
     #expect(try box.holdsBothSecrets(pin: "new"))
     try box.must(
       """

@@ -14,10 +14,13 @@ extension Sandbox {
 }
 
 /// Edits a wallet's files as docs/formats.md lays them out, with no PIN and no phrase.
-private struct Forger {
+struct Forger {
   /// After the frame's header, the seed slot and the enrolment's id.
   static let settingsOffset = 8 + 120 + 16
   static let limitOffset = settingsOffset + 15
+
+  /// The seed slot's tag, and a flag.
+  static let sizeAfterPublicKey = 32 + 1
 
   let box: Sandbox
 
@@ -84,7 +87,7 @@ private struct Forger {
     let forger = Forger(box: box)
     switch what {
     case "limit in keys": try forger.editKeys { $0[Forger.limitOffset] = 100 }
-    case "public key": try forger.editKeys { $0[$0.count - 1] ^= 1 }
+    case "public key": try forger.editKeys { $0[$0.count - 1 - Forger.sizeAfterPublicKey] ^= 1 }
     default: try box.reframe(try forger.enrolmentPath) { $0[Forger.limitOffset] = 100 }
     }
     #expect(try box.status().status == 0, "nothing shows it without the PIN")

@@ -55,28 +55,35 @@ struct Target {
     history.add(Event(.released, at: 6, detail: "name", walletKey: key))
     let backup = BackupFile(
       seedSlot: slot, time: 7, settings: enrolment.settings, history: history,
-      secrets: secrets.stored)
+      secrets: secrets.stored(lineage: Lineage()))
     let files = [
-      history.stored, backup.stored, BackupNote(of: backup, after: nil).stored,
+      history.stored, backup.stored,
+      BackupNote(of: try SecretsFile.outline(of: backup.secrets), time: 7, path: "/a", after: nil)
+        .stored,
+      PhraseCheck(of: slot, at: 8).stored,
       KeysFile(
-        for: enrolment, walletKey: key, pin: pin, share: key
+        for: enrolment, slotTag: TaggedSlot(vouchingFor: slot, walletKey: key).tag, walletKey: key,
+        pin: pin, share: key
       ).stored,
-      enrolment.stored, secrets.stored, Counter(proof: key, share: key, policy: .wallet).stored,
+      enrolment.stored, backup.secrets, Counter(proof: key, share: key, policy: .wallet).stored,
     ]
     return Target(seeds: files.map { $0.dropLast(Digest.size) }.map { Array($0) }) { bytes in
       let file = SecretBytes(bytes + Digest.blake2b(bytes))
       _ = try? SeedSlot(salvagedFrom: file)
       if let keys = try? KeysFile(stored: file) {
-        precondition(keys.stored == file && keys.settings.value.policy.schedule.count < 100)
+        precondition(keys.slotTag == nil || keys.stored == file)
+        precondition(keys.settings.value.policy.schedule.count < 100)
       }
-      if let enrolment = try? Enrolment(stored: file) {
-        // One of an earlier version is written back at the current one.
-        precondition(enrolment.stored == file || enrolment.stored[7] > file[7])
+      // A file of an earlier version is written back at the current one.
+      let expectSame = { (stored: SecretBytes) in
+        precondition(stored == file || stored[7] > file[7])
       }
+      if let enrolment = try? Enrolment(stored: file) { expectSame(enrolment.stored) }
+      if let check = try? PhraseCheck(stored: file) { expectSame(check.stored) }
       _ = try? SecretsFile.outline(of: file)
       if let history = try? History(stored: file) { precondition(history.stored == file) }
-      if let note = try? BackupNote(stored: file) { precondition(note.stored == file) }
-      if let backup = try? BackupFile(stored: file) { precondition(backup.stored == file) }
+      if let note = try? BackupNote(stored: file) { expectSame(note.stored) }
+      if let backup = try? BackupFile(stored: file) { expectSame(backup.stored) }
       _ = try? SecretsFile(stored: file, walletKey: key).value(
         named: "name")
       if var counter = try? Counter(stored: file) {

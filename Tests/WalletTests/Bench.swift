@@ -35,7 +35,9 @@ struct Bench {
   func copy(of folder: Folder) throws -> FolderCopy { try FolderCopy(of: folder, in: box.home) }
 
   func create() throws {
-    try wallet.create(pin: try pin(rightPin), phrase: try phrases(phrase)[0], settings: settings)
+    try wallet.create(
+      pin: try pin(rightPin), phrase: try phrases(phrase)[0], isPhraseChecked: true,
+      settings: settings)
   }
   func pin(_ text: String) throws -> Pin { try Pin(SecretBytes(text.utf8), kind: .digits) }
   func phrases(_ text: String) throws -> [Phrase] {
@@ -50,11 +52,6 @@ struct Bench {
     try wallet.reset(
       try wallet.recover(with: try phrases(words)), to: try pin(text), settings: settings
     ).keptCount
-  }
-
-  func rotate(from guess: String, to text: String, phrase words: String) throws {
-    try wallet.rotate(
-      try check(guess), to: try pin(text), phrase: try phrases(words)[0], settings: settings)
   }
 
   func store(_ name: String, _ value: String, pin: String = rightPin) throws {

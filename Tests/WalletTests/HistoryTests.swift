@@ -31,3 +31,11 @@ import WalletFormats
   let moved = try History(stored: SecretBytes(bytes + Digest.blake2b(bytes))).events[0]
   #expect(moved.kind == .confirmed && moved.detail(key) == nil)
 }
+
+@Test func anEarlierCopyAddsOnlyWhatIsMissing() {
+  var (earlier, later) = (History(), History())
+  for time in [nil, nil, 1, 2] { earlier.add(Event(.wrongPin, at: time)) }
+  for time in [nil, 2, 2, 3] { later.add(Event(.wrongPin, at: time)) }
+  later.addMissingEvents(from: earlier)
+  #expect(later.events.map(\.time) == [nil, nil, 1, 2, 2, 3])
+}

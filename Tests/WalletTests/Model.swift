@@ -14,6 +14,10 @@ struct Model {
     var generation: Int
     var lockout: Count? = Count()
     var secrets: [String: String]? = [:]
+    /// Each change of the owner's to the secrets, or to their keys, adds a number. The last is the present one.
+    var versions: [Int] = [0]
+    /// The version at which the wallet key was made.
+    var key = 0
     /// How many wrong phrases the history holds. No change of PIN or keys may lose one.
     var wrongPhrases = 0
   }
@@ -25,11 +29,49 @@ struct Model {
   var phrase: String
   var data: DataFolder? = DataFolder(generation: 0)
   var generation = 0
+  /// Outlasts the data folder, since the enrolment has a seed slot too.
+  var key = 0
   var backend = Count()
   /// Once a check has met the limit, the share is gone whatever the counts say later.
   var isBlocked = false
   var boot = 0
   var uptime = 30 * 86_400
+  var isPhraseChecked = true
+  /// Those that the owner was given, and has typed back at some time.
+  var checkedPhrases: Set<String>
+  /// What the nightly job's file holds, and how many files were kept beside it.
+  var nightly: DataFolder?
+  var keptCount = 0
+  var latestVersion = 0
+
+  var isWhole: Bool { data?.generation == generation && data?.secrets != nil }
+
+  /// `isFresh` is for secrets that were made from none before them.
+  mutating func changeSecrets(isFresh: Bool = false, withNewKey: Bool = false) {
+    latestVersion += 1
+    let earlier = isFresh ? [] : data?.versions ?? []
+    data?.versions = earlier + [latestVersion]
+    if withNewKey { key = latestVersion }
+    data?.key = key
+  }
+
+  mutating func checkPhrase() {
+    isPhraseChecked = true
+    checkedPhrases.insert(phrase)
+  }
+
+  /// "ok", "kept" if the earlier file was set aside, or why it is refused.
+  mutating func backUpNightly() -> String {
+    guard isWhole, let data else { return "damaged" }
+    var result = "ok"
+    if let old = nightly {
+      let isAncestor = data.versions.contains(old.versions.last ?? -1)
+      guard isAncestor || (old.key == data.key && old.secrets == [:]) else { return "refused" }
+      if old.key != data.key { (result, keptCount) = ("kept", keptCount + 1) }
+    }
+    nightly = data
+    return result
+  }
 
   /// "ready 0 0", "waiting 3 30", "blocked 5 0" or "damaged".
   mutating func status() -> String {
@@ -86,8 +128,11 @@ struct Model {
     generation += 1
     isBlocked = false
     (pin, backend) = (new, Count())
-    data = DataFolder(
-      generation: generation, secrets: secrets, wrongPhrases: data?.wrongPhrases ?? 0)
+    data = data ?? DataFolder(generation: generation, key: key)
+    data?.generation = generation
+    data?.lockout = Count()
+    data?.secrets = secrets
+    key = data?.key ?? key
     return "ok"
   }
 }

@@ -1,249 +1,23 @@
-import Lockout
-import Platform
-import Simulation
-import Sodium
-import TestSupport
 import Testing
-import WalletFormats
-
-@testable import Wallet
-
-/// What the owner, or a guesser, does next.
-private enum Step {
-  case changePin, reset, resetWithWrongPhrase, resetWhileUnreadable, rotate, destroyAndCreate
-  case storeSecret, getSecret, removeSecret, sign, readHistory, backUp, restoreBackup
-  case wrongPin, malformedPin, killedCheck, silentBackend
-
-  static let weights: KeyValuePairs<Step, Int> = [
-    .changePin: 1, .reset: 2, .resetWithWrongPhrase: 1, .resetWhileUnreadable: 1, .rotate: 1,
-    .destroyAndCreate: 1, .storeSecret: 2, .getSecret: 1, .removeSecret: 1, .sign: 1,
-    .readHistory: 2,
-    .backUp: 2, .restoreBackup: 1, .wrongPin: 14, .malformedPin: 1, .killedCheck: 3,
-    .silentBackend: 1,
-  ]
-}
-
-/// What happens to the machine between two steps.
-private enum Disturbance {
-  case reboot, moveTheDate, deleteLockout, copyDataFolder, putCopyBack, loseDataFolder, timePasses
-
-  static let weights: KeyValuePairs<Disturbance, Int> = [
-    .reboot: 3, .moveTheDate: 6, .deleteLockout: 6, .copyDataFolder: 6, .putCopyBack: 3,
-    .loseDataFolder: 1, .timePasses: 65,
-  ]
-}
-
-private struct Walk {
-  let real: Bench
-  let hooks = Hooks()
-  var model: Model
-  var random: SeededGenerator
-  var backup: (real: FolderCopy, model: Model.DataFolder?)?
-  var backupFile: (real: SecretBytes, model: Model.DataFolder, phrase: String)?
-  var publicKey: [UInt8]
-
-  init(seed: Int) throws {
-    real = try Bench(
-      policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0
-    ) { [hooks] in MeddledBackend(base: $0, hooks: hooks) }
-    model = Model(waits: [0, 0, 30, 50, 50], wipes: seed % 2 == 0, pin: rightPin, phrase: phrase)
-    random = SeededGenerator(seed: seed)
-    publicKey = try real.wallet.publicKey()
-  }
-
-  mutating func pick<Value>(_ values: Value...) -> Value {
-    values[Int(random.next() % UInt64(values.count))]
-  }
-
-  mutating func pick<Value>(weighted weights: KeyValuePairs<Value, Int>) -> Value {
-    let values = weights.flatMap { repeatElement($0.key, count: $0.value) }
-    return values[Int(random.next() % UInt64(values.count))]
-  }
-
-  /// What the real code and the model each say to it.
-  mutating func take(_ step: Step) -> (String, String) {
-    let (real, wallet) = (real, real.wallet)
-    let (guess, new) = (pick(model.pin, model.pin, wrongPin), pick(rightPin, newPin))
-    let (name, value) = (pick("a", "b"), pick("x", "y", "z"))
-    let ok = { (body: () throws -> Void) in real.outcome { try { _ in "ok" }(body()) } }
-    let (right, other) = model.phrase == phrase ? (phrase, otherPhrase) : (otherPhrase, phrase)
-    switch step {
-    case .changePin:
-      return (
-        ok {
-          try wallet.change(try real.check(guess), to: try real.pin(new), settings: real.settings)
-        }, model.check(guess) { $0.enrol(new, secrets: $0.data?.secrets) }
-      )
-    case .reset:
-      let kept = model.data?.secrets
-      _ = model.enrol(new, secrets: kept ?? [:])
-      return (
-        real.outcome { "\(try real.reset(to: new, with: right) ?? -1)" }, "\(kept?.count ?? -1)"
-      )
-    case .resetWithWrongPhrase:
-      model.data?.wrongPhrases += 1
-      return (ok { try real.reset(to: new, with: other) }, "wrong-seed")
-    case .storeSecret:
-      let expected = model.check(guess) {
-        $0.data?.secrets?[name] = value
-        return "ok"
-      }
-      return (ok { try real.store(name, value, pin: guess) }, expected)
-    case .getSecret:
-      let got = real.outcome {
-        String(
-          decoding: try wallet.release(Release([name], to: .standardOutput), try real.check(guess))[
-            0], as: UTF8.self)
-      }
-      return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
-    case .removeSecret:
-      let expected = model.check(guess) {
-        $0.data?.secrets?.removeValue(forKey: name) == nil ? "bad-input" : "ok"
-      }
-      return (
-        ok { try wallet.changeSecrets(try real.check(guess)) { try $0.remove(name) } }, expected
-      )
-    case .sign:
-      let id = publicKey[2..<10]
-      let got = real.outcome {
-        let file = wallet.sign([1], approval: "", trustedComment: "", try real.check(guess))
-        return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
-      }
-      return (got, model.check(guess))
-    case .destroyAndCreate:
-      let got = ok {
-        try wallet.destroy(try real.check(guess))
-        try real.create()
-        (backup, publicKey) = (nil, try wallet.publicKey())
-      }
-      let expected = model.check(guess) {
-        ($0.data, $0.phrase) = (nil, phrase)
-        return $0.enrol(rightPin, secrets: [:])
-      }
-      return (got, expected)
-    case .rotate:
-      let chosen = pick(right, other)
-      let got = ok {
-        try real.rotate(from: guess, to: new, phrase: chosen)
-        (backup, publicKey) = (nil, try wallet.publicKey())
-      }
-      let expected = model.check(guess) {
-        $0.phrase = chosen
-        return $0.enrol(new, secrets: $0.data?.secrets)
-      }
-      return (got, expected)
-    case .backUp:
-      let got = ok {
-        let stored = try wallet.makeBackup().stored
-        backupFile = model.data.map { (stored, $0, right) }
-      }
-      let isWhole = model.data?.generation == model.generation && model.data?.secrets != nil
-      return (got, isWhole ? "ok" : "damaged")
-    case .restoreBackup where backupFile != nil:
-      return (ok { try startAnewFromBackup(pin: new) }, "ok")
-    case .readHistory:
-      let got = real.outcome {
-        "\(try wallet.history(try real.check(guess)).count { $0.event.kind == .wrongSeed })"
-      }
-      return (got, model.check(guess) { "\($0.data?.wrongPhrases ?? -1)" })
-    case .malformedPin:
-      return (real.verify("12x"), model.status() == "damaged" ? "damaged" : "bad-input")
-    case .killedCheck: return (killedCheck(of: guess), model.killedCheck())
-    case .silentBackend:
-      // A backend that does not answer. An interrupt waits for that, and so changes nothing more.
-      hooks.before = { throw TestFailure("silence") }
-      defer { hooks.before = {} }
-      let state = model.stateAtCheck()
-      return (real.verify(guess), state == "ready" ? "silence" : state)
-    case .resetWhileUnreadable where model.data != nil:
-      return (resetWhileUnreadable(pick("keys", "lockout", "secrets")), "io-error")
-    // A step that cannot be taken now is one more guess.
-    case .wrongPin, .restoreBackup, .resetWhileUnreadable:
-      return (real.verify(wrongPin), model.check(wrongPin))
-    }
-  }
-
-  mutating func startAnewFromBackup(pin: String) throws {
-    guard let file = backupFile else { return }
-    try real.box.must("rm -rf data state")
-    try real.wallet.restore(
-      try BackupFile(stored: file.real).open(with: try real.phrases(file.phrase)),
-      pin: try real.pin(pin), settings: real.settings)
-    (backup, publicKey) = (nil, try real.wallet.publicKey())
-    (model.data, model.phrase) = (file.model, file.phrase)
-    _ = model.enrol(pin, secrets: file.model.secrets)
-  }
-
-  /// Puts back the `lockout` that a kill would have left.
-  func killedCheck(of guess: String) -> String {
-    hooks.before = { [real] in
-      try real.box.must("cp data/w/lockout counted")
-      throw TestFailure("killed")
-    }
-    defer { hooks.before = {} }
-    return real.outcome {
-      let outcome = real.verify(guess)
-      if outcome == "killed" { try real.box.must("cp counted data/w/lockout") }
-      return outcome
-    }
-  }
-
-  /// A link into a missing folder is unreadable even to root.
-  func resetWhileUnreadable(_ name: String) -> String {
-    real.outcome {
-      try real.box.must(
-        "cd data/w; mkdir ../../held; ! test -e \(name) || mv \(name) ../../held; ln -s gone/x \(name)"
-      )
-      let outcome = real.outcome { "\(try real.reset(to: newPin, with: model.phrase) ?? -1)" }
-      try real.box.must(
-        "rm data/w/\(name); ! test -e held/\(name) || mv held/\(name) data/w; rmdir held")
-      return outcome
-    }
-  }
-
-  mutating func suffer(_ disturbance: Disturbance) throws {
-    switch disturbance {
-    case .reboot:
-      real.clock.reboot()
-      (model.boot, model.uptime) = (model.boot + 1, 0)
-    case .moveTheDate: real.clock.since1970 = pick(0, 2_000_000_000) * Instant.second
-    case .deleteLockout:
-      try real.box.must("rm -f data/w/lockout")
-      model.data?.lockout = nil
-    case .copyDataFolder:
-      if model.data != nil { backup = (try real.copy(of: real.data), model.data) }
-    case .putCopyBack:
-      try backup?.real.restore()
-      model.data = backup?.model ?? model.data
-    case .loseDataFolder:
-      try real.box.home.remove(real.data)
-      model.data = nil
-    case .timePasses:
-      let seconds = pick(1, 29, 30, 49, 50, 50, 4000)
-      real.clock.advance(nanoseconds: seconds * Instant.second)
-      model.uptime += seconds
-    }
-  }
-
-  var realStatus: String {
-    real.outcome {
-      let status = try real.wallet.reconciledStatus()
-      guard case .waiting(let wait) = status.state else {
-        return "\(status.state) \(status.failures) 0"
-      }
-      return "waiting \(status.failures) \(wait / Instant.second)"
-    }
-  }
-}
 
 @Test(arguments: 1...6)
 func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
   var walk = try Walk(seed: seed)
   var seen: Set<String> = []
-  for number in 0..<200 {
+  for number in 0..<250 {
     let step = walk.pick(weighted: Step.weights)
     let (got, expected) = walk.take(step)
     try #require(got == expected, "step \(number): \(step)")
+    let hasWayBackIn = try walk.hasWayBackIn()
+    try #require(hasWayBackIn || !walk.hadWayBackIn, "step \(number): \(step) cost the way back in")
+    walk.hadWayBackIn = hasWayBackIn
+    try #require(
+      try walk.stick.names().count == (walk.model.nightly == nil ? 0 : 1 + walk.model.keptCount))
+    if walk.model.data?.generation == walk.model.generation {
+      try #require(
+        (try walk.real.wallet.phraseCheckTime() != nil) == walk.model.isPhraseChecked,
+        "step \(number): \(step)")
+    }
     let disturbance = walk.pick(weighted: Disturbance.weights)
     try walk.suffer(disturbance)
     let status = walk.model.status()
@@ -251,4 +25,6 @@ func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
     seen.insert(got)
   }
   #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked", "killed", "io-error"]))
+  #expect(seen.contains("kept"))
+  if walk.model.wipes { #expect(seen.contains("refused")) }
 }

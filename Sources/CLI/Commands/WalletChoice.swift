@@ -1,5 +1,6 @@
 import CommandLineKit
 import PlainText
+import Platform
 import Terminal
 import Wallet
 
@@ -47,6 +48,12 @@ final class WalletChoice {
       userCanAnswer: userCanAnswerKeyring, warn: messages.warn, announceWait: announceWait)
     current = wallet
     return wallet
+  }
+
+  /// Whether a file lies among the wallets' data, where backups of the home will pick it up.
+  func isInsideDataFolder(_ path: String) -> Bool {
+    guard let data = current?.location.data else { return false }
+    return Path.isInside(path, data) || Path.isInside(path, data.parent)
   }
 
   /// A terminal is the sign that someone is there. If so, they are told where to look.

@@ -15,14 +15,16 @@ package struct Exposure {
   package let settings: Settings
   /// Whether the wallet under test has an enrolment that does not keep its backend's claim.
   package let isOutdated: Bool
+  private let usesDeviceKey: Bool
 
-  package init(settings: Settings, isOutdated: Bool) {
+  package init(settings: Settings, isOutdated: Bool = false, usesDeviceKey: Bool = true) {
+    self.usesDeviceKey = usesDeviceKey
     self.settings = settings
     self.isOutdated = isOutdated
   }
 
   package var protection: String {
-    isOutdated ? BackendKind.outdatedProtection : settings.backend.kind.protection
+    settings.backend.kind.protection(isOutdated: isOutdated, usesDeviceKey: usesDeviceKey)
   }
 
   /// The N of "1 in N" that all the tries together hit a random six-digit PIN.

@@ -81,11 +81,16 @@ extension ThrowawayWallet {
     let windows = files.flatMap { file in
       file.bytes.indices.dropLast(Key.size - 1).map { file.bytes[$0..<$0 + Key.size] }
     }
-    func hash(_ pin: Pin) throws -> HashedPin {
+    // The copy has the device key, which the PIN's keys are mixed with.
+    let enrolment = try Enrolment(
+      stored: files.first { $0.name == Enrolment.fileName(id: keys.enrolmentID) }?.bytes
+        ?? SecretBytes())
+    func hash(_ pin: Pin) throws -> PinKeys {
       try Interrupted.check()
-      return try HashedPin(pin, salt: keys.pinSalt, cost: settings.cost)
+      let hashed = try HashedPin(pin, salt: keys.pinSalt, cost: settings.cost)
+      return keys.pinKeys(from: hashed, deviceKey: enrolment.deviceKey)
     }
-    func confirms(_ window: Slice<SecretBytes>, _ hashed: HashedPin) -> Bool {
+    func confirms(_ window: Slice<SecretBytes>, _ hashed: PinKeys) -> Bool {
       Key(window) == hashed.proof
         || window.elementsEqual(Counter.digest(of: hashed.proof))
         || Key(window).flatMap { hashed.slotKey(share: $0).open(keys.pinSlot) } != nil

@@ -12,10 +12,19 @@ package enum BackendKind: UInt8, CaseIterable, Sendable {
     }
   }
 
-  /// Stands in for `protection` while the enrolment `isOutdated`.
-  package static let outdatedProtection: String =
-    "This wallet was enrolled with an old kind of TPM index. While that exists, it does not stop "
-    + "code that runs as you from testing PINs offline. The next right PIN, or a block, removes it."
+  /// The same as `protection`, for an enrolment that an earlier version may have made.
+  package func protection(isOutdated: Bool, usesDeviceKey: Bool) -> String {
+    if isOutdated {
+      return
+        "This wallet was enrolled with an old kind of TPM index. While that exists, it does not stop "
+        + "code that runs as you from testing PINs offline. The next right PIN, or a block, removes it."
+    }
+    guard self == .server, !usesDeviceKey else { return protection }
+    return
+      "The server holds even code that runs as you to the limit and the waits, but does not stop "
+      + "code that watches you type or someone with both its database and your data folder. After "
+      + "'pinctl set-pin' they would need your state folder too."
+  }
 
   /// What this backend does and does not stop, in one sentence.
   package var protection: String {
@@ -31,7 +40,7 @@ package enum BackendKind: UInt8, CaseIterable, Sendable {
         + "stop code that watches you type."
     case .server:
       "The server holds even code that runs as you to the limit and the waits, but does not stop "
-        + "code that watches you type or someone with both its database and your data folder."
+        + "code that watches you type or someone with both its database and your two folders."
     }
   }
 }

@@ -16,10 +16,12 @@ package struct StoredFormat: Sendable {
     currentVersion = version
   }
 
+  /// How a file of the current version starts.
+  package var header: [UInt8] { magic + [UInt8(currentVersion)] }
+
   package func encode(_ body: (Writer) -> Void) -> SecretBytes {
     let writer = Writer()
-    writer.fixed(magic)
-    writer.number(currentVersion, size: 1)
+    writer.fixed(header)
     body(writer)
     writer.fixed(Digest.blake2b(writer.bytes))
     return writer.bytes

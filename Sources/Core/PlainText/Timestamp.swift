@@ -8,6 +8,9 @@ package enum Timestamp {
     Date(timeIntervalSince1970: Double(seconds)).ISO8601Format()
   }
 
+  /// "2026-12-25", in UTC, for the name of a file.
+  package static func day(_ seconds: Int) -> String { String(iso8601(seconds).prefix(10)) }
+
   /// "2026-12-25 20:06:54 CET", for people. FoundationEssentials knows no time zones, so this is libc's.
   package static func local(_ seconds: Int) -> String {
     var (seconds, parts) = (seconds, tm())

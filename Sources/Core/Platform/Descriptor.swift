@@ -34,11 +34,22 @@ package final class Descriptor: Sendable {
     if isOwned { close(number) }
   }
 
+  /// Whether a new file is of any use on a file system that has no modes, such as FAT.
+  package enum Privacy {
+    case required, wherePossible
+  }
+
   /// A new file that only its owner can open, whatever the umask.
-  package static func create(_ path: String, name: String? = nil) throws(SystemError) -> Descriptor
+  package static func create(_ path: String, name: String? = nil, privacy: Privacy = .required)
+    throws(SystemError) -> Descriptor
   {
     let file = try Descriptor(open: path, flags: O_WRONLY | O_CREAT | O_EXCL, name: name)
-    try systemCall("protect", file.name) { fchmod(file.number, 0o600) }
+    do {
+      try file.makePrivate()
+    } catch {
+      let hasNoModes = [EPERM, EACCES, ENOSYS, EOPNOTSUPP].contains(error.code)
+      guard hasNoModes, privacy == .wherePossible else { throw error }
+    }
     return file
   }
 
@@ -61,17 +72,38 @@ package final class Descriptor: Sendable {
 
   package var isTerminal: Bool { isatty(number) == 1 }
 
-  package var isNullDevice: Bool {
-    var info = stat()
-    return fstat(number, &info) == 0 && info.st_mode & S_IFMT == S_IFCHR
-      && info.st_rdev == Path.information("/dev/null")?.st_rdev
+  /// Whether it takes whatever is written, and keeps none of it.
+  package var discardsWrites: Bool {
+    guard let information, information.st_mode & S_IFMT == S_IFCHR else { return false }
+    return ["/dev/null", "/dev/zero"].contains {
+      information.st_rdev == Path.information($0)?.st_rdev
+    }
+  }
+
+  package var isDevice: Bool { isBlockDevice || fileType == S_IFCHR }
+  package var isBlockDevice: Bool { fileType == S_IFBLK }
+
+  /// Whether nobody but its owner may read or write it.
+  package var isPrivate: Bool { information.map { $0.st_mode & 0o077 == 0 } ?? false }
+
+  package func makePrivate() throws(SystemError) {
+    try systemCall("protect", name) { fchmod(number, 0o600) }
+  }
+
+  /// Where a regular file is, as the kernel tells it. Nil for anything else.
+  package var filePath: String? {
+    fileType == S_IFREG ? Path.linkTarget("/proc/self/fd/\(number)") : nil
+  }
+
+  private var fileType: mode_t? { information.map { $0.st_mode & S_IFMT } }
+
+  private var information: stat? {
+    var information = stat()
+    return fstat(number, &information) == 0 ? information : nil
   }
 
   /// The size of a regular file; nil for anything else.
-  package var fileSize: Int? {
-    var info = stat()
-    return fstat(number, &info) == 0 && info.st_mode & S_IFMT == S_IFREG ? info.st_size : nil
-  }
+  package var fileSize: Int? { fileType == S_IFREG ? information?.st_size : nil }
 
   package var windowSize: (columns: Int, rows: Int)? {
     var size = winsize()
@@ -84,11 +116,10 @@ package final class Descriptor: Sendable {
     try waitingUntilReady("read", POLLIN) { Glibc.read(number, buffer.baseAddress, buffer.count) }
   }
 
-  /// The end of a regular file, or all of it if it is shorter.
-  package func lastBytes(_ count: Int) throws(SystemError) -> [UInt8] {
+  /// A part of a regular file, as far as it goes.
+  package func bytes(at offset: Int, count: Int) throws(SystemError) -> [UInt8] {
     var bytes = [UInt8](repeating: 0, count: count)
-    let start = max(0, (fileSize ?? 0) - count)
-    let size = try systemCall("read", name) { pread(number, &bytes, count, start) }
+    let size = try systemCall("read", name) { pread(number, &bytes, count, offset) }
     bytes.removeLast(count - size)
     return bytes
   }

@@ -20,11 +20,12 @@ package struct FileLock {
 
   package let descriptor: Descriptor
 
-  /// Locks the file named `lock` in a folder. Nil if the folder does not exist or, when not
+  /// Locks a file in a folder, and creates it if need be. Nil if the folder does not exist or, when not
   /// waiting, if someone else holds the lock.
-  package init?(in folder: Folder, waiting: Waiting) throws {
+  package init?(named name: String = FileLock.fileName, in folder: Folder, waiting: Waiting) throws
+  {
     try self.init(
-      path: folder.path(of: FileLock.fileName), flags: O_RDWR | O_CREAT | O_NOFOLLOW,
+      path: folder.path(of: name), flags: O_RDWR | O_CREAT | O_NOFOLLOW,
       waiting: waiting)
   }
 

@@ -8,10 +8,36 @@ package struct LockedFolder {
   package let readOnly: Folder
   /// Kept so that the lock lasts as long as this value.
   private let lock: FileLock
+  private let privacy: Descriptor.Privacy
 
-  package init(_ folder: Folder, guardedBy lock: FileLock) {
+  package init(_ folder: Folder, guardedBy lock: FileLock, privacy: Descriptor.Privacy = .required)
+  {
     readOnly = folder
     self.lock = lock
+    self.privacy = privacy
+  }
+
+  /// Lends the folder of a file that the user named, with that file to ourselves: two writers would
+  /// share its draft. The lock is a file of its own for the time being, since the user's script may
+  /// hold one on the folder or on the file.
+  package static func reserving<Result>(
+    _ path: String, privacy: Descriptor.Privacy = .required,
+    _ body: (LockedFolder, _ name: String) throws -> Result
+  ) throws -> Result {
+    let (folder, name) = (Folder(containing: path), Path.lastName(of: path))
+    guard !path.hasSuffix("/") else { throw SystemError("write", path, code: ENOENT) }
+    let lockName = "." + name + ".pinctl-lock"
+    let lock: FileLock?
+    do {
+      lock = try FileLock(
+        named: lockName, in: folder, waiting: .whileHolderRuns(announce: { _ in }))
+    } catch let error as SystemError {
+      throw SystemError("write", path, code: error.code)
+    }
+    guard let lock else { throw SystemError("write", path, code: ENOENT) }
+    // It is empty, and if it stays, the next writer takes it over.
+    defer { withExtendedLifetime(lock) { _ = unlink(folder.path(of: lockName)) } }
+    return try body(LockedFolder(folder, guardedBy: lock, privacy: privacy), name)
   }
 
   /// Creates the folder, and the missing ones above it.
@@ -35,7 +61,7 @@ package struct LockedFolder {
     let draft = StrayName.draftPath(for: path)
     unlink(draft)
     do {
-      let file = try Descriptor.create(draft, name: path)
+      let file = try Descriptor.create(draft, name: path, privacy: privacy)
       try fill(draft)
       try file.synchronize()
       try systemCall("replace", path) { rename(draft, path) }
@@ -56,7 +82,7 @@ package struct LockedFolder {
     // If a stale draft cannot be removed, creating the new one says so.
     unlink(draft)
     do throws(SystemError) {
-      let file = try Descriptor.create(draft, name: path)
+      let file = try Descriptor.create(draft, name: path, privacy: privacy)
       try file.write(bytes)
       try file.synchronize()
       try systemCall("replace", path) { rename(draft, path) }
@@ -100,6 +126,14 @@ package struct LockedFolder {
 
   package func removeDraft(of name: String) throws(SystemError) {
     try LockedFolder.removeFile(at: StrayName.draftPath(for: readOnly.path(of: name)))
+  }
+
+  /// Does nothing unless the entry is a link.
+  package func removeDraft(behindLink name: String) throws(SystemError) {
+    let target = Path.followingLinks(readOnly.path(of: name))
+    if target != readOnly.path(of: name) {
+      try LockedFolder.removeFile(at: StrayName.draftPath(for: target))
+    }
   }
 
   /// Removes the file that a link leads to, and leaves the link.

@@ -69,6 +69,11 @@ package enum Path {
     information(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
   }
 
+  /// Whether a path is that folder or lies below it, once the links in both are followed.
+  package static func isInside(_ path: String, _ folder: Folder) -> Bool {
+    components(resolved(absolute(path))).starts(with: components(resolved(absolute(folder.path))))
+  }
+
   package static func isSameFile(_ first: String, _ second: String) -> Bool {
     guard let one = information(first), let other = information(second) else { return false }
     return one.st_dev == other.st_dev && one.st_ino == other.st_ino

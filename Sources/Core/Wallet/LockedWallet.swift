@@ -116,8 +116,6 @@ struct LockedWallet {
   }
 
   func save(_ secrets: SecretsFile) throws {
-    let stored = secrets.stored
-    noteComingSecrets(stored)
-    try data.replace(DataFile.secrets.name, with: stored)
+    try data.replace(DataFile.secrets.name, with: nextVersion(of: secrets))
   }
 }

@@ -65,6 +65,9 @@ package struct Wallet {
   /// Whether its enrolment is of a kind that does not keep its backend's claim.
   package func isOutdated() throws -> Bool { try snapshot().hasOutdatedEnrolment }
 
+  /// Whether guessing offline takes the state folder too.
+  package func usesDeviceKey() throws -> Bool { try snapshot().keys.usesDeviceKey }
+
   /// In minisign's form. It needs no PIN, and is there while blocked.
   package func publicKey() throws -> [UInt8] { try snapshot().keys.publicKey }
 
@@ -92,6 +95,7 @@ package struct Wallet {
       _ = try snapshot()
       throw WalletError.changedMeanwhile
     }
+    locked.clearLeftovers()
     return try withExtendedLifetime(locked, body)
   }
 
@@ -111,6 +115,7 @@ package struct Wallet {
           }
         }
       }
+      locked.clearLeftovers()
       return try body(locked)
     }
   }

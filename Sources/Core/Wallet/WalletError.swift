@@ -29,7 +29,7 @@ extension Error {
   /// Whether the new PIN and phrase are in force all the same.
   package var leavesCommitInForce: Bool {
     switch self as? WalletError {
-    case .commitUncertain, .commitUnfinished: true
+    case .commitUncertain, .commitUnfinished, .secretsNotRepaired: true
     default: false
     }
   }
@@ -67,6 +67,12 @@ package enum Warning {
   /// A file that the wallet does not use, and that a rotation left as it was.
   case stillUnderOldKey(path: String)
   case samePinAfterRotation
+  /// No copy of the seed slot is known to be the one that the phrase opens.
+  case seedSlotAltered
+  /// A copy of it was altered, and has been replaced by a good one.
+  case seedSlotMended
+  /// An earlier backup was saved there, and was not there when this one was.
+  case backupVanished(path: String)
   /// A reset went by files whose wallet key is not the one that this device last used.
   case earlierKeysRevived
   /// `destroy` found these in a wallet's folder, and pinctl did not write them.

@@ -10,13 +10,14 @@ package struct BackupFile {
   }
 
   package static let sizeLimit: Int = 80 << 20
-  package static let format: StoredFormat = StoredFormat(letter: "B", version: 1)
+  /// Version 2 has the same layout, around a `secrets` that the readers of version 1 would call altered.
+  package static let format: StoredFormat = StoredFormat(letter: "B", version: 2)
 
   package let seedSlot: SeedSlot
   /// Seconds since 1970.
   package let time: Int
   package let settings: TaggedSettings
-  package let history: History
+  package var history: History
   /// The wallet's `secrets`, byte for byte.
   package let secrets: SecretBytes
 

@@ -1,42 +1,48 @@
 import Coding
 import Sodium
 
-/// The state folder's `last-backup`. Only a wallet that was backed up or restored here has one.
-///
-/// It tells which backups have nothing that the owner did not remove or change on purpose, and so may
-/// be replaced. It knows each version of `secrets` by its checksum.
+/// The state folder's `last-backup`. Only a wallet that was backed up or restored here has one. It
+/// knows each version of `secrets` by its checksum.
 package struct BackupNote {
   package static let name: String = "last-backup"
-  package static let format: StoredFormat = StoredFormat(letter: "N", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "N", version: 2)
   private static let checksumLimit: Int = 1000
+  private static let pathLimit: Int = 16
+  /// For two full lists of checksums, and the longest paths.
+  package static let sizeLimit: Int = 256 << 10
 
   /// Of the latest backup, in seconds since 1970.
-  package let time: Int
-  /// The versions that were backed up. Each stems from the one before it, and the latest is last.
-  package let backedUp: [[UInt8]]
-  /// The versions that pinctl made from the latest backed-up one. There are two, since a save may or
-  /// may not happen. Any other was put in place by hand, and may be older than the backups.
-  package private(set) var descendants: [[UInt8]]
+  package private(set) var time: Int
+  /// The versions that were backed up, the latest last.
+  package private(set) var backedUp: [[UInt8]] = []
+  /// A `secrets` of version 1 has no `Lineage`. These are known to stem from all of `backedUp`.
+  package private(set) var descendants: [[UInt8]] = []
+  /// Where backups were saved, the latest last.
+  package private(set) var paths: [String] = []
 
-  package init(of backup: BackupFile, after earlier: BackupNote?) {
-    let checksum = backup.secretsChecksum
-    let others = earlier?.ancestors(of: checksum).filter { $0 != checksum } ?? []
-    time = backup.time
-    backedUp = others.suffix(BackupNote.checksumLimit - 1) + [checksum]
-    descendants = [checksum]
+  /// `path` is nil if the backup went to a stream, or was restored.
+  package init(
+    of secrets: SecretsFile.Outline, time: Int, path: String?, after earlier: BackupNote?
+  ) {
+    self.time = time
+    let older = earlier?.backedUpAncestors(of: secrets) ?? []
+    backedUp = BackupNote.ending(older, in: secrets.checksum, limit: BackupNote.checksumLimit)
+    descendants = [secrets.checksum]
+    paths = earlier?.paths ?? []
+    if let path { paths = BackupNote.ending(paths, in: path, limit: BackupNote.pathLimit) }
   }
 
   /// The backed-up versions that this one is known to stem from.
-  package func ancestors(of checksum: [UInt8]) -> [[UInt8]] {
-    descendants.contains(checksum) ? backedUp : []
+  package func backedUpAncestors(of secrets: SecretsFile.Outline) -> [[UInt8]] {
+    guard let lineage = secrets.lineage else {
+      return descendants.contains(secrets.checksum) ? backedUp : []
+    }
+    return backedUp.filter(lineage.includes)
   }
 
-  /// Nil if the old version is not known to stem from the backups.
-  package func following(_ old: [UInt8], to new: [UInt8]) -> BackupNote? {
-    guard descendants.contains(old) else { return nil }
-    var note = self
-    note.descendants = [old, new]
-    return note
+  /// For a version that holds the same secrets as the latest backup.
+  package mutating func countAsBackedUp(_ checksum: [UInt8]) {
+    backedUp = BackupNote.ending(backedUp, in: checksum, limit: BackupNote.checksumLimit)
   }
 
   package init(stored: SecretBytes) throws {
@@ -44,8 +50,15 @@ package struct BackupNote {
       let count = try reader.number(in: 1...BackupNote.checksumLimit)
       return try (0..<count).map { _ in try reader.fixed(Digest.size) }
     }
-    (time, backedUp, descendants) = try BackupNote.format.decode(stored) { reader, _ in
-      (try reader.date(), try checksums(from: &reader), try checksums(from: &reader))
+    func paths(from reader: inout Reader) throws -> [String] {
+      try (0..<reader.number(in: 0...BackupNote.pathLimit)).map { _ in try reader.text() }
+    }
+    (time, backedUp, descendants, self.paths) = try BackupNote.format.decode(stored) {
+      reader, version in
+      (
+        try reader.date(), try checksums(from: &reader), try checksums(from: &reader),
+        version >= 2 ? try paths(from: &reader) : []
+      )
     }
   }
 
@@ -56,6 +69,12 @@ package struct BackupNote {
         writer.number(checksums.count)
         for checksum in checksums { writer.fixed(checksum) }
       }
+      writer.number(paths.count)
+      for path in paths { writer.text(path) }
     }
+  }
+
+  private static func ending<Item: Equatable>(_ list: [Item], in last: Item, limit: Int) -> [Item] {
+    list.filter { $0 != last }.suffix(limit - 1) + [last]
   }
 }

@@ -20,7 +20,7 @@ package struct Enrolment {
   package static let suffix: String = ".enrolment"
   package static let idSize: Int = 16
 
-  package let seedSlot: SeedSlot
+  package var seedSlot: SeedSlot
   package let id: [UInt8]
   package var settings: TaggedSettings
   /// The `Location.folderID` that it belongs to, so that a copy cannot retire the original.

@@ -2,7 +2,7 @@ import Coding
 import Sodium
 
 /// One entry of a `History`. It never holds a guess.
-package struct Event {
+package struct Event: Hashable {
   /// The raw values are stored.
   package enum Kind: UInt8, Sendable {
     case wrongPin, wrongSeed, blocked, wiped, reset, pinChanged, rotated, restored

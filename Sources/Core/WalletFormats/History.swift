@@ -52,6 +52,17 @@ package struct History {
     return PastFailures(count: openFailures, times: closed.compactMap(\.time))
   }
 
+  /// Puts back what an earlier copy has and this one lacks, as after a history was lost and begun anew.
+  package mutating func addMissingEvents(from earlier: History) {
+    var unmatched = Dictionary(earlier.events.map { ($0, 1) }, uniquingKeysWith: +)
+    let own = events
+    events = earlier.events
+    for event in own {
+      unmatched[event, default: 0] -= 1
+      if unmatched[event, default: 0] < 0 { add(event) }
+    }
+  }
+
   package mutating func sealDetails(under newKey: Key, insteadOf oldKey: Key) {
     events = events.map { event in
       Event(event.kind, at: event.time, detail: event.detail(oldKey) ?? "", walletKey: newKey)

@@ -4,7 +4,7 @@ import Sodium
 
 /// The data folder's `keys`. Renaming a new one into place is what commits a PIN change.
 package struct KeysFile {
-  package static let format: StoredFormat = StoredFormat(letter: "K", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "K", version: 2)
 
   package let seedSlot: SeedSlot
   package let enrolmentID: [UInt8]
@@ -13,30 +13,64 @@ package struct KeysFile {
   /// The wallet key, sealed under the PIN and the share together.
   package let pinSlot: [UInt8]
   package let publicKey: [UInt8]
+  /// Nil in version 1.
+  package let slotTag: SlotTag?
+  /// Whether the PIN's keys are mixed with the device key. They are not for an enrolment that was
+  /// made with version 1 of this file, and only a new enrolment can change that.
+  package let usesDeviceKey: Bool
   /// The fields above as they are stored, with their tag under the device key.
   private let tagged: TaggedBytes
 
-  package init(for enrolment: Enrolment, walletKey: Key, pin: HashedPin, share: Key) {
-    seedSlot = enrolment.seedSlot
+  package init(
+    for enrolment: Enrolment, slotTag: SlotTag, walletKey: Key, pin: HashedPin, share: Key
+  ) {
+    self.init(
+      for: enrolment, seedSlot: enrolment.seedSlot, slotTag: slotTag, settings: enrolment.settings,
+      pinSalt: pin.salt,
+      pinSlot: pin.keys(deviceKey: enrolment.deviceKey).slotKey(share: share).seal(walletKey),
+      publicKey: Minisign(walletKey: walletKey).publicKey, usesDeviceKey: true)
+  }
+
+  /// The same PIN and enrolment, with this seed slot and tag.
+  package func with(_ seedSlot: SeedSlot, _ slotTag: SlotTag, for enrolment: Enrolment) -> KeysFile
+  {
+    KeysFile(
+      for: enrolment, seedSlot: seedSlot, slotTag: slotTag, settings: settings, pinSalt: pinSalt,
+      pinSlot: pinSlot,
+      publicKey: publicKey, usesDeviceKey: usesDeviceKey)
+  }
+
+  private init(
+    for enrolment: Enrolment, seedSlot: SeedSlot, slotTag: SlotTag, settings: TaggedSettings,
+    pinSalt: [UInt8],
+    pinSlot: [UInt8], publicKey: [UInt8], usesDeviceKey: Bool
+  ) {
+    self.seedSlot = seedSlot
     enrolmentID = enrolment.id
-    settings = enrolment.settings
-    pinSalt = pin.salt
-    pinSlot = pin.slotKey(share: share).seal(walletKey)
-    publicKey = Minisign(walletKey: walletKey).publicKey
+    self.settings = settings
+    self.pinSalt = pinSalt
+    self.pinSlot = pinSlot
+    self.publicKey = publicKey
+    self.slotTag = slotTag
+    self.usesDeviceKey = usesDeviceKey
 
     let fields = Writer()
     seedSlot.write(to: fields)
     fields.fixed(enrolmentID)
     settings.write(to: fields)
     fields.fixed(pinSalt + pinSlot + publicKey)
+    slotTag.write(to: fields)
+    fields.flag(usesDeviceKey)
     tagged = TaggedBytes(fields, under: KeysFile.tagKey(from: enrolment.deviceKey))
   }
 
   package init(stored: SecretBytes) throws {
-    self = try KeysFile.format.decode(stored) { reader, _ in try KeysFile(from: &reader) }
+    self = try KeysFile.format.decode(stored) { reader, version in
+      try KeysFile(from: &reader, version: version)
+    }
   }
 
-  private init(from reader: inout Reader) throws {
+  private init(from reader: inout Reader, version: Int) throws {
     let start = reader
     seedSlot = try SeedSlot(from: &reader)
     enrolmentID = try reader.fixed(Enrolment.idSize)
@@ -44,10 +78,23 @@ package struct KeysFile {
     pinSalt = try reader.fixed(Argon2id.saltSize)
     pinSlot = try reader.fixed(Key.size + Key.sealOverhead)
     publicKey = try reader.fixed(Minisign.publicKeySize)
+    slotTag = version >= 2 ? try SlotTag(from: &reader) : nil
+    usesDeviceKey = version >= 2 ? try reader.flag() : false
     tagged = try TaggedBytes(readSince: start, tagFrom: &reader)
   }
 
-  package var stored: SecretBytes { KeysFile.format.encode(tagged.write) }
+  /// One that was read at version 1 cannot be stored again, until `with` has given it a tag.
+  package var stored: SecretBytes {
+    precondition(slotTag != nil)
+    return KeysFile.format.encode(tagged.write)
+  }
+
+  package func pinKeys(from hash: HashedPin, deviceKey: Key) -> PinKeys {
+    hash.keys(deviceKey: usesDeviceKey ? deviceKey : nil)
+  }
+
+  /// Whether it is of the wallet with that key, whatever has become of its seed slot.
+  package func belongs(to walletKey: Key) -> Bool { settings.isAuthentic(under: walletKey) }
 
   package func isAuthentic(under deviceKey: Key) -> Bool {
     tagged.isAuthentic(under: KeysFile.tagKey(from: deviceKey))

@@ -7,16 +7,40 @@ package struct SecretsFile {
     case unknownName, nameTaken, full, valueAltered
   }
 
+  /// What an intact file tells without a key.
+  package struct Outline {
+    package let seedSlot: SeedSlot
+    /// Tells this version of the file from every other.
+    package let checksum: [UInt8]
+    /// Nil in version 1.
+    package let lineage: Lineage?
+    /// Whether no value follows the sealed names.
+    package let isEmpty: Bool
+
+    /// A file of version 1 does not say what it was made from, but that was no later version.
+    package func mayStem(from other: Outline) -> Bool {
+      lineage?.includes(other.checksum) ?? (other.lineage == nil)
+    }
+  }
+
+  private struct Entry {
+    let name: String
+    let sealed: Slice<SecretBytes>
+    /// Of `sealed`, as the sealed list of names has it. So no older value of that name can stand in.
+    let digest: [UInt8]
+  }
+
   package static let countLimit: Int = 1000
   package static let valueLimit: Int = 64 << 10
-  package static let format: StoredFormat = StoredFormat(letter: "S", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "S", version: 2)
   package static let sizeLimit: Int = countLimit * (valueLimit + 256)
 
-  package let seedSlot: SeedSlot
+  package var seedSlot: SeedSlot
+  /// The stored file that these secrets come from. Nil if they are new.
+  package private(set) var source: Outline?
   private let namesKey: Key
   private let valuesKey: Key
-  package private(set) var names: [String] = []
-  private var sealedValues: [Slice<SecretBytes>] = []
+  private var entries: [Entry] = []
 
   package init(seedSlot: SeedSlot, walletKey: Key) {
     self.seedSlot = seedSlot
@@ -25,72 +49,105 @@ package struct SecretsFile {
   }
 
   package init(stored: SecretBytes, walletKey: Key) throws {
-    self = try SecretsFile.format.decode(stored) { reader, _ in
-      try SecretsFile(from: &reader, walletKey: walletKey)
+    let (outline, sealedList, values) = try SecretsFile.parts(of: stored)
+    self.init(seedSlot: outline.seedSlot, walletKey: walletKey)
+    source = outline
+    guard let list = namesKey.open(Array(sealedList)) else { throw FormatError.malformed }
+    entries = try Reader.whole(values) { values in
+      try Reader.whole(list[...]) { list in
+        try (0..<list.number(in: 0...SecretsFile.countLimit)).map { _ in
+          let (name, sealed) = (try list.text(), try values.sized())
+          // Version 1 has no digests, so its values are taken on trust.
+          let digest = outline.lineage == nil ? Digest.blake2b(sealed) : try list.fixed(Digest.size)
+          return Entry(name: name, sealed: sealed, digest: digest)
+        }
+      }
     }
   }
 
-  /// What an intact file tells without a key. It is empty if no value follows the sealed names.
-  package static func outline(of stored: SecretBytes) throws -> (seedSlot: SeedSlot, isEmpty: Bool)
-  {
-    try format.decode(stored) { reader, _ in
+  package static func outline(of stored: SecretBytes) throws -> Outline {
+    try parts(of: stored).outline
+  }
+
+  /// How a file of the current version starts if it has this slot.
+  package static func start(with slot: SeedSlot) -> [UInt8] {
+    format.header + Writer(slot.write).bytes
+  }
+
+  private static func parts(of stored: SecretBytes) throws -> (
+    outline: Outline, sealedList: Slice<SecretBytes>, values: Slice<SecretBytes>
+  ) {
+    try format.decode(stored) { reader, version in
       let slot = try SeedSlot(from: &reader)
-      _ = try reader.sized()
-      return (slot, reader.takeRest().isEmpty)
+      let lineage = version >= 2 ? try Lineage(from: &reader) : nil
+      let (list, values) = (try reader.sized(), reader.takeRest())
+      let checksum = Array(stored.suffix(Digest.size))
+      return (
+        Outline(seedSlot: slot, checksum: checksum, lineage: lineage, isEmpty: values.isEmpty),
+        list, values
+      )
     }
   }
 
-  private init(from reader: inout Reader, walletKey: Key) throws {
-    self.init(seedSlot: try SeedSlot(from: &reader), walletKey: walletKey)
-    guard let list = namesKey.open(Array(try reader.sized())) else { throw FormatError.malformed }
-    names = try Reader.whole(list[...]) { list in
-      try (0..<list.number(in: 0...SecretsFile.countLimit)).map { _ in try list.text() }
-    }
-    sealedValues = try names.map { _ in try reader.sized() }
-  }
-
-  package var stored: SecretBytes {
+  package func stored(lineage: Lineage) -> SecretBytes {
     let list = Writer { writer in
-      writer.number(names.count)
-      for name in names { writer.text(name) }
+      writer.number(entries.count)
+      for entry in entries {
+        writer.text(entry.name)
+        writer.fixed(entry.digest)
+      }
     }
     return SecretsFile.format.encode { writer in
       seedSlot.write(to: writer)
+      lineage.write(to: writer)
       writer.sized(namesKey.seal(list.bytes))
-      for value in sealedValues { writer.sized(value) }
+      for entry in entries { writer.sized(entry.sealed) }
     }
   }
 
+  package var names: [String] { entries.map(\.name) }
+
+  /// Those whose values were altered.
+  package var unreadableNames: [String] { entries.filter { open($0) == nil }.map(\.name) }
+
+  /// False if they come from a file of version 1.
+  package var areValuesBound: Bool { source.map { $0.lineage != nil } ?? true }
+
   package func value(named name: String) throws -> SecretBytes {
-    guard let index = names.firstIndex(of: name) else { throw Failure.unknownName }
-    guard let value = valuesKey.open(Array(sealedValues[index]), context: Array(name.utf8)) else {
-      throw Failure.valueAltered
-    }
+    guard let entry = entries.first(where: { $0.name == name }) else { throw Failure.unknownName }
+    guard let value = open(entry) else { throw Failure.valueAltered }
     return value
   }
 
-  /// Those whose values were altered.
-  package var unreadableNames: [String] { names.filter { (try? value(named: $0)) == nil } }
-
   package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool) throws {
-    if names.contains(name) {
+    if entries.contains(where: { $0.name == name }) {
       guard replacing else { throw Failure.nameTaken }
       try remove(name)
     }
-    guard names.count < SecretsFile.countLimit else { throw Failure.full }
-    let index = names.firstIndex { $0 > name } ?? names.count
-    names.insert(name, at: index)
-    sealedValues.insert(
-      SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))[...], at: index)
-  }
-
-  package mutating func add(contentsOf other: SecretsFile) throws {
-    for name in other.names { try set(name, to: try other.value(named: name), replacing: false) }
+    guard entries.count < SecretsFile.countLimit else { throw Failure.full }
+    let sealed = SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))
+    entries.insert(
+      Entry(name: name, sealed: sealed[...], digest: Digest.blake2b(sealed)),
+      at: entries.firstIndex { $0.name > name } ?? entries.count)
   }
 
   package mutating func remove(_ name: String) throws {
-    guard let index = names.firstIndex(of: name) else { throw Failure.unknownName }
-    names.remove(at: index)
-    sealedValues.remove(at: index)
+    guard let index = entries.firstIndex(where: { $0.name == name }) else {
+      throw Failure.unknownName
+    }
+    entries.remove(at: index)
+  }
+
+  /// The same secrets, under another wallet key. It throws if one of them does not open.
+  package func resealed(seedSlot: SeedSlot, walletKey: Key) throws -> SecretsFile {
+    var copy = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
+    copy.source = source
+    for name in names { try copy.set(name, to: try value(named: name), replacing: false) }
+    return copy
+  }
+
+  private func open(_ entry: Entry) -> SecretBytes? {
+    guard Digest.blake2b(entry.sealed) == entry.digest else { return nil }
+    return valuesKey.open(Array(entry.sealed), context: Array(entry.name.utf8))
   }
 }

@@ -47,3 +47,44 @@ package struct SeedSlot: Equatable {
     try Argon2id.hash(phrase.canonical, salt: salt, cost: cost).derive("pinctl seed slot")
   }
 }
+
+/// A seed slot, and the tag that goes into `keys` with it.
+package struct TaggedSlot {
+  package let slot: SeedSlot
+  package let tag: SlotTag
+
+  /// For a slot that is known to be good.
+  package init(vouchingFor slot: SeedSlot, walletKey: Key) {
+    self.slot = slot
+    tag = SlotTag(for: slot, walletKey: walletKey)
+  }
+
+  /// For one that may be bad. Its tag stays as it is, so that a good spare can still be told.
+  package init(doubted slot: SeedSlot, tag: SlotTag?) {
+    self.slot = slot
+    self.tag = tag ?? .void
+  }
+}
+
+/// The wallet key's word that a seed slot is the one which the phrase opens. The PIN cannot open a
+/// slot, so this is how it tells one that was altered.
+package struct SlotTag: Sendable {
+  /// For a slot that nobody can vouch for.
+  fileprivate static let void: SlotTag = SlotTag(bytes: [UInt8](repeating: 0, count: Digest.size))
+
+  fileprivate let bytes: [UInt8]
+
+  package func vouches(for slot: SeedSlot, walletKey: Key) -> Bool {
+    Digest.areEqual(bytes, SlotTag(for: slot, walletKey: walletKey).bytes)
+  }
+}
+
+extension SlotTag {
+  fileprivate init(for slot: SeedSlot, walletKey: Key) {
+    bytes = walletKey.derive("pinctl seed slot tag").tag(for: Array(Writer(slot.write).bytes))
+  }
+
+  init(from reader: inout Reader) throws { bytes = try reader.fixed(Digest.size) }
+
+  func write(to writer: Writer) { writer.fixed(bytes) }
+}

@@ -1,62 +1,112 @@
+import Coding
 import Glibc
+import PlainText
 import Platform
+import Sodium
 
 /// A consistent copy of a database that may be in use.
+///
+/// Each copy gets a random *mark*, which is then added to the original too. So a database that has a
+/// copy's latest mark is that copy's own original, as it was then or later.
 package enum DatabaseCopy {
-  /// It leaves the original as it is, at whatever version.
-  package static func make(of original: String, at path: String) throws {
+  package struct Outcome {
+    /// Where the file that stood at the path is now, if it may not have been an earlier copy.
+    package var keptPath: String?
+    /// Why the original could not take the mark. The next copy will then not know this one.
+    package var markFailure: ServerError?
+  }
+
+  /// SQLite takes a file with such an ending for a part of the database beside it, and deletes it.
+  private static let reservedEndings: [String] = ["-journal", "-wal", "-shm"]
+
+  /// It leaves the original at whatever version it has.
+  package static func make(of original: String, at given: String) throws -> Outcome {
+    let path = Path.followingLinks(Path.absolute(given))
+    try checkName(path)
     let database = try Database(path: original, creating: false)
     try Schema.check(database)
-    let path = Path.followingLinks(Path.absolute(path))
-    let folder = Folder(containing: path)
-    // Two copies at once would share a draft.
-    guard let lock = try FileLock(on: folder, waiting: .whileHolderRuns(announce: { _ in })) else {
-      throw SystemError("write", path, code: ENOENT)
+    return try LockedFolder.reserving(path) { folder, name in
+      guard try Path.kind(of: path) == nil || isCopy(path, of: original) else {
+        throw refusal("\(path) exists, and is not an earlier copy.")
+      }
+      var outcome = Outcome()
+      // Unlike SQLite's backup API, this does not start again at each write of the server's.
+      try folder.replace(name) { draft in
+        try database.run("VACUUM INTO ?", .text(draft))
+        let copy = try Database(path: draft, creating: false)
+        try checkIntegrity(of: copy)
+        if Path.isFile(path) { outcome.keptPath = try makeWay(for: copy, in: folder, name: name) }
+        // A copy of a copy is the same in all, so it keeps that one's mark.
+        guard try database.journalMode() == "wal" else { return }
+        let mark = Random.bytes(16)
+        try CopyRecord.add(mark, to: copy)
+        do { try CopyRecord.add(mark, to: database) } catch let error as ServerError {
+          outcome.markFailure = error
+        }
+      }
+      return outcome
     }
-    guard try Path.kind(of: path) == nil || isEarlierCopy(path, of: original) else {
+  }
+
+  private static func checkName(_ path: String) throws {
+    if let ending = reservedEndings.first(where: path.hasSuffix) {
       throw ServerError(
-        "\(path) exists, and is not an earlier copy. It was left untouched.", exitStatus: 65)
+        "SQLite uses names that end in \(ending) for files of its own, and may delete them. Choose another.",
+        exitStatus: 65)
     }
-    // Unlike SQLite's backup API, this does not start again at each write of the server's.
-    try LockedFolder(folder, guardedBy: lock).replace(Path.lastName(of: path)) { draft in
-      try database.run("VACUUM INTO ?", .text(draft))
-      try check(draft, mayReplace: path)
+    if let beside = try reservedEndings.map({ path + $0 }).first(where: {
+      try Path.kind(of: $0) != nil
+    }) {
+      throw refusal("SQLite would take \(beside) for a part of \(path).")
     }
   }
 
   /// A job that runs every night must not put a bad copy in the place of the last good one.
-  private static func check(_ draft: String, mayReplace path: String) throws {
-    let copy = try Database(path: draft, creating: false)
+  private static func checkIntegrity(of copy: Database) throws {
     var verdict = ""
     try copy.run("PRAGMA integrity_check(1)") { verdict = $0.text(0) }
     guard verdict == "ok" else {
       throw ServerError(
         "The database is damaged, so no copy was made. Restore an earlier one.", exitStatus: 65)
     }
-    // A database of version 1 keeps no list of the tokens that it has retired.
-    guard Path.isFile(path), try Schema.version(of: copy) > 1 else { return }
-    try copy.run("ATTACH ? AS earlier", .text(path))
-    let unknown = try copy.number(
-      """
-      SELECT count(*) FROM earlier.enrolments \
-      WHERE digest NOT IN (SELECT digest FROM main.enrolments) \
-      AND digest NOT IN (SELECT digest FROM main.retired)
-      """)
-    guard unknown == 0 else {
-      throw ServerError(
-        "\(path) has enrolments that this database never had, so it is a copy of another one, or a "
-          + "later copy. It was left untouched.", exitStatus: 65)
+  }
+
+  /// Throws unless the file of that name may go. Returns where it was kept, if it was.
+  private static func makeWay(for copy: Database, in folder: LockedFolder, name: String) throws
+    -> String?
+  {
+    let path = folder.readOnly.path(of: name)
+    let existing = try Database(path: path, creating: false)
+    try Schema.check(existing)
+    switch try CopyRecord(of: existing).relation(to: CopyRecord(of: copy)) {
+    case .earlier: return nil
+    case .laterOrForeign:
+      throw refusal("\(path) is a copy of another database, or of a later state of this one.")
+    case .unknown:
+      let content = try Descriptor(open: path).readToEnd(limit: .max)
+      let made = Path.information(path)?.st_mtim.tv_sec ?? 0
+      return try folder.keep(content, of: name, day: Timestamp.day(made))
     }
   }
 
   /// A database that has been served has a write-ahead log, and may be the only one of its kind.
-  private static func isEarlierCopy(_ path: String, of original: String) -> Bool {
+  private static func isCopy(_ path: String, of original: String) -> Bool {
     guard Path.isFile(path), !Path.isSameFile(path, original),
       let existing = try? Database(path: path, creating: false),
       (try? existing.number("PRAGMA application_id")) == Schema.applicationID
     else { return false }
+    return (try? existing.journalMode()) == "delete"
+  }
+
+  private static func refusal(_ fact: String) -> ServerError {
+    ServerError(fact + " It was left untouched.", exitStatus: 65)
+  }
+}
+
+extension Database {
+  fileprivate func journalMode() throws -> String {
     var mode = ""
-    _ = try? existing.run("PRAGMA journal_mode") { mode = $0.text(0) }
-    return mode == "delete"
+    try run("PRAGMA journal_mode") { mode = $0.text(0) }
+    return mode
   }
 }

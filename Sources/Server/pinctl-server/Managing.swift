@@ -72,7 +72,17 @@ func revoke(_ invocation: Invocation) throws {
 func backUp(_ invocation: Invocation) throws {
   let copy = invocation.arguments[0]
   guard copy != "-" else { throw UsageError("The copy must be a file.") }
-  try DatabaseCopy.make(of: try invocation.existingDatabase(), at: copy)
+  let outcome = try DatabaseCopy.make(of: try invocation.existingDatabase(), at: copy)
+  if let kept = outcome.keptPath {
+    warn(
+      "The copy that stood there is too old to show whether it is an earlier one, so it is kept as \(kept). "
+        + "It holds shares: delete it once you are sure that this is the right database.")
+  }
+  if let failure = outcome.markFailure {
+    warn(
+      "The copy is made, but the database could not note that, so the next backup will not replace it. \(failure.message)"
+    )
+  }
 }
 
 extension Invocation {

@@ -11,7 +11,10 @@ private struct Aftermath: Equatable {
   var workingPin: String?
   /// The rest is as it stands once the phrase has set a PIN, or the command was run again.
   var releases: [String] = []
-  var hasStagedSecrets = false
+  /// Drafts and staged files.
+  var leftovers: [String] = []
+  var opensBackup = false
+  var nextBackupStatus: Int32 = 0
   var secret = ""
   var secretStatus: Int32 = 0
   var enrolments = 0
@@ -33,27 +36,31 @@ private struct Aftermath: Equatable {
     if sweep.releasesToCat || sweep.preparation.contains("secret get") {
       releases = try box.history().filter { $0["event"] as? String == "released" }
         .compactMap { $0["detail"] as? String }
-      hasStagedSecrets = box.has(box.data + "/secrets.staged")
     }
-    let run = try box.sh("pinctl secret get a --pin-file pin")
+    let run = try box.sh("pinctl secret get \(sweep.secretName) --pin-file pin")
     (secret, secretStatus) = (run.out, run.status)
     enrolments = try box.enrolments(in: .file)
+    leftovers = try FileTree(at: box.path + "/.local").entries.keys.filter {
+      $0.hasSuffix(".tmp") || $0.hasSuffix(".staged")
+    }
+    if let phraseFile = sweep.backupPhrase {
+      nextBackupStatus = try box.sh("pinctl backup copy").status
+      opensBackup =
+        try box.sh(
+          "for file in copy*; do pinctl restore --check $file < \(phraseFile) && exit; done"
+        ).status == 0
+    }
   }
 }
 
 @Suite struct CrashSweep {
-  private struct Ending: Hashable {
-    let state: WalletState
-    let status: Int32
-  }
-
   /// Every injection is held to every assertion. Recovering is the slow part, and is done once for
-  /// each distinct state and exit status.
+  /// each distinct state.
   @Test(arguments: Sweep.all)
   func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep) throws {
     let box = try Sandbox(for: sweep)
     let start = try FileTree(at: box.path, ignoring: ["trace"])
-    var known: [Ending: Aftermath] = [:]
+    var known: [WalletState: Aftermath] = [:]
     var injections = 0
     for fault in Fault.all {
       try start.restore()
@@ -61,9 +68,12 @@ private struct Aftermath: Equatable {
       #expect(points.count >= 9)
       for point in points {
         try start.restore()
-        let run = try box.run(sweep.command, at: point, fault.injection)
+        let run = try box.run(sweep.command, at: point, fault.injection, isFiltered: true)
         let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
-        try #require(([0, 1] + fault.statuses).contains(run.status), place)
+        // 126 is for a fault in handing over to the program.
+        try #require(
+          ([0, 1] + fault.statuses + (sweep.releasesToCat ? [126] : [])).contains(run.status), place
+        )
         try #require(
           ["INJECTED", "killed by SIG"].contains(where: box.read("trace").contains), place)
         injections += 1
@@ -72,14 +82,14 @@ private struct Aftermath: Equatable {
         if sweep.damage.isEmpty {
           #expect(!tree.entries.keys.contains { $0.contains(".damaged-") }, place)
         }
-        let ending = Ending(state: WalletState(of: tree, since: start), status: run.status)
-        let aftermath = try (isThorough ? nil : known[ending]) ?? Aftermath(of: sweep, in: box)
-        #expect(aftermath == known[ending] ?? aftermath, "\(place): the state hides a difference")
-        known[ending] = aftermath
+        let state = WalletState(of: tree, since: start)
+        let aftermath = try (isThorough ? nil : known[state]) ?? Aftermath(of: sweep, in: box)
+        #expect(aftermath == known[state] ?? aftermath, "\(place): the state hides a difference")
+        known[state] = aftermath
         try expectAWayIn(aftermath, sweep, fault, after: run, place)
       }
     }
-    print("sweep \(sweep.name): \(injections) injections, \(known.count) distinct endings")
+    print("sweep \(sweep.name): \(injections) injections, \(known.count) distinct states")
   }
 
   private func expectAWayIn(
@@ -88,7 +98,7 @@ private struct Aftermath: Equatable {
     try #require((sweep.states + ["ready"]).contains(after.state), place)
     if run.status == 1 || run.err.contains("Wrong") { #expect(after.failures == 1, place) }
     if fault.isInterrupt, !sweep.command.contains("wrong") {
-      #expect(after.failures ?? 0 == 0, place)
+      #expect([0, sweep.failuresBefore].contains(after.failures ?? 0), place)
     }
     if after.state != "not-set-up" {
       #expect((after.workingPin != nil) == (after.state == "ready"), place)
@@ -104,7 +114,11 @@ private struct Aftermath: Equatable {
         #expect(after.releases == ["'a' to cat"] || run.err.contains("Warning"), place)
       }
     }
-    #expect(!after.hasStagedSecrets, place)
+    #expect(after.leftovers == [], place)
+    if sweep.backupPhrase != nil {
+      #expect(after.nextBackupStatus == 0, place)
+      #expect(after.opensBackup, place)
+    }
     #expect(sweep.secret.contains(after.secret), place)
     #expect([0, 65].contains(after.secretStatus), place)
     if run.err.contains("are erased") { #expect(after.secret.isEmpty, place) }

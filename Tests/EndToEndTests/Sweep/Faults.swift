@@ -59,12 +59,18 @@ extension Sandbox {
     }
   }
 
-  /// Only the failing call is traced, unless `tracesAll`.
-  func run(_ command: String, at point: String, _ fault: String, tracesAll: Bool = false) throws
+  /// Only the failing call is traced, unless `tracesAll`. `isFiltered` is faster, and would reach helpers too.
+  func run(
+    _ command: String, at point: String, _ fault: String, tracesAll: Bool = false,
+    isFiltered: Bool = false
+  ) throws
     -> Run
   {
     let traced = tracesAll ? "all" : point.prefix { $0 != ":" }
+    // A filter in the kernel spares a stop at every other call, but cannot deliver a signal.
+    let filter = fault.hasPrefix("error") && isFiltered ? "-f --seccomp-bpf" : ""
     return try sh(
-      "exec strace -o trace -e trace=\(traced) -e inject=\(point):\(fault) pinctl \(command)")
+      "exec strace \(filter) -o trace -e trace=\(traced) -e inject=\(point):\(fault) pinctl \(command)"
+    )
   }
 }

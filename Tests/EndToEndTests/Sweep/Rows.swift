@@ -19,10 +19,16 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var preparation = ""
   /// The file with the phrase that goes with the PIN `new`.
   var newPhrase = "phrase"
+  /// The file with a phrase that must open `copy`, or a file that was kept beside it.
+  var backupPhrase: String?
+  /// In place of a new wallet, the `file` wallet of this set of fixtures, which a right PIN migrates.
+  var fixture: String?
   /// Whether it hands `a` to `cat`.
   var releasesToCat = false
 
   var testDescription: String { name }
+  var secretName: String { fixture == nil ? "a" : "password" }
+  var failuresBefore: Int { fixture == nil ? 0 : 2 }
 
   static let all = [
     Sweep(name: "verify", command: "verify --pin-file pin"),
@@ -54,7 +60,21 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "rotate", command: "rotate --pin-file pin --new-pin-file new --seed-file other",
       setsPin: true, preparation: "pinctl secret get a --pin-file pin; pinctl backup copy",
       newPhrase: "other"),
-    Sweep(name: "backup", command: "backup copy --force"),
+    Sweep(
+      name: "backup", command: "backup copy", preparation: "pinctl backup copy",
+      backupPhrase: "phrase"),
+    Sweep(
+      name: "backup after rotate", command: "backup copy",
+      preparation:
+        "pinctl backup copy; pinctl rotate --pin-file pin --new-pin-file pin --seed-file other; "
+        + "mv phrase first; cp other phrase",
+      backupPhrase: "first"),
+    Sweep(
+      name: "migration from 1.0", command: "verify --pin-file pin", secret: ["hunter2"],
+      fixture: "version-1"),
+    Sweep(
+      name: "migration from 1.1", command: "verify --pin-file pin", secret: ["hunter2"],
+      backupPhrase: "phrase", fixture: "version-2"),
     Sweep(
       name: "restore", command: "restore copy --seed-file phrase --new-pin-file new", setsPin: true,
       states: ["not-set-up"],
@@ -80,9 +100,21 @@ extension Sandbox {
     try must("pinctl secret set a --pin-file pin", "old")
   }
 
+  /// With its backup as `copy`, if that version had one.
+  func takeFileWallet(of fixture: String) throws {
+    try must(
+      """
+      from=\(projectRoot)/Tests/Fixtures/\(fixture); mkdir -p .local/{data,state}
+      cp -r $from/home/data/file .local/data; cp -r $from/home/state/file@* .local/state; chmod -R go= .local
+      test ! -e $from/file.backup || cp $from/file.backup copy
+      """)
+    environment.merge(["PINCTL_HOME": path + "/.local", "PINCTL_WALLET": "file"]) { $1 }
+  }
+
   convenience init(for sweep: Sweep) throws {
     try self.init()
-    try prepareSweep(sweep.options)
+    try prepareSweep(sweep.fixture == nil ? sweep.options : nil)
+    if let fixture = sweep.fixture { try takeFileWallet(of: fixture) }
     for script in [sweep.preparation, sweep.damage] where !script.isEmpty { try must(script) }
   }
 }

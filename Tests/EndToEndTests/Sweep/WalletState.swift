@@ -44,7 +44,8 @@ private struct StateReader {
     switch file.count > 6 ? Unicode.Scalar(file[6]) : " " {
     case "K":
       let keys = try KeysFile(stored: file)
-      return "\(age(of: keys.seedSlot.id)) \(age(of: keys.enrolmentID)) \(keys.settings.value)"
+      return
+        "\(age(of: keys.seedSlot.id)) \(age(of: keys.enrolmentID)) \(keys.settings.value) \(file.count)"
     case "E":
       let enrolment = try Enrolment(stored: file)
       let flags = [
@@ -64,7 +65,11 @@ private struct StateReader {
       return "\(events) \(history.closeFailures(counted: nil).count) \(file.count)"
     case "N":
       let note = try BackupNote(stored: file)
-      return "\(note.backedUp.map(places)) \(note.descendants.map(places))"
+      return "\(note.backedUp.map(places)) \(note.descendants.map(places)) \(note.paths)"
+    case "Q":
+      let check = try PhraseCheck(stored: file)
+      let slots = tree.files.values.compactMap { try? SeedSlot(salvagedFrom: SecretBytes($0)) }
+      return "\(Set(slots.filter { check.time(for: $0) != nil }.map { age(of: $0.id) }))"
     case "B":
       let backup = try BackupFile(stored: file)
       return "\(age(of: backup.seedSlot.id)) \(places(of: backup.secretsChecksum)) \(file.count)"

@@ -49,7 +49,7 @@ struct NewPhrase {
   /// Whether a generated phrase would be printed to /dev/null.
   static func wouldBeDiscarded(in context: Context) -> Bool {
     !context.invocation.has(.seedFile) && context.invocation.seedOutputPath == nil
-      && context.surroundings.standardOutput.isNullDevice
+      && context.surroundings.standardOutput.discardsWrites
   }
 
   /// Nil without `--seed-file`.
@@ -88,6 +88,9 @@ struct NewPhrase {
       "Standard output discarded its seed phrase. \(context.wording.command("rotate")) makes another."
   }
 
+  /// Whether the user has shown that they have it.
+  var isChecked: Bool { origin != .generated }
+
   /// The words, if standard output is the user's only way to learn them.
   var wordsToReveal: SecretBytes? {
     origin == .generated && context.invocation.seedOutputPath == nil ? phrase.canonical : nil
@@ -99,8 +102,9 @@ struct NewPhrase {
     var hasMadeFile = false
     do {
       return try commit {
-        let file = try Descriptor.create(path, name: NewPhrase.outputName)
+        let file = try Descriptor.create(path, name: NewPhrase.outputName, privacy: .wherePossible)
         hasMadeFile = true
+        context.printer.noteSecretOutput(.init(hasPhrase: true, hasPin: false, sentTo: file))
         try file.writeDurably(line: phrase.canonical)
         try Folder(containing: path).synchronize()
       }

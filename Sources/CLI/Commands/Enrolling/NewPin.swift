@@ -15,6 +15,15 @@ struct NewPin {
     line = context.invocation.has(.generatePin) ? nil : try context.input.pinLine(.newPinFile)
   }
 
+  /// For a command that replaces a PIN. A new wallet has nothing to lose, and scripts make them so.
+  static func refuseIfDiscarded(in context: Context) throws {
+    guard context.invocation.has(.generatePin), context.surroundings.standardOutput.discardsWrites
+    else { return }
+    throw Report(
+      .usage, "Standard output would discard the generated PIN. Nothing was changed.",
+      hint: "Send it where you will read it, or give your own with --new-pin-file.")
+  }
+
   /// Nil if it has yet to be asked for.
   func given(kind: PinKind) throws -> Pin? {
     context.invocation.has(.generatePin)

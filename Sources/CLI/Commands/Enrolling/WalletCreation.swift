@@ -18,13 +18,14 @@ func createWallet(_ wallet: Wallet, in context: Context) throws -> Report {
   let new = try given ?? NewPhrase.choose(in: context)
 
   let report = Report(
-    .ok,
-    "PIN set. Created the wallet '\(wallet.location.name)'. \(new.explanation) "
+    done: "PIN set. Created the wallet '\(wallet.location.name)'. \(new.explanation) "
       + "Back up its secrets with \(context.wording.command("backup FILE")): the seed phrase opens a backup, "
       + "and does not replace one.", condition: .known(Status(fresh: settings)))
   try context.input.working("Saving…") {
     try new.committing { savePhrase in
-      try wallet.create(pin: pin, phrase: new.phrase, settings: settings) {
+      try wallet.create(
+        pin: pin, phrase: new.phrase, isPhraseChecked: new.isChecked, settings: settings
+      ) {
         try savePhrase()
         try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: report)
       }
@@ -34,7 +35,7 @@ func createWallet(_ wallet: Wallet, in context: Context) throws -> Report {
     return report
   }
   return Report(
-    .ok, report.message,
+    done: report.message,
     hint:
       "This machine has a TPM: \(context.wording.command("set-pin --backend tpm")) gives a count that no restore can rewind.",
     condition: report.condition)

@@ -34,6 +34,16 @@ final class Messages {
   /// Keeps a warning for later, since the PIN pad would erase it.
   func warn(_ warning: Warning) { warnings.append(warning) }
 
+  /// For a look-up that a command can do without.
+  func warnIfFails<Value>(_ step: String, _ lookUp: () throws -> Value?) -> Value? {
+    do {
+      return try lookUp()
+    } catch {
+      warn(.unfinished(step: step, error))
+      return nil
+    }
+  }
+
   func sayWarnings(in wording: Wording) {
     // A command may meet the same trouble at several steps.
     var said: [String] = []

@@ -17,6 +17,7 @@ final class Printer {
   private var hasPrintedJSON: Bool = false
   /// Of the lines on the terminal that the user must copy before they scroll away.
   private var widthsShownOnce: [Int] = []
+  private var secretOutputs: [SecretOutput] = []
 
   init(_ input: Input, _ messages: Messages, _ wording: Wording, wantsJSON: Bool) {
     self.wantsJSON = wantsJSON
@@ -41,7 +42,19 @@ final class Printer {
     let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
       value.map { (name, $0) }
     }
-    if wantsJSON, !secrets.isEmpty { return try printJSON(report, secrets: secrets) }
+    guard !secrets.isEmpty else { return }
+    let output = surroundings.standardOutput
+    // If this fails, the file is not ours or has no modes. `SecretOutput` sees that, and warns.
+    if output.fileSize != nil { try? output.makePrivate() }
+    try write(secrets, in: report)
+    noteSecretOutput(
+      SecretOutput(hasPhrase: phrase != nil, hasPin: generated != nil, sentTo: output))
+  }
+
+  func noteSecretOutput(_ output: SecretOutput) { secretOutputs.append(output) }
+
+  private func write(_ secrets: [(name: String, value: SecretBytes)], in report: Report) throws {
+    if wantsJSON { return try printJSON(report, secrets: secrets) }
     for (name, value) in secrets {
       if surroundings.standardOutput.isTerminal {
         let title = name == "pin" ? "Your new PIN, shown once:" : "Your seed phrase, shown once:"
@@ -68,12 +81,10 @@ final class Printer {
       if !wantsJSON { try surroundings.standardOutput.write(report.output) }
     } catch {
       // A guess that was checked keeps its status, or scripts would miscount.
-      if report.outcome == .ok {
-        if report.hasMessageBesideOutput { printMessage(of: report) }
-        report = wording.describe(error)
-      }
+      if report.outcome == .ok { report = wording.describe(error, inPrinting: report) }
     }
     printMessage(of: report)
+    for output in secretOutputs { output.tell(isInForce: report.isInForce, messages, wording) }
     return report
   }
 
@@ -97,6 +108,10 @@ final class Printer {
     }
     line.append("}\n")
     try surroundings.standardOutput.write(line)
+    // A phrase that a power cut swallowed could never be printed again.
+    if !secrets.isEmpty, surroundings.standardOutput.fileSize != nil {
+      try surroundings.standardOutput.synchronize()
+    }
   }
 
   private func printMessage(of report: Report) {

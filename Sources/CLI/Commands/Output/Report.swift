@@ -67,6 +67,8 @@ struct Report: Error {
   var hasMessageBesideOutput: Bool = false
   /// How the wallet stands now. If this is nil, JSON output looks it up.
   var condition: WalletCondition?
+  /// Whether the command has changed something for good, so that running it again is no remedy.
+  var isInForce: Bool = false
   var fields: [String: JSON] = [:]
   /// An exit status other than the outcome's.
   var ownExitStatus: Int32?
@@ -80,6 +82,17 @@ extension Report {
   init(_ outcome: Outcome, _ message: String, hint: String = "", condition: WalletCondition? = nil)
   {
     self.init(outcome: outcome, message: message, hint: hint, condition: condition)
+  }
+
+  func marked(isInForce: Bool) -> Report {
+    var report = self
+    report.isInForce = isInForce
+    return report
+  }
+
+  /// For a change that is made.
+  init(done message: String, hint: String = "", condition: WalletCondition? = nil) {
+    self.init(message: message, hint: hint, condition: condition, isInForce: true)
   }
 }
 

@@ -57,7 +57,7 @@ private func runConfirm(_ context: Context) throws -> Report {
   fields["signature_file"] = .text(outputPath)
   return Report(
     message: outputPath == "-" ? "Confirmed." : "Confirmed. The signature is in \(outputPath).",
-    fields: fields)
+    isInForce: true, fields: fields)
 }
 
 private func runPublicKey(_ context: Context) throws -> Report {

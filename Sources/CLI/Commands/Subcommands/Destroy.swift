@@ -49,5 +49,5 @@ private func runDestroy(_ context: Context) throws -> Report {
       hint: "\(error.hint) If it is gone for good, add --force and --seed-file.",
       condition: .unknown)
   }
-  return Report(.ok, "Wallet destroyed.", condition: .notSetUp)
+  return Report(done: "Wallet destroyed.", condition: .notSetUp)
 }

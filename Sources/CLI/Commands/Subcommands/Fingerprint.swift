@@ -17,7 +17,7 @@ extension Subcommand {
       run: { context in
         try context.wallets.chosen().setFingerprint(enabled: on, try context.unlocker.unlock())
         return Report(
-          .ok, "Fingerprint \(name)d.",
+          done: "Fingerprint \(name)d.",
           hint: on ? "Use it with \(context.wording.command("verify --fingerprint"))." : "")
       })
   }

@@ -29,11 +29,15 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
   context.input.usesStandardInput = true
   _ = try invocation.settingsButBackend(over: Settings())
   let wallet = try context.wallets.existing()
+  if !invocation.has(.check) { try NewPin.refuseIfDiscarded(in: context) }
   try context.input.readCredentials()
   let readings = try context.input.phrase()
   let new = invocation.has(.check) ? nil : try NewPin(context)
   let recovery = try wallet.recover(with: readings)
-  guard let new else { return Report(.ok, "The seed phrase is right.") }
+  guard let new else {
+    wallet.notePhraseChecked(by: recovery)
+    return Report(.ok, "The seed phrase is right.")
+  }
   // The reset would say so too, but only after a new PIN was typed twice.
   if let error = recovery.readFailure, !invocation.has(.force) {
     throw WalletError.unreadable(error)
@@ -52,7 +56,7 @@ private func reset(
 ) throws -> Report {
   let notice =
     recovery.settings == nil ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : ""
-  var report = Report(.ok, "PIN reset." + notice, condition: .known(Status(fresh: settings)))
+  var report = Report(done: "PIN reset." + notice, condition: .known(Status(fresh: settings)))
   let result = try context.input.working("Saving…") {
     try wallet.reset(recovery, to: pin, settings: settings, force: context.invocation.has(.force)) {
       try context.printer.reveal(pin: pin, in: report)

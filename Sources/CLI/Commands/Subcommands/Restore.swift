@@ -9,7 +9,7 @@ import WalletFormats
 
 extension Option {
   fileprivate static let check: Option = Option(
-    "--check", "Only test the file and the phrase. Writes nothing.")
+    "--check", "Only test the file and the phrase. Makes no wallet.")
   fileprivate static let force: Option = Option(
     "--force", "Go on without settings or single secrets that were altered.")
 }
@@ -51,6 +51,10 @@ private func runRestore(_ context: Context) throws -> Report {
   }
   let contents =
     "\(counted(backup.secretCount, "secret")), backed up at \(Timestamp.local(file.time))."
+    + " That date and its history are the file's own word: a backup is made without the PIN, and cannot prove them."
+    + (backup.areValuesBound
+      ? ""
+      : " It is in an old format, which cannot show that a secret was swapped for an earlier value.")
     + (backup.unreadableNames.isEmpty
       ? ""
       : " Left out, since they were altered: \(backup.unreadableNames.joined(separator: ", ")).")
@@ -59,6 +63,7 @@ private func runRestore(_ context: Context) throws -> Report {
     "backup_time": .text(Timestamp.iso8601(file.time)),
   ])
   guard let wallet, let new else {
+    notePhraseChecked(by: backup, in: context)
     report.message = "The seed phrase opens the backup. It holds " + contents
     return report
   }
@@ -71,6 +76,7 @@ private func runRestore(_ context: Context) throws -> Report {
       ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : "")
   report.hint =
     "It has the keys of that day. If you have rotated since, run \(context.wording.command("rotate")) again."
+  report.isInForce = true
   report.condition = .known(Status(fresh: settings))
   do {
     try context.input.working("Saving…") {
@@ -85,6 +91,17 @@ private func runRestore(_ context: Context) throws -> Report {
     throw failure
   }
   return report
+}
+
+/// The check counts for every wallet here that has the backup's phrase, whatever its name.
+private func notePhraseChecked(by backup: OpenBackup, in context: Context) {
+  // A check needs no home, and a wallet that cannot be found has nothing to note.
+  guard let roots = try? context.wallets.roots() else { return }
+  let chosen = context.wallets.current
+  defer { context.wallets.current = chosen }
+  for name in (try? roots.names()) ?? [] {
+    (try? context.wallets.named(name))?.notePhraseChecked(by: backup)
+  }
 }
 
 extension Input {

@@ -44,6 +44,7 @@ private func rotate(
       .usage, "Standard output would discard the new seed phrase. Nothing was changed.",
       hint: "Save it with --seed-output PATH, or give your own with --seed-file.")
   }
+  try NewPin.refuseIfDiscarded(in: context)
   try context.input.readCredentials()
   let givenPhrase = try NewPhrase.given(in: context)
   let current = try context.input.pinLine(.pinFile)
@@ -63,7 +64,9 @@ private func rotate(
   }
   let result = try context.input.working("Saving…") {
     try new.committing { savePhrase in
-      try wallet.rotate(unlocked, to: pin, phrase: new.phrase, settings: settings) { result in
+      try wallet.rotate(
+        unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.isChecked, settings: settings
+      ) { result in
         try savePhrase()
         try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: makeReport(result))
       }
@@ -92,6 +95,7 @@ private func rotationReport(
       "Old backups and copies still hold the secrets as they are now. So change those passwords, "
       + "run \(context.wording.command("backup FILE")) again, and give the new public key to whatever checks your approvals.",
     condition: .known(Status(fresh: settings)),
+    isInForce: true,
     fields: [
       "public_key": .text(result.publicKey.base64), "secrets_kept": .number(result.secretCount),
       "old_files": .list(result.oldFiles.map(JSON.text)),

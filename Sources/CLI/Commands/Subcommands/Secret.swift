@@ -50,7 +50,7 @@ private func runSecretSet(_ context: Context) throws -> Report {
   let (value, remark) = try context.input.secretValue(isRaw: context.invocation.has(.raw))
   let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))
   try wallet.storeSecret(name, value: value, replacing: context.invocation.has(.force), unlocked)
-  return Report(.ok, "Secret saved." + remark)
+  return Report(done: "Secret saved." + remark)
 }
 
 private func runSecretGet(_ context: Context) throws -> Report {
@@ -74,7 +74,7 @@ private func runSecretList(_ context: Context) throws -> Report {
 private func runSecretRemove(_ context: Context) throws -> Report {
   let name = try context.invocation.secretName()
   try context.wallets.chosen().removeSecret(name, try context.unlocker.unlock())
-  return Report(.ok, "Secret removed.")
+  return Report(done: "Secret removed.")
 }
 
 extension Invocation {

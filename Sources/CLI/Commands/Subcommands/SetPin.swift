@@ -60,6 +60,7 @@ private struct SetPin {
           + "\(context.wording.command("reset-via-seed")), and for a new phrase \(context.wording.command("rotate"))."
       )
     }
+    try NewPin.refuseIfDiscarded(in: context)
     try context.input.readCredentials()
     let current = try context.input.pinLine(.pinFile)
     let new = invocation.has(.keepPin) ? nil : try NewPin(context)
@@ -71,7 +72,7 @@ private struct SetPin {
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
     let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
     let report = Report(
-      .ok, new == nil ? "Settings changed." : "PIN changed.",
+      done: new == nil ? "Settings changed." : "PIN changed.",
       hint: advice(leaving: unlocked.status, for: settings),
       condition: .known(Status(fresh: settings)))
     let detail = new == nil ? "only the settings; the PIN was kept" : ""

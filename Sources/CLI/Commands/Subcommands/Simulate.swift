@@ -117,13 +117,15 @@ extension Invocation {
 
 private func exposureToTest(in context: Context) throws -> Exposure {
   guard context.invocation.has(.wallet) else {
-    return Exposure(settings: try context.invocation.settings(over: Settings()), isOutdated: false)
+    return Exposure(settings: try context.invocation.settings(over: Settings()))
   }
   let wallet = try context.wallets.existing()
   let settings = try context.invocation.settings(over: try wallet.settings())
   // With --backend the question is how the wallet would stand after a move.
+  guard !context.invocation.has(.backend) else { return Exposure(settings: settings) }
   return Exposure(
-    settings: settings, isOutdated: try !context.invocation.has(.backend) && wallet.isOutdated())
+    settings: settings, isOutdated: try wallet.isOutdated(),
+    usesDeviceKey: try wallet.usesDeviceKey())
 }
 
 private func settingsSource(in context: Context) -> String {

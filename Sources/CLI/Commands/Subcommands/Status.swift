@@ -40,9 +40,15 @@ private struct StatusLookup {
       report =
         status.state == .ready
         ? Report(.ok, "Ready.", condition: .known(status)) : context.wording.refusal(status)
-      let backup = lastBackup(of: wallet)
-      rows = status.rows(backup: backup)
+      let backup = context.messages.warnIfFails("looking for the last backup", wallet.lastBackup)
+      let checked = context.messages.warnIfFails(
+        "looking for the phrase's last check", wallet.phraseCheckTime)
+      let phrase =
+        checked.map { "typed back at \(Timestamp.local($0))" }
+        ?? "never typed back; check your copy with \(context.wording.command("reset-via-seed --check"))"
+      rows = status.rows(backup: backup, phrase: phrase)
       report.fields = status.settingsFields(backup: backup)
+      report.fields["phrase_checked"] = .text(checked.map(Timestamp.iso8601))
     } catch {
       report = context.wording.describe(error)
       guard report.outcome == .notSetUp || report.outcome == .damaged else { throw error }
@@ -52,15 +58,6 @@ private struct StatusLookup {
     if !report.hint.isEmpty { rows.append(("Hint", report.hint)) }
     report.output = labelledLines(rows)
     return report
-  }
-
-  private func lastBackup(of wallet: Wallet) -> LastBackup? {
-    do {
-      return try wallet.lastBackup()
-    } catch {
-      context.messages.warn(.unfinished(step: "looking for the last backup", error))
-      return nil
-    }
   }
 
   /// The outcome is that of the first wallet that is not ready.
@@ -103,7 +100,7 @@ extension Status {
     !fingerprint.isEnabled ? "off" : fingerprint.isSuspended ? "suspended" : "on"
   }
 
-  fileprivate func rows(backup: LastBackup?) -> [(String, String)] {
+  fileprivate func rows(backup: LastBackup?, phrase: String) -> [(String, String)] {
     [
       ("Failures", "\(failures) (\(counted(attemptsRemaining, "attempt")) remaining)"),
       (
@@ -113,6 +110,7 @@ extension Status {
       ("Schedule", settings.schedule),
       ("Hash", settings.hashText),
       ("Fingerprint", fingerprintState),
+      ("Seed phrase", phrase),
       ("Backup", backup?.text ?? "none known; 'pinctl backup FILE' makes one"),
       ("Backend", settings.backendText),
       ("Protection", protection),

@@ -29,6 +29,14 @@ extension Wording {
     case .samePinAfterRotation:
       "The PIN is the same as before, and an old copy may allow guessing it. Choose another with "
         + "\(command("set-pin"))."
+    case .seedSlotAltered:
+      "What the seed phrase opens in this wallet's files was altered, so the phrase may no longer work, here "
+        + "or on a new backup. Your secrets are intact. Run \(command("rotate")) now, while you have the PIN."
+    case .seedSlotMended:
+      "One copy of what the seed phrase opens was altered. It has been put right from a spare."
+    case .backupVanished(let path):
+      "The earlier backup at \(path) was gone. If it is on a drive that is not mounted, the new one went "
+        + "to the mount point, and not to that drive."
     case .earlierKeysRevived:
       "These files have other keys than this device last used, so the public key has changed. If they "
         + "are from before a rotation, run \(command("rotate")) again."

@@ -24,7 +24,8 @@ struct Wording {
 
   func describe(_ error: any Error) -> Report {
     switch error {
-    case let error as WalletError: describe(wallet: error)
+    case let error as WalletError:
+      describe(wallet: error).marked(isInForce: error.leavesCommitInForce)
     case let report as Report: report
     case let failure as SecretsFile.Failure: describe(secrets: failure)
     case let flaw as BackupFile.Flaw: describe(flaw)
@@ -60,6 +61,17 @@ struct Wording {
         .ioError, "pinctl failed in a way that it has no words for: \(type(of: error)).",
         hint: "This is a fault in pinctl. Please report it.")
     }
+  }
+
+  /// For a command that succeeded, and whose result could not be written.
+  func describe(_ error: any Error, inPrinting success: Report) -> Report {
+    var failure = describe(error)
+    guard success.isInForce else { return failure }
+    failure.message += " The change is in force all the same: " + success.message
+    failure.hint =
+      "Only the output was lost, so do not run the command again."
+      + (success.hint.isEmpty ? "" : " " + success.hint)
+    return failure.marked(isInForce: true)
   }
 
   /// Why a guess is not being checked.

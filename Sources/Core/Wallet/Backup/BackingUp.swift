@@ -1,18 +1,11 @@
 import Coding
+import PlainText
 import Platform
 import Sodium
 import WalletFormats
 
-/// How a wallet stands to its latest backup.
-package struct LastBackup {
-  /// Seconds since 1970.
-  package let time: Int
-  package let haveSecretsChanged: Bool
-}
-
-/// What a file is to a backup that would take its place.
-package enum Replaced: Equatable {
-  case earlierBackup
+/// Why a backup did not take a file's place.
+package enum BackupRefusal: Error, Equatable {
   /// This wallet's, but from before a wipe or a rollback, or from another device, so it may have more secrets.
   case backupWithOtherSecrets
   case otherWalletsBackup
@@ -20,81 +13,110 @@ package enum Replaced: Equatable {
   case otherFile
 }
 
+package struct SavedBackup {
+  package var file: BackupFile
+  /// Where the backup from before the phrase changed is now, if that is what stood at the path.
+  package var keptPath: String?
+
+  package init(file: BackupFile) { self.file = file }
+}
+
 extension Wallet {
-  /// Needs neither the PIN nor the backend. It refuses a damaged wallet, whose backup would take the
-  /// place of a good one.
+  /// Needs neither the PIN nor the backend, and writes nothing. It refuses a damaged wallet, whose
+  /// backup would take the place of a good one.
   package func makeBackup() throws -> BackupFile {
-    // A rotation that a crash cut short has yet to install its `secrets`.
-    if try snapshot().enrolment.isPending { try withLock { _ = try $0.open() } }
-    return try readBackup()
-  }
-
-  /// Makes a backup, has it saved and notes it, while nothing else changes the wallet. Otherwise the
-  /// next backup might not know this one, and would refuse to replace it.
-  package func makeBackup(savedBy save: (BackupFile) throws -> Void) throws -> BackupFile {
-    var locked: LockedWallet?
-    do {
-      locked = try LockedWallet(self, waiting: waiting)
-    } catch let error as SystemError {
-      // A disk that has turned read-only is when a backup is needed most.
-      warn(.unfinished(step: "noting the backup's time", error))
-    }
-    _ = try locked?.open()
-    let backup = try readBackup()
-    try save(backup)
-    warnIfFails("noting the backup's time") { try locked?.noteBackup(backup) }
-    return backup
-  }
-
-  private func readBackup() throws -> BackupFile {
     try whileSettled {
       let keys = try WalletSnapshot(reading: files).keys
-      let secrets = try files.storedSecrets().decoded { stored in
-        guard try SecretsFile.outline(of: stored).seedSlot == keys.seedSlot else {
-          throw FormatError.malformed
-        }
-        return stored
-      }.requireSecrets()
+      // A rotation that a crash cut short has yet to install its files, and the disk may not let it.
+      let staged = try files.ownSecrets(.stagedSecrets, of: keys).valueUnlessLost()
+      let installed = files.ownSecrets(.secrets, of: keys)
+      let secrets = try installed.valueUnlessLost() ?? staged ?? installed.requireSecrets()
+      let isHistoryStaged =
+        installed.value == nil && Path.isFile(location.data.path(of: DataFile.stagedHistory.name))
       var history = History()
-      warnIfFails("adding the history") { history = try files.intactHistory() }
+      warnIfFails("adding the history") {
+        history = try files.intactHistory(isHistoryStaged ? .stagedHistory : .history)
+      }
       return BackupFile(
         seedSlot: keys.seedSlot, time: clock.date, settings: keys.settings, history: history,
         secrets: secrets)
     }
   }
 
-  package func identify(_ existing: SecretBytes, replacedBy backup: BackupFile) throws -> Replaced {
+  /// Makes a backup, and saves it as a file. Without `force` it replaces only an earlier one of this
+  /// wallet. The wallet stays locked, so that two at once cannot end with the older one in place.
+  package func saveBackup(as path: String, force: Bool = false) throws -> SavedBackup {
+    // The file is encrypted, so a stick that has no modes will do.
+    try LockedFolder.reserving(path, privacy: .wherePossible) { folder, name in
+      var locked: LockedWallet?
+      do {
+        locked = try LockedWallet(self, waiting: waiting)
+      } catch let error as SystemError {
+        // A disk that has turned read-only is when a backup is needed most.
+        warn(.unfinished(step: LockedWallet.notingBackupStep, error))
+      }
+      var saved = SavedBackup(file: try makeBackup())
+      let fullPath = Path.resolved(Path.absolute(path))
+      let existing = folder.readOnly.read(name, limit: BackupFile.sizeLimit)
+      let hasVanished =
+        existing.isMissing && files.backupNote().value?.paths.contains(fullPath) == true
+
+      if let (earlier, bytes) = try earlierBackup(in: existing, than: saved.file, force: force) {
+        if earlier.seedSlot == saved.file.seedSlot {
+          saved.file.history.addMissingEvents(from: earlier.history)
+        } else {
+          // Nobody may have the new phrase, and then this is the only way back in.
+          saved.keptPath = try folder.keep(bytes, of: name, day: Timestamp.day(earlier.time))
+        }
+      }
+      try folder.replace(name, with: saved.file.stored)
+      if hasVanished { warn(.backupVanished(path: path)) }
+      locked?.noteBackup(saved.file, at: fullPath)
+      return saved
+    }
+  }
+
+  /// Nil if there is no file, or if `force` lets one go that is no earlier backup of this wallet.
+  private func earlierBackup(
+    in existing: ReadResult<SecretBytes>, than new: BackupFile, force: Bool
+  ) throws -> (BackupFile, SecretBytes)? {
+    do {
+      if case .malformed = existing { throw BackupRefusal.otherFile }
+      guard let bytes = try existing.valueUnlessLost(), !bytes.isEmpty else { return nil }
+      return (try recognise(bytes, asEarlierThan: new), bytes)
+    } catch is BackupRefusal where force {
+      return nil
+    }
+  }
+
+  private func recognise(_ bytes: SecretBytes, asEarlierThan new: BackupFile) throws -> BackupFile {
     let old: BackupFile
     do {
-      old = try BackupFile(stored: existing)
-    } catch .notABackup {
-      return .otherFile
+      old = try BackupFile(stored: bytes)
     } catch {
-      return .flawedBackup(error)
+      throw error == .notABackup ? BackupRefusal.otherFile : BackupRefusal.flawedBackup(error)
     }
-    let note = try files.backupNote().valueUnlessLost()
-    let known = (note?.ancestors(of: backup.secretsChecksum) ?? []) + [backup.secretsChecksum]
-    if known.contains(old.secretsChecksum) { return .earlierBackup }
-    guard old.seedSlot == backup.seedSlot else { return .otherWalletsBackup }
-    let isEmpty = (try? SecretsFile.outline(of: old.secrets).isEmpty) == true
-    return isEmpty ? .earlierBackup : .backupWithOtherSecrets
+    if try files.lineage(through: SecretsFile.outline(of: new.secrets)).includes(
+      old.secretsChecksum)
+    {
+      return old
+    }
+    guard old.seedSlot == new.seedSlot else { throw BackupRefusal.otherWalletsBackup }
+    guard (try? SecretsFile.outline(of: old.secrets).isEmpty) == true else {
+      throw BackupRefusal.backupWithOtherSecrets
+    }
+    return old
   }
+}
 
-  /// For a backup that went to a pipe, whose reader must not hold up the wallet.
-  package func noteBackup(_ backup: BackupFile) {
-    warnIfFails("noting the backup's time") {
-      try withLock { locked in
-        // The lock was free since the backup was read, so the wallet may have been wiped or replaced.
-        let checksum = try files.secretsChecksum()
-        if checksum == backup.secretsChecksum { try locked.noteBackup(backup) }
+extension WalletFiles {
+  /// Malformed unless it is intact, and has the seed slot of `keys`.
+  fileprivate func ownSecrets(_ file: DataFile, of keys: KeysFile) -> ReadResult<SecretBytes> {
+    storedSecrets(named: file.name).decoded { stored in
+      guard try SecretsFile.outline(of: stored).seedSlot == keys.seedSlot else {
+        throw FormatError.malformed
       }
+      return stored
     }
-  }
-
-  /// Nil if none is known on this device.
-  package func lastBackup() throws -> LastBackup? {
-    guard let note = try files.backupNote().valueUnlessLost() else { return nil }
-    let checksum = try files.secretsChecksum()
-    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.backedUp.last)
   }
 }

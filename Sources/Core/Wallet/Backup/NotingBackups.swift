@@ -1,23 +1,73 @@
+import Coding
 import Sodium
 import WalletFormats
 
-extension LockedWallet {
-  func noteBackup(_ backup: BackupFile) throws {
-    let note = BackupNote(of: backup, after: try files.backupNote().valueUnlessLost())
-    try state.replace(BackupNote.name, with: note.stored)
+/// How a wallet stands to its latest backup.
+package struct LastBackup {
+  /// Seconds since 1970.
+  package let time: Int
+  package let haveSecretsChanged: Bool
+}
+
+extension Wallet {
+  /// Nil if none is known on this device.
+  package func lastBackup() throws -> LastBackup? {
+    guard let note = try files.backupNote().valueUnlessLost() else { return nil }
+    let checksum = try files.secretsChecksum()
+    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.backedUp.last)
   }
 
-  /// Call before `secrets` is replaced. If this fails, the next backup only asks for `--force`.
-  func noteComingSecrets(_ stored: SecretBytes) {
-    wallet.warnIfFails("noting the change since the last backup") {
-      guard let earlier = try files.backupNote().valueUnlessLost(),
-        let current = try files.secretsChecksum(),
-        let note = earlier.following(current, to: Array(stored.suffix(Digest.size)))
-      else { return }
+  /// For a backup that went to a pipe, whose reader must not hold up the wallet.
+  package func noteBackup(_ backup: BackupFile) {
+    warnIfFails(LockedWallet.notingBackupStep) {
+      try withLock { locked in
+        // The lock was free since the backup was read, so another wallet may have this name by now.
+        if files.keys().value?.seedSlot == backup.seedSlot { locked.noteBackup(backup) }
+      }
+    }
+  }
+}
+
+extension WalletFiles {
+  /// The versions that a `secrets` stems from, itself included.
+  func lineage(through secrets: SecretsFile.Outline) throws -> Lineage {
+    // Only a file of version 1 needs the note. Otherwise it merely says what is worth remembering longest.
+    let note = secrets.lineage == nil ? try backupNote().valueUnlessLost() : backupNote().value
+    let backedUp = note?.backedUpAncestors(of: secrets) ?? []
+    var lineage = secrets.lineage ?? Lineage()
+    for checksum in backedUp + [secrets.checksum] { lineage.add(checksum, sparing: backedUp) }
+    return lineage
+  }
+}
+
+extension LockedWallet {
+  static let notingBackupStep: String = "noting the backup's time"
+
+  func noteBackup(_ backup: BackupFile, at path: String? = nil) {
+    wallet.warnIfFails(LockedWallet.notingBackupStep) {
+      let note = BackupNote(
+        of: try SecretsFile.outline(of: backup.secrets), time: backup.time, path: path,
+        after: try files.backupNote().valueUnlessLost())
       try state.replace(BackupNote.name, with: note.stored)
     }
   }
 
-  /// For when the secrets may no longer stem from the backups, which could then be their last copy.
+  /// The bytes to store, which name the file that these secrets were read from as their ancestor.
+  func nextVersion(of secrets: SecretsFile) throws -> SecretBytes {
+    secrets.stored(lineage: try secrets.source.map(files.lineage) ?? Lineage())
+  }
+
+  /// Saves secrets of which only the form has changed, so that a backup which was current stays so.
+  func saveUnchanged(_ secrets: SecretsFile) throws {
+    let stored = try nextVersion(of: secrets)
+    try data.replace(DataFile.secrets.name, with: stored)
+    guard var note = files.backupNote().value, note.backedUp.last == secrets.source?.checksum else {
+      return
+    }
+    note.countAsBackedUp(Array(stored.suffix(Digest.size)))
+    try state.replace(BackupNote.name, with: note.stored)
+  }
+
+  /// For a wallet that has started afresh, or lost its secrets. No backup is known to be of it.
   func forgetBackups() throws { try state.remove(BackupNote.name) }
 }

@@ -10,10 +10,12 @@ package struct OpenBackup {
   /// Those that were left out, which only `force` lets pass.
   package let unreadableNames: [String]
   fileprivate let secrets: SecretsFile
-  fileprivate let file: BackupFile
+  let file: BackupFile
   fileprivate let walletKey: Key
 
   package var secretCount: Int { secrets.names.count }
+  /// False for a backup whose format cannot show that a value was swapped for an older one.
+  package var areValuesBound: Bool { secrets.areValuesBound }
 }
 
 extension BackupFile {
@@ -44,14 +46,19 @@ extension Wallet {
   ) throws {
     let commit = Commit(
       pin: try HashedPin(pin, cost: settings.cost), settings: settings,
-      walletKey: backup.walletKey, seedSlot: backup.file.seedSlot)
+      walletKey: backup.walletKey,
+      seed: TaggedSlot(vouchingFor: backup.file.seedSlot, walletKey: backup.walletKey))
     var history = backup.file.history
     history.closeFailures(counted: nil)
     history.add(Event(.restored, at: clock.date))
-    let secrets = backup.unreadableNames.isEmpty ? backup.file.secrets : backup.secrets.stored
+    // What lacks secrets through no wish of the owner's must not go on to replace their backups.
+    let secrets =
+      backup.unreadableNames.isEmpty
+      ? backup.file.secrets : backup.secrets.stored(lineage: Lineage())
     try withNewWallet { locked in
       try locked.carryOut(commit, with: secrets, history, beforeRename: beforeCommit)
-      warnIfFails("noting the backup's time") { try locked.noteBackup(backup.file) }
+      locked.noteBackup(backup.file)
+      locked.notePhraseChecked(for: backup.file.seedSlot)
     }
   }
 }

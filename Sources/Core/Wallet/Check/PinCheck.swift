@@ -11,17 +11,17 @@ package struct Unlocked {
   package let failuresBefore: PastFailures
   package let status: Status
   let walletKey: Key
-  let seedSlot: SeedSlot
+  let seed: TaggedSlot
   /// Its salt tells this PIN from any that is set later, and it can be enrolled anew without a hash.
   let pin: HashedPin
 
   fileprivate init(
-    failuresBefore: PastFailures, status: Status, walletKey: Key, seedSlot: SeedSlot, pin: HashedPin
+    failuresBefore: PastFailures, status: Status, walletKey: Key, seed: TaggedSlot, pin: HashedPin
   ) {
     self.failuresBefore = failuresBefore
     self.status = status
     self.walletKey = walletKey
-    self.seedSlot = seedSlot
+    self.seed = seed
     self.pin = pin
   }
 }
@@ -58,6 +58,7 @@ extension LockedWallet {
     _ pin: HashedPin, with backend: any Backend, before: LockoutEntry,
     _ current: inout WalletSnapshot
   ) throws -> Unlocked {
+    let pinKeys = current.keys.pinKeys(from: pin, deviceKey: current.enrolment.deviceKey)
     let counted: LockoutEntry?
     let verdict: Verdict
     do {
@@ -65,7 +66,7 @@ extension LockedWallet {
       counted = try record(.attemptStarts(secretsStamp: files.secretsStamp), before, current).entry
       // 4. Ask the backend, which counts too and only then compares.
       verdict = try backend.attempt(
-        current.enrolment.handle, proof: pin.proof, failures: before.failures)
+        current.enrolment.handle, proof: pinKeys.proof, failures: before.failures)
     } catch {
       // If the backend compared, it also counted. So taking our count back gives no guess away.
       wallet.warnIfFails("taking the attempt back") {
@@ -93,7 +94,7 @@ extension LockedWallet {
       let decision = current.rules.decide(.pinWasRight, stored: counted, at: try wallet.clock.now())
       try clearCount(to: decision.entry ?? .clear, of: current)
       let failuresBefore = closeFailures(counted: before.failures)
-      guard let walletKey = pin.slotKey(share: share).openKey(current.keys.pinSlot) else {
+      guard let walletKey = pinKeys.slotKey(share: share).openKey(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
       guard current.isAuthentic(underWalletKey: walletKey) else {
@@ -102,9 +103,10 @@ extension LockedWallet {
       wallet.warnIfFails("saving the fingerprint's state") {
         try reviewFingerprint(in: &current, walletKey: walletKey)
       }
+      let seed = reviewSeedSlots(in: &current, walletKey: walletKey)
       return Unlocked(
         failuresBefore: failuresBefore, status: current.status(decision), walletKey: walletKey,
-        seedSlot: current.keys.seedSlot, pin: pin)
+        seed: seed, pin: pin)
     }
   }
 

@@ -11,6 +11,8 @@ package struct Status: Sendable {
   package let fingerprint: Fingerprint
   /// Whether the enrolment is of a kind that does not keep its backend's claim.
   package let isOutdated: Bool
+  /// Whether guessing offline takes the state folder too.
+  package let usesDeviceKey: Bool
   /// Whether the next wrong PIN would erase the secrets.
   package let isOneFromWipe: Bool
 
@@ -18,7 +20,7 @@ package struct Status: Sendable {
 
   /// What the backend does and does not stop.
   package var protection: String {
-    isOutdated ? BackendKind.outdatedProtection : settings.backend.kind.protection
+    settings.backend.kind.protection(isOutdated: isOutdated, usesDeviceKey: usesDeviceKey)
   }
 }
 
@@ -27,6 +29,7 @@ extension Status {
   package init(fresh settings: Settings) {
     self.init(
       state: .ready, failures: 0, settings: settings, fingerprint: .off, isOutdated: false,
+      usesDeviceKey: true,
       isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1)
   }
 }

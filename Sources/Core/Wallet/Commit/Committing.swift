@@ -9,7 +9,7 @@ struct Commit {
   let pin: HashedPin
   let settings: Settings
   var walletKey: Key
-  var seedSlot: SeedSlot
+  var seed: TaggedSlot
   var fingerprint: Fingerprint = .off
   /// The enrolment to retire afterwards, whatever its file says of itself by then.
   var predecessorID: [UInt8] = []
@@ -23,7 +23,7 @@ extension Commit {
     let fingerprint = old.enrolment.fingerprint
     let isOwners = fingerprint.isOwnersChoice(in: old.enrolment.id, walletKey: unlocked.walletKey)
     self.init(
-      pin: pin, settings: settings, walletKey: unlocked.walletKey, seedSlot: old.keys.seedSlot,
+      pin: pin, settings: settings, walletKey: unlocked.walletKey, seed: unlocked.seed,
       fingerprint: isOwners ? fingerprint : .off, predecessorID: old.enrolment.id)
   }
 }
@@ -33,15 +33,17 @@ extension LockedWallet {
   /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment.
   func carryOut(_ commit: Commit, beforeRename: () throws -> Void) throws {
     var enrolment = Enrolment(
-      seedSlot: commit.seedSlot, walletKey: commit.walletKey, settings: commit.settings,
+      seedSlot: commit.seed.slot, walletKey: commit.walletKey, settings: commit.settings,
       folderID: wallet.location.folderID, fingerprint: commit.fingerprint,
       predecessorID: commit.predecessorID,
       formerAddress: wallet.backends.move?.from.address ?? "")
     var isRenamed = false
     do {
-      let share = try enrol(&enrolment, proof: commit.pin.proof)
+      let proof = commit.pin.keys(deviceKey: enrolment.deviceKey).proof
+      let share = try enrol(&enrolment, proof: proof)
       let keys = KeysFile(
-        for: enrolment, walletKey: commit.walletKey, pin: commit.pin, share: share)
+        for: enrolment, slotTag: commit.seed.tag, walletKey: commit.walletKey, pin: commit.pin,
+        share: share)
       try beforeRename()
       try settling {
         let folder = try renameIntoPlace(keys, movingOldAside: commit.movesKeysAside)

@@ -28,8 +28,7 @@ extension LockedWallet {
     for duplicate in duplicateStates {
       try duplicate.retireEach { $0.isSuperseded(by: current) }
       if try duplicate.files.enrolments.fileNames().isEmpty {
-        try duplicate.state.remove(PathHint.fileName)
-        try duplicate.state.remove(BackupNote.name)
+        for name in WalletFiles.noteNames { try duplicate.state.remove(name) }
         try duplicate.removeStateFolder()
       }
     }

@@ -5,6 +5,18 @@ import WalletFormats
 
 extension WalletFiles {
   var hasStagedFiles: Bool { Path.isFile(location.data.path(of: DataFile.stagedSecrets.name)) }
+
+  func secretsOutline(_ file: DataFile) -> ReadResult<SecretsFile.Outline> {
+    storedSecrets(named: file.name).decoded(SecretsFile.outline)
+  }
+
+  /// Whether the staged secrets have this slot, and were made from the `secrets` that is in place.
+  func isRotationUnfinished(to slot: SeedSlot) -> Bool {
+    guard let staged = secretsOutline(.stagedSecrets).value,
+      let old = secretsOutline(.secrets).value
+    else { return false }
+    return staged.seedSlot == slot && staged.mayStem(from: old)
+  }
 }
 
 /// A rotation or a restore must put `secrets` and the history in force together with `keys`. So both
@@ -34,16 +46,23 @@ extension LockedWallet {
   private func stage(_ secrets: SecretBytes, _ history: History) throws {
     try data.create()
     try discardStaged()
-    noteComingSecrets(secrets)
     try data.replace(DataFile.stagedSecrets.name, with: secrets)
     try data.replace(DataFile.stagedHistory.name, with: history.stored)
   }
 
   /// Installs what was staged for the wallet with this slot. It can be repeated after a crash.
   func installStaged(for slot: SeedSlot) throws {
-    guard try seedSlot(in: DataFile.stagedSecrets.name) == slot else { return }
-    // A copy of the folder may still have the staged file beside a later `secrets`.
-    guard try seedSlot(in: DataFile.secrets.name) != slot else { return try discardStaged() }
+    guard let staged = try files.secretsOutline(.stagedSecrets).valueUnlessLost(),
+      staged.seedSlot == slot
+    else { return }
+    if let old = try files.secretsOutline(.secrets).valueUnlessLost() {
+      // A copy of the folder may still have the staged file beside a later `secrets`.
+      guard old.seedSlot != slot else { return try discardStaged() }
+      // That may even be from after the next rotation.
+      if !staged.mayStem(from: old), let aside = try data.moveAside(DataFile.secrets.name) {
+        warnOfMove(to: aside)
+      }
+    }
     try install(DataFile.stagedHistory.name, as: DataFile.history.name)
     try install(DataFile.stagedSecrets.name, as: DataFile.secrets.name)
   }

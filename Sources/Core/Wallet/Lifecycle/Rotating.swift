@@ -17,7 +17,8 @@ extension Wallet {
   /// nothing but the commit is left. If it throws, nothing is changed.
   @discardableResult
   package func rotate(
-    _ unlocked: Unlocked, to pin: Pin, phrase: Phrase, settings: Settings,
+    _ unlocked: Unlocked, to pin: Pin, phrase: Phrase, isPhraseChecked: Bool = false,
+    settings: Settings,
     beforeCommit: (RotationResult) throws -> Void = { _ in }
   ) throws -> RotationResult {
     let walletKey = Key.random()
@@ -25,8 +26,7 @@ extension Wallet {
     let hashed = try HashedPin(pin, cost: settings.cost)
     return try withLock { locked in
       let old = try locked.open(after: unlocked)
-      var secrets = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
-      try secrets.add(contentsOf: try self.secrets(unlocked))
+      let secrets = try self.secrets(unlocked).resealed(seedSlot: seedSlot, walletKey: walletKey)
       var history = try locked.readHistoryToRotate()
       history.sealDetails(under: walletKey, insteadOf: unlocked.walletKey)
       history.add(Event(.rotated, at: clock.date))
@@ -37,10 +37,12 @@ extension Wallet {
       // Afterwards the seed slot no longer shows that leftovers were this wallet's.
       warnIfFails("tidying up") { try locked.tidy(beside: old.enrolment) }
       var commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
-      (commit.walletKey, commit.seedSlot) = (walletKey, seedSlot)
-      try locked.carryOut(commit, with: secrets.stored, history) {
+      commit.walletKey = walletKey
+      commit.seed = TaggedSlot(vouchingFor: seedSlot, walletKey: walletKey)
+      try locked.carryOut(commit, with: locked.nextVersion(of: secrets), history) {
         try beforeCommit(result)
       }
+      if isPhraseChecked { locked.notePhraseChecked(for: seedSlot) }
       return result
     }
   }

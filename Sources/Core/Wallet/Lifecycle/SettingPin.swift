@@ -5,21 +5,24 @@ import Sodium
 import WalletFormats
 
 extension Wallet {
+  /// `isPhraseChecked` says that the owner has typed the phrase, or given it in a file.
   /// `beforeCommit` runs when nothing but the commit is left. If it throws, nothing is saved.
   package func create(
-    pin: Pin, phrase: Phrase, settings: Settings, beforeCommit: () throws -> Void = {}
+    pin: Pin, phrase: Phrase, isPhraseChecked: Bool = false, settings: Settings,
+    beforeCommit: () throws -> Void = {}
   ) throws {
     let walletKey = Key.random()
     let seedSlot = try SeedSlot(walletKey: walletKey, phrase: phrase)
     let commit = Commit(
       pin: try HashedPin(pin, cost: settings.cost), settings: settings, walletKey: walletKey,
-      seedSlot: seedSlot)
+      seed: TaggedSlot(vouchingFor: seedSlot, walletKey: walletKey))
     try withNewWallet { locked in
       try locked.carryOut(commit) {
         try locked.data.create()
         try locked.save(SecretsFile(seedSlot: seedSlot, walletKey: walletKey))
         try beforeCommit()
       }
+      if isPhraseChecked { locked.notePhraseChecked(for: seedSlot) }
     }
   }
 

@@ -20,6 +20,9 @@ package struct Recovery {
     self.seedSlot = seedSlot
     self.phrase = phrase
   }
+
+  /// Whether that is a `keys` of the wallet which the phrase has opened.
+  func isFor(_ keys: KeysFile) -> Bool { keys.seedSlot == seedSlot || keys.belongs(to: walletKey) }
 }
 
 extension Wallet {
@@ -31,9 +34,11 @@ extension Wallet {
     guard !survey.seedSlots.isEmpty else {
       throw survey.readFailure ?? WalletError.damaged(.noSeedSlot)
     }
-    for slot in survey.seedSlots {
+    for slot in survey.seedSlots + survey.spareSlots {
       for phrase in readings {
-        guard let walletKey = try slot.open(with: phrase) else { continue }
+        guard let walletKey = try slot.open(with: phrase),
+          survey.accepts(slot, walletKey: walletKey)
+        else { continue }
         return Recovery(
           survey, walletKey: walletKey,
           seedSlot: slot, phrase: phrase)
@@ -50,7 +55,7 @@ extension LockedWallet {
   func survey(after recovery: Recovery) throws -> RecoverySurvey {
     try files.refuseLinksToAnotherWallet()
     let survey = try RecoverySurvey(of: files)
-    guard survey.seedSlots.contains(recovery.seedSlot) else {
+    guard survey.accepts(recovery.seedSlot, walletKey: recovery.walletKey) else {
       throw survey.readFailure ?? WalletError.changedMeanwhile
     }
     return survey

@@ -15,6 +15,8 @@ struct RecoverySurvey {
   private(set) var movedAsideSecrets: [String] = []
   /// The slots that the phrase may open, the likeliest first.
   private(set) var seedSlots: [SeedSlot] = []
+  /// The other slots beside a whole wallet. One of them is the good one, if that of `keys` was altered.
+  private(set) var spareSlots: [SeedSlot] = []
   /// The first of the wallet's files or folders that could not be read.
   private(set) var readFailure: SystemError?
 
@@ -56,15 +58,23 @@ struct RecoverySurvey {
         try salvageSeedSlot(from: data.readStored(name), format: KeysFile.format)
       }
     }
-    // A whole wallet answers to its own slot alone.
+    // A whole wallet answers to its own key alone.
     if let keys = keys.value, let current, keys.isAuthentic(under: current.deviceKey) {
+      spareSlots = seedSlots.filter { $0 != keys.seedSlot }
       seedSlots = [keys.seedSlot]
-    } else if let slot = secrets.decoded(SeedSlot.init(salvagedFrom:)).value, !files.hasStagedFiles,
-      enrolments.contains(where: { $0.isCommitted && $0.seedSlot == slot })
+    } else if let slot = secrets.decoded(SeedSlot.init(salvagedFrom:)).value,
+      enrolments.contains(where: { $0.isCommitted && $0.seedSlot == slot }),
+      keys.value.map({ files.isRotationUnfinished(to: $0.seedSlot) }) != true
     {
       // Only `keys` is amiss. It may be from before a rotation, which its slot must not undo.
       seedSlots = [slot]
     }
+  }
+
+  /// Whether the wallet may be recovered with the key that this slot has yielded.
+  func accepts(_ slot: SeedSlot, walletKey: Key) -> Bool {
+    seedSlots.contains(slot)
+      || (spareSlots.contains(slot) && keys.value?.belongs(to: walletKey) == true)
   }
 
   /// The enrolment that `keys` names.

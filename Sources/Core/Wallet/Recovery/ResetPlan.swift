@@ -21,7 +21,7 @@ struct ResetPlan {
 
   init(_ survey: RecoverySurvey, _ recovery: Recovery, files: WalletFiles) throws {
     var kept = try ResetPlan.open(survey.secrets, with: recovery)
-    movesKeysAside = !survey.keys.isMissing && survey.keys.value?.seedSlot != recovery.seedSlot
+    movesKeysAside = !survey.keys.isMissing && survey.keys.value.map(recovery.isFor) != true
     movesSecretsAside = !survey.secrets.isMissing && kept == nil
 
     var copyFailure: SystemError?
@@ -44,20 +44,21 @@ struct ResetPlan {
     keptCount = kept?.names.count
 
     if takesBack != nil || kept?.seedSlot != recovery.seedSlot {
-      var secrets = SecretsFile(seedSlot: recovery.seedSlot, walletKey: recovery.walletKey)
-      if let kept { try secrets.add(contentsOf: kept) }
-      replacementSecrets = secrets
+      let (slot, key) = (recovery.seedSlot, recovery.walletKey)
+      replacementSecrets =
+        try kept?.resealed(seedSlot: slot, walletKey: key)
+        ?? SecretsFile(seedSlot: slot, walletKey: key)
     }
   }
 
-  /// They may be from an earlier wallet with the same phrase, which their own slot opens.
   private static func open(_ file: ReadResult<SecretBytes>, with recovery: Recovery) throws
     -> SecretsFile?
   {
-    guard let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value,
-      let key = slot == recovery.seedSlot
-        ? recovery.walletKey : try slot.open(with: recovery.phrase)
+    let open = { (key: Key) in file.decoded { try SecretsFile(stored: $0, walletKey: key) }.value }
+    if let secrets = open(recovery.walletKey) { return secrets }
+    // They may be from an earlier wallet with the same phrase, which their own slot opens.
+    guard let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value, slot != recovery.seedSlot
     else { return nil }
-    return file.decoded { try SecretsFile(stored: $0, walletKey: key) }.value
+    return try slot.open(with: recovery.phrase).flatMap(open)
   }
 }

@@ -23,7 +23,8 @@ extension Wallet {
   ) throws -> ResetResult {
     var commit = Commit(
       pin: try HashedPin(pin, cost: settings.cost), settings: settings,
-      walletKey: recovery.walletKey, seedSlot: recovery.seedSlot)
+      walletKey: recovery.walletKey,
+      seed: TaggedSlot(vouchingFor: recovery.seedSlot, walletKey: recovery.walletKey))
     return try withLockCreatingFolder { locked in
       // Look.
       var survey = try locked.survey(after: recovery)
@@ -44,13 +45,14 @@ extension Wallet {
       try locked.carryOut(commit) {
         try beforeCommit()
         try locked.data.create()
-        if survey.current == nil || plan.replacementSecrets != nil { try locked.forgetBackups() }
+        if survey.current == nil || plan.keptCount == nil { try locked.forgetBackups() }
       }
       if survey.enrolments.contains(where: { $0.isCommitted && $0.seedSlot != recovery.seedSlot }),
         survey.current == nil
       {
         warn(.earlierKeysRevived)
       }
+      locked.notePhraseChecked(for: recovery.seedSlot)
       let failuresBefore = locked.recordReset(after: failures)
       do {
         var result = try locked.repairSecrets(by: plan)

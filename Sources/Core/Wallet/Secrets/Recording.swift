@@ -16,7 +16,7 @@ extension Wallet {
     warnIfFails(LockedWallet.recordingStep) {
       try withLock { locked in
         // After a rotation by another process, nothing new may be sealed under the old key.
-        let isKeyCurrent = try locked.open().keys.seedSlot == unlocked.seedSlot
+        let isKeyCurrent = try locked.open().keys.belongs(to: unlocked.walletKey)
         locked.updateHistory { history, now in
           for (kind, detail) in uses {
             history.add(

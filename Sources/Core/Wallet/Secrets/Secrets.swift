@@ -27,7 +27,9 @@ extension Wallet {
     let stored = files.storedSecrets()
       .decoded { try SecretsFile(stored: $0, walletKey: unlocked.walletKey) }
     // Another process may have rotated the wallet since the check.
-    if case .malformed = stored, let keys = files.keys().value, keys.seedSlot != unlocked.seedSlot {
+    if case .malformed = stored, let keys = files.keys().value,
+      !keys.belongs(to: unlocked.walletKey)
+    {
       throw WalletError.changedMeanwhile
     }
     return try stored.requireSecrets()

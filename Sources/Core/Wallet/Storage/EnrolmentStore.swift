@@ -93,7 +93,13 @@ struct EnrolmentStore {
   /// Pending or retiring → gone, once the backend has let go of it.
   func forget(_ enrolment: Enrolment) throws { try folder.eraseWithLink(enrolment.fileName) }
 
-  /// The one change that leaves the phase as it is.
+  /// For a spare that was altered.
+  func setSeedSlot(_ slot: SeedSlot, in enrolment: inout Enrolment) throws {
+    guard slot != enrolment.seedSlot else { return }
+    enrolment.seedSlot = slot
+    try save(enrolment)
+  }
+
   func setFingerprint(_ fingerprint: Fingerprint, in enrolment: inout Enrolment) throws {
     guard fingerprint != enrolment.fingerprint else { return }
     enrolment.fingerprint = fingerprint

@@ -8,6 +8,9 @@ import WalletFormats
 /// Which entries of a wallet's folders pinctl wrote. It removes no others: a folder may be a link to
 /// one that other programs use too.
 extension WalletFiles {
+  /// The state folder's files that belong to no one enrolment.
+  static let noteNames: [String] = [PathHint.fileName, BackupNote.name, PhraseCheck.name]
+
   /// Those in the data folder, drafts and moved-aside files included.
   func ownDataNames() throws -> [String] {
     try ownNames(in: location.data) { DataFile(rawValue: $0) != nil }
@@ -24,7 +27,7 @@ extension WalletFiles {
   func ownStateNames() throws -> [String] {
     try ownNames(in: location.state) { name in
       let (id, suffix) = (name.prefix(32), name.dropFirst(32))
-      return name == PathHint.fileName || name == BackupNote.name
+      return WalletFiles.noteNames.contains(name)
         || (id.allSatisfy(\.isHexDigit)
           && [Enrolment.suffix, FileBackend.suffix].contains(String(suffix)))
     }

@@ -24,22 +24,24 @@ struct WalletFiles {
 
   /// Only the end is read, so that `status` is as fast with any number of secrets.
   func secretsChecksum() throws -> [UInt8]? {
-    try location.data.open(DataFile.secrets.name)?.lastBytes(Digest.size)
+    guard let file = try location.data.open(DataFile.secrets.name) else { return nil }
+    return try file.bytes(at: max(0, (file.fileSize ?? 0) - Digest.size), count: Digest.size)
   }
 
-  func history() -> ReadResult<History> {
-    location.data.readStored(DataFile.history.name).decoded(History.init(stored:))
+  func history(_ file: DataFile = .history) -> ReadResult<History> {
+    location.data.readStored(file.name).decoded(History.init(stored:))
   }
 
   /// A wallet to which nothing has happened yet has no such file.
-  func intactHistory() throws -> History {
-    let stored = history()
+  func intactHistory(_ file: DataFile = .history) throws -> History {
+    let stored = history(file)
     if case .malformed = stored { throw WalletError.damaged(.historyAltered) }
     return try stored.valueUnlessLost() ?? History()
   }
 
   func backupNote() -> ReadResult<BackupNote> {
-    location.state.read(BackupNote.name).decoded(BackupNote.init(stored:))
+    location.state.read(BackupNote.name, limit: BackupNote.sizeLimit).decoded(
+      BackupNote.init(stored:))
   }
 
   /// Tells today's `secrets` from any copy of it. Empty if there is none.

@@ -7,7 +7,7 @@ import WalletFormats
 
 /// `keys` and the enrolment that it names, as they were at one moment. It can only read.
 struct WalletSnapshot {
-  let keys: KeysFile
+  var keys: KeysFile
   var enrolment: Enrolment
   /// An upgrade that was cut short has yet to retire it.
   var hasOutdatedPredecessor: Bool = false
@@ -57,6 +57,7 @@ struct WalletSnapshot {
     Status(
       state: decision.state, failures: decision.failures, settings: settings,
       fingerprint: enrolment.fingerprint, isOutdated: hasOutdatedEnrolment,
+      usesDeviceKey: keys.usesDeviceKey,
       isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false)
   }
 }

@@ -1,0 +1,33 @@
+import Coding
+import Sodium
+
+/// The state folder's `phrase-checked`: when the owner last showed that they have the phrase.
+package struct PhraseCheck {
+  package static let name: String = "phrase-checked"
+  package static let format: StoredFormat = StoredFormat(letter: "Q", version: 1)
+
+  /// It holds for one seed slot, so a rotation or an altered slot ends it without a write.
+  private let slotID: [UInt8]
+  private let time: Int
+
+  /// `time` is in seconds since 1970.
+  package init(of slot: SeedSlot, at time: Int) {
+    slotID = slot.id
+    self.time = time
+  }
+
+  package init(stored: SecretBytes) throws {
+    (slotID, time) = try PhraseCheck.format.decode(stored) { reader, _ in
+      (try reader.fixed(SeedSlot.idSize), try reader.date())
+    }
+  }
+
+  package var stored: SecretBytes {
+    PhraseCheck.format.encode { writer in
+      writer.fixed(slotID)
+      writer.date(time)
+    }
+  }
+
+  package func time(for slot: SeedSlot) -> Int? { slot.id == slotID ? time : nil }
+}

@@ -1,0 +1,161 @@
+import Foundation
+import TestSupport
+import Testing
+
+private let rotate = "pinctl rotate --pin-file pin --new-pin-file pin"
+
+extension Sandbox {
+  fileprivate func isPhraseChecked() throws -> Bool {
+    let value = try #require(try must("pinctl status --json").json["phrase_checked"])
+    return (value as? String)?.hasSuffix("Z") == true
+  }
+}
+
+/// A phrase is a way back in only if the owner has it.
+@Suite struct NewPhrases {
+  @Test func anUnseenPhraseNeverCostsTheBackupThatAKnownOneOpens() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must("mkdir usb; pinctl backup usb/w; cp usb/w before")
+    let rotation = try box.must("\(rotate) --json | jq -r .public_key")
+    #expect(rotation.err.contains("seed phrase went to the program that reads standard output"))
+
+    let night = try box.must("pinctl backup usb/w --json")
+    let kept = try #require(night.text("kept_file"))
+    #expect(kept.wholeMatch(of: /usb\/w\.\d{4}-\d\d-\d\d/) != nil)
+    #expect(try box.bytes(kept) == box.bytes("before"))
+    #expect(night.err.contains("Delete it once 'pinctl restore --check usb/w' has passed"))
+    #expect(night.text("message")?.contains("The seed phrase opens it") == false)
+    #expect(night.text("hint")?.contains("restore --check") == true)
+    #expect(try box.must("pinctl status").out.contains("never typed back"))
+
+    #expect(try box.must("pinctl backup usb/w --json > /dev/null").err == "")
+    try box.must("\(rotate) > /dev/null --seed-output third; pinctl backup usb/w --force")
+    #expect(try box.must("ls -A usb | wc -l").out == "3\n")
+    try box.must("pinctl restore \(kept) --wallet b --seed-file phrase --new-pin-file pin")
+    #expect(try box.holdsBothSecrets(pin: "pin", "--wallet b"))
+  }
+
+  @Test(arguments: [
+    "pinctl reset-via-seed --check --seed-file printed",
+    "pinctl reset-via-seed --seed-file printed --new-pin-file pin",
+    "pinctl backup copy; PINCTL_WALLET=other pinctl restore --check copy --seed-file printed",
+    "pinctl backup copy; rm -r .local; pinctl restore copy --seed-file printed --new-pin-file pin",
+    "\(rotate) --seed-file phrase",
+  ])
+  func itCountsAsCheckedOnceItWasGivenBack(check: String) throws {
+    let box = try Sandbox()
+    try box.must("pinctl set-pin \(cheap) < pin > printed")
+    #expect(try box.sh("pinctl reset-via-seed --check --seed-file phrase").status == 1)
+    #expect(try !box.isPhraseChecked())
+    try box.must(check)
+    try box.must("pinctl set-pin --keep-pin --pin-file pin")
+    #expect(try box.isPhraseChecked())
+    #expect(try box.must("pinctl backup new").err.contains("The seed phrase opens it."))
+    try box.must("\(rotate) --seed-output unread")
+    #expect(try !box.isPhraseChecked())
+  }
+
+  @Test func aBackupWithAnEarlierPhraseChecksNothing() throws {
+    let box = try Sandbox(wallet: "")
+    #expect(try box.isPhraseChecked())
+    try box.must(
+      "pinctl backup old; \(rotate) --seed-output unread; pinctl restore --check old < phrase")
+    #expect(try !box.isPhraseChecked())
+  }
+
+  @Test(arguments: ["version-1", "version-2"])
+  func aWalletOfAnEarlierReleaseStartsUnchecked(fixture: String) throws {
+    let box = try Sandbox()
+    try box.takeFileWallet(of: fixture)
+    try box.must("pinctl verify < pin")
+    #expect(try !box.isPhraseChecked())
+    try box.must("pinctl reset-via-seed --check < phrase")
+    #expect(try box.isPhraseChecked())
+  }
+
+  @Test func atATerminalARedirectedPhraseIsNamedAndMadePrivate() throws {
+    let box = try Sandbox(wallet: "")
+    let terminal = try PseudoTerminal("sh -c 'umask 022; \(rotate) > key.pub'", in: box)
+    try terminal.expect("[G/e] ", then: "\r")
+    try terminal.expect("The new seed phrase went to the file \(box.path)/key.pub")
+    #expect(try terminal.finish() == 0)
+    #expect(try box.must("stat -c %a key.pub").out == "600\n")
+    #expect(try !box.isPhraseChecked())
+  }
+
+  @Test(arguments: [
+    "\(rotate) --json", "pinctl set-pin --pin-file pin --generate-pin",
+    "pinctl set-pin --wallet b \(cheap) < pin",
+    "pinctl reset-via-seed --seed-file phrase --generate-pin",
+  ])
+  func whateverFileGetsASecretIsMadePrivate(command: String) throws {
+    let box = try Sandbox(wallet: "")
+    #expect(
+      try box.must("umask 0; \(command) > out").err.contains("went to the file \(box.path)/out"))
+    #expect(try box.must("stat -c %a out").out == "600\n")
+  }
+
+  @Test(arguments: ["--seed-output", ">"])
+  func aFileWhoseModeCannotBeSetIsWrittenAndCalledWhatItIs(target: String) throws {
+    let box = try Sandbox(wallet: "")
+    let refusing = "strace -o trace -P $PWD/out -e inject=fchmod:error=EPERM"
+    let run = try box.must("umask 0; \(refusing) \(rotate) \(target) out")
+    #expect(run.err.contains("could not be made private") == (target == ">"))
+    try box.must("pinctl reset-via-seed --check < out")
+  }
+
+  @Test(arguments: [
+    ("--seed-output .local/share/pinctl/default/words", true), ("--seed-output link/words", true),
+    ("> .local/share/pinctl/words", true), ("--seed-output .local/share/pinctl-words", false),
+  ])
+  func aPhraseInTheDataFolderDrawsAWarning(target: String, warns: Bool) throws {
+    let box = try Sandbox(wallet: "")
+    #expect(
+      try box.must("ln -s \(box.data) link; \(rotate) \(target)").err.contains("data folder")
+        == warns)
+  }
+
+  @Test(
+    arguments: [
+      "set-pin --pin-file pin", "reset-via-seed --seed-file phrase",
+      "rotate --pin-file pin --seed-file phrase",
+    ], ["> /dev/null", "--json > /dev/zero", ">&-"])
+  func aGeneratedPinIsNeverDiscarded(command: String, output: String) throws {
+    let box = try Sandbox(wallet: "")
+    let before = try box.files()
+    #expect(try box.sh("pinctl \(command) --generate-pin \(output)").ended(64, "would discard"))
+    #expect(try box.files() == before)
+  }
+
+  @Test func aNewWalletMayStillDiscardItsPin() throws {
+    let box = try Sandbox(wallet: "")
+    try box.must(
+      """
+      pinctl backup copy; exec > /dev/null
+      for i in 1 2; do pinctl set-pin --wallet b --if-missing --generate-pin \(cheap); done
+      pinctl restore copy --wallet c --generate-pin < phrase
+      """)
+    #expect(try box.must("pinctl status --all").out.split(separator: "\n").count == 3)
+  }
+
+  @Test(arguments: [
+    "\(rotate) --json --seed-output words", "\(rotate) --seed-file phrase",
+    "pinctl set-pin --json --pin-file pin --new-pin-file pin",
+    "pinctl set-pin --json --wallet b --seed-file phrase \(cheap) < pin",
+    "pinctl reset-via-seed --json --seed-file phrase --new-pin-file pin",
+    "pinctl secret set a --json --pin-file pin < pin", "pinctl destroy --json --yes --pin-file pin",
+  ])
+  func aChangeWhoseOutputFailsIsSaidToBeInForce(command: String) throws {
+    let run = try Sandbox(wallet: "").sh(command + " > /dev/full")
+    #expect(run.ended(74, "in force all the same"), "\(run)")
+    #expect(!run.err.contains("try again"))
+  }
+
+  @Test func aPhraseThatWasPrintedForNothingIsSaidToBe() throws {
+    let box = try Sandbox(wallet: "")
+    let failing = "strace -o trace -P \(box.data)/.keys.tmp -e inject=openat:error=EIO"
+    let run = try box.sh("\(failing) \(rotate) > words")
+    #expect(run.ended(74, "discard the seed phrase that this command printed"), "\(run)")
+    try box.must("pinctl reset-via-seed --check < phrase")
+  }
+}
