@@ -44,7 +44,7 @@ mutant "the backup from before a rotation is replaced" theCodeAgreesWithTheModel
 mutant "drafts stay" aKilledRotationNeverKeepsTheRoomThatTheOwnerNeeds \
   '/locked.clearLeftovers\(\)/d' Core/Wallet/Wallet.swift
 mutant "any marked copy is earlier" mondayNeverReplacesTuesday \
-  's/new.marks.contains\(mark\)/!mark.isEmpty/' Server/PinServer/CopyRecord.swift
+  's/!new.marks.contains\(mark\)/mark.isEmpty/' Server/PinServer/CopyRecord.swift
 mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
   's/\{ DataFile\(rawValue: .0\) != nil \}/{ _ in true }/' Core/Wallet/Storage/Ownership.swift
 
@@ -52,7 +52,7 @@ mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
 mutant "settings go unchecked" theRightPinNoticesAlteredSettingsAndThePhraseRecovers \
   's/guard current.isAuthentic\(underWalletKey: walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
-  's/doubted: keys.seedSlot, tag: keys.slotTag/vouchingFor: keys.seedSlot, walletKey: walletKey/' Core/Wallet/Check/SeedSlotReview.swift
+  's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Check/SeedSlotReview.swift
 mutant "values are not bound" anOlderValueCannotBeSplicedIn \
   '/guard Digest.blake2b\(entry.sealed\)/d' Core/WalletFormats/SecretsFile.swift
 mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNoGuessing \

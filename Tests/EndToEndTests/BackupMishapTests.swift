@@ -107,6 +107,12 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
         == "w\n")
   }
 
+  @Test func aLongNameWillDoAndDraftsGoToo() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must("touch \(box.data)/.secrets.staged.tmp; pinctl backup $(printf %0245d 0)")
+    #expect(!box.has(box.data + "/.secrets.staged.tmp"))
+  }
+
   @Test func twoWalletsAtOnceNeverShareAFile() throws {
     let box = try Sandbox(filledOn: .file)
     try box.enrol("--wallet b")

@@ -23,12 +23,15 @@ extension Sandbox {
     let kept = try #require(night.text("kept_file"))
     #expect(kept.wholeMatch(of: /usb\/w\.\d{4}-\d\d-\d\d/) != nil)
     #expect(try box.bytes(kept) == box.bytes("before"))
-    #expect(night.err.contains("Delete it once 'pinctl restore --check usb/w' has passed"))
+    #expect(night.err.contains("delete it once 'pinctl restore --check usb/w' has passed"))
     #expect(night.text("message")?.contains("The seed phrase opens it") == false)
     #expect(night.text("hint")?.contains("restore --check") == true)
     #expect(try box.must("pinctl status").out.contains("never typed back"))
 
-    #expect(try box.must("pinctl backup usb/w --json > /dev/null").err == "")
+    let nextNight = try box.must("pinctl backup usb/w --json > /dev/null")
+    #expect(nextNight.err.contains("not typed back yet"))
+    #expect(!nextNight.err.contains("kept"))
+    #expect(try box.sh("pinctl restore --check \(kept) < phrase").ended(0, "'default' was rotated"))
     try box.must("\(rotate) > /dev/null --seed-output third; pinctl backup usb/w --force")
     #expect(try box.must("ls -A usb | wc -l").out == "3\n")
     try box.must("pinctl restore \(kept) --wallet b --seed-file phrase --new-pin-file pin")
@@ -55,6 +58,17 @@ extension Sandbox {
     #expect(try !box.isPhraseChecked())
   }
 
+  @Test func evenForceKeepsABackupThatTakesAnotherPhrase() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must(
+      """
+      cp \(box.data)/secrets older; pinctl secret remove a --pin-file pin; pinctl backup copy
+      cp older \(box.data)/secrets; \(rotate) --seed-output unread
+      """)
+    #expect(try box.sh("pinctl backup copy").status == 65)
+    try box.must("pinctl backup copy --force; pinctl restore --check copy.2* < phrase")
+  }
+
   @Test func aBackupWithAnEarlierPhraseChecksNothing() throws {
     let box = try Sandbox(wallet: "")
     #expect(try box.isPhraseChecked())
@@ -76,6 +90,7 @@ extension Sandbox {
   @Test func atATerminalARedirectedPhraseIsNamedAndMadePrivate() throws {
     let box = try Sandbox(wallet: "")
     let terminal = try PseudoTerminal("sh -c 'umask 022; \(rotate) > key.pub'", in: box)
+    try terminal.expect("Standard output is redirected")
     try terminal.expect("[G/e] ", then: "\r")
     try terminal.expect("The new seed phrase went to the file \(box.path)/key.pub")
     #expect(try terminal.finish() == 0)

@@ -72,8 +72,8 @@ extension Forger {
     let box = try Sandbox()
     try box.takeFileWallet(of: fixture)
     #expect(try !box.must("pinctl verify < pin").err.contains("seed phrase"))
-    for name in ["keys", "secrets"] { #expect(try box.bytes(".local/data/file/" + name)[7] == 2) }
-    try box.reframe(".local/data/file/secrets", alterSlot)
+    for name in ["keys", "secrets"] { #expect(try box.bytes(box.data + "/" + name)[7] == 2) }
+    try box.reframe(box.data + "/secrets", alterSlot)
     #expect(try box.sh("pinctl verify < pin").ended(0, "put right from a spare"))
   }
 
@@ -81,12 +81,45 @@ extension Forger {
   @Test func aMigrationOverwritesNoSlotThatDiffers() throws {
     let box = try Sandbox()
     try box.takeFileWallet(of: "version-2")
-    try box.reframe(".local/data/file/secrets", alterSlot)
-    let before = try box.bytes(".local/data/file/secrets")
+    try box.reframe(box.data + "/secrets", alterSlot)
+    let before = try box.bytes(box.data + "/secrets")
     #expect(try box.sh("pinctl verify < pin").ended(0, "Run 'pinctl rotate' now"))
-    #expect(try box.bytes(".local/data/file/secrets") == before)
+    #expect(try box.bytes(box.data + "/secrets") == before)
     #expect(try box.sh(reset).ended(0, "2 secrets kept"))
     #expect(try box.must("pinctl verify < pin").err == "PIN accepted.\n")
+  }
+
+  /// Each leaves the only good slot where a careless migration would lose it.
+  @Test(arguments: [
+    (
+      "keys enrolment",
+      "mv $DATA/secrets away; pinctl verify < pin; mv away $DATA/secrets; pinctl verify < pin"
+    ),
+    ("keys secrets", "pinctl set-pin --pin-file pin --new-pin-file pin"),
+  ])
+  func aMigrationKeepsTheOnlyGoodSlot(altered: String, commands: String) throws {
+    let box = try Sandbox()
+    try box.takeFileWallet(of: "version-2")
+    try Forger(box: box).alterSeedSlot(in: altered)
+    #expect(try box.must("DATA=\(box.data); " + commands).err.contains("Run 'pinctl rotate' now"))
+    #expect(try box.sh(reset).ended(0, "2 secrets kept"))
+  }
+
+  @Test func aMigrationThatCouldNotSeeEverySlotWaitsForTheNextPin() throws {
+    let box = try Sandbox()
+    try box.takeFileWallet(of: "version-2")
+    try box.must(
+      "strace -o trace -P \(box.data)/secrets -e inject=openat:error=EIO pinctl set-pin --keep-pin --pin-file pin"
+    )
+    #expect(try box.must("pinctl verify < pin").err == "PIN accepted.\n")
+    #expect(try box.bytes(box.data + "/secrets")[7] == 2)
+  }
+
+  @Test func noBackupIsMadeWhileTheSlotsDiffer() throws {
+    let box = try Sandbox(filledOn: .file)
+    try Forger(box: box).alterSeedSlot(in: "keys secrets")
+    #expect(try box.sh("pinctl backup copy").ended(5, "'pinctl verify' puts it right"))
+    #expect(!box.has("copy"))
   }
 
   @Test(arguments: [": >", "cp saved/share/pinctl/default/secrets"])

@@ -67,6 +67,23 @@ extension Sandbox {
     #expect(try box.must("\(backUp) pins.db copy.db").err == "")
   }
 
+  @Test func aSharedMarkHidesNoRevocation() throws {
+    let box = try Sandbox(database: "version-2")
+    try box.must(
+      """
+      \(backUp) pins.db monday.db; cp monday.db restored.db
+      pinctl-server revoke --database restored.db fixture; \(backUp) restored.db copy.db
+      """)
+    try box.expectCopySpared(by: "monday.db")
+  }
+
+  @Test func aDatabaseThatCouldNotTakeItsMarkIsStillBackedUp() throws {
+    let box = try Sandbox(database: "version-2")
+    let full = "strace -o trace -P $PWD/pins.db-wal -e inject=pwrite64:error=ENOSPC"
+    #expect(try box.sh("\(full) \(backUp) pins.db copy.db").ended(0, "could not note"))
+    #expect(try box.must("\(backUp) pins.db copy.db").err == "")
+  }
+
   @Test func aRestoredCopyGoesOnReplacingItself() throws {
     let box = try Sandbox(database: "version-2")
     try box.must("\(backUp) pins.db copy.db; \(backUp) copy.db second.db; cp copy.db pins.db")

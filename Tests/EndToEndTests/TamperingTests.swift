@@ -31,7 +31,8 @@ struct Forger {
   /// It follows the state folder's name in the enrolment.
   var deviceKeyOffset: Int {
     get throws {
-      try #require(try box.bytes(enrolmentPath).firstRange(of: Data("default@".utf8))).upperBound
+      try #require(try box.bytes(enrolmentPath).firstRange(of: Data("\(box.walletName)@".utf8)))
+        .upperBound
         + 8
     }
   }

@@ -62,7 +62,7 @@ struct Target {
         .stored,
       PhraseCheck(of: slot, at: 8).stored,
       KeysFile(
-        for: enrolment, slotTag: TaggedSlot(vouchingFor: slot, walletKey: key).tag, walletKey: key,
+        for: enrolment, seed: TaggedSlot(vouchingFor: slot, walletKey: key), walletKey: key,
         pin: pin, share: key
       ).stored,
       enrolment.stored, backup.secrets, Counter(proof: key, share: key, policy: .wallet).stored,

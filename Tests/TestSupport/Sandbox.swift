@@ -85,10 +85,17 @@ package final class Sandbox {
     try? home.remove()
   }
 
-  package var data: String { path + "/.local/share/pinctl/default" }
+  /// The folders of the wallet that the variables name.
+  package var data: String { root("data", or: ".local/share/pinctl").path(of: walletName) }
   package var state: String {
-    let root = Folder(path + "/.local/state/pinctl")
-    return root.path(of: (try? root.names().first { $0.hasPrefix("default@") }) ?? "")
+    let root = root("state", or: ".local/state/pinctl")
+    return root.path(of: (try? root.names().first { $0.hasPrefix(walletName + "@") }) ?? "")
+  }
+
+  package var walletName: String { environment["PINCTL_WALLET"] ?? "default" }
+
+  private func root(_ name: String, or usual: String) -> Folder {
+    Folder(environment["PINCTL_HOME"].map { $0 + "/" + name } ?? path + "/" + usual)
   }
 
   package func enrol(_ options: String = "") throws {

@@ -26,7 +26,7 @@ package struct LockedFolder {
   ) throws -> Result {
     let (folder, name) = (Folder(containing: path), Path.lastName(of: path))
     guard !path.hasSuffix("/") else { throw SystemError("write", path, code: ENOENT) }
-    let lockName = "." + name + ".pinctl-lock"
+    let lockName = ".pinctl-lock"
     let lock: FileLock?
     do {
       lock = try FileLock(

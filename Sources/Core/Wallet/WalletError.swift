@@ -44,7 +44,7 @@ package enum Damage: Sendable {
   case settingsForged
   case secretsMissing, secretsAltered
   case historyAltered
-  case noSeedSlot
+  case noSeedSlot, seedSlotsDiffer
 }
 
 /// Something went wrong that does not change the command's result.

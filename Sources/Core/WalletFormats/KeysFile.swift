@@ -22,10 +22,10 @@ package struct KeysFile {
   private let tagged: TaggedBytes
 
   package init(
-    for enrolment: Enrolment, slotTag: SlotTag, walletKey: Key, pin: HashedPin, share: Key
+    for enrolment: Enrolment, seed: TaggedSlot, walletKey: Key, pin: HashedPin, share: Key
   ) {
     self.init(
-      for: enrolment, seedSlot: enrolment.seedSlot, slotTag: slotTag, settings: enrolment.settings,
+      for: enrolment, seedSlot: seed.slot, slotTag: seed.tag, settings: enrolment.settings,
       pinSalt: pin.salt,
       pinSlot: pin.keys(deviceKey: enrolment.deviceKey).slotKey(share: share).seal(walletKey),
       publicKey: Minisign(walletKey: walletKey).publicKey, usesDeviceKey: true)

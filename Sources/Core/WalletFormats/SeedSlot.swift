@@ -48,43 +48,48 @@ package struct SeedSlot: Equatable {
   }
 }
 
-/// A seed slot, and the tag that goes into `keys` with it.
+/// A seed slot with what goes into `keys` and the enrolment beside it.
 package struct TaggedSlot {
   package let slot: SeedSlot
   package let tag: SlotTag
+  /// The enrolment's copy.
+  package let spare: SeedSlot
 
   /// For a slot that is known to be good.
   package init(vouchingFor slot: SeedSlot, walletKey: Key) {
     self.slot = slot
-    tag = SlotTag(for: slot, walletKey: walletKey)
+    tag = SlotTag(Writer(slot.write), walletKey: walletKey)
+    spare = slot
   }
 
-  /// For one that may be bad. Its tag stays as it is, so that a good spare can still be told.
-  package init(doubted slot: SeedSlot, tag: SlotTag?) {
-    self.slot = slot
-    self.tag = tag ?? .void
+  /// For slots that may be bad. Both stay as they are, since either may be the good one, and so does the tag.
+  package init(doubted keys: KeysFile, spare: SeedSlot, walletKey: Key) {
+    slot = keys.seedSlot
+    tag = keys.slotTag ?? SlotTag(Writer(), walletKey: walletKey)
+    self.spare = spare
   }
 }
 
 /// The wallet key's word that a seed slot is the one which the phrase opens. The PIN cannot open a
 /// slot, so this is how it tells one that was altered.
-package struct SlotTag: Sendable {
-  /// For a slot that nobody can vouch for.
-  fileprivate static let void: SlotTag = SlotTag(bytes: [UInt8](repeating: 0, count: Digest.size))
+package struct SlotTag {
+  private let bytes: [UInt8]
 
-  fileprivate let bytes: [UInt8]
-
-  package func vouches(for slot: SeedSlot, walletKey: Key) -> Bool {
-    Digest.areEqual(bytes, SlotTag(for: slot, walletKey: walletKey).bytes)
-  }
-}
-
-extension SlotTag {
-  fileprivate init(for slot: SeedSlot, walletKey: Key) {
-    bytes = walletKey.derive("pinctl seed slot tag").tag(for: Array(Writer(slot.write).bytes))
+  fileprivate init(_ message: Writer, walletKey: Key) {
+    bytes = walletKey.derive("pinctl seed slot tag").tag(for: Array(message.bytes))
   }
 
   init(from reader: inout Reader) throws { bytes = try reader.fixed(Digest.size) }
 
   func write(to writer: Writer) { writer.fixed(bytes) }
+
+  package func vouches(for slot: SeedSlot, walletKey: Key) -> Bool {
+    Digest.areEqual(bytes, SlotTag(Writer(slot.write), walletKey: walletKey).bytes)
+  }
+
+  /// Whether it says that no slot has been vouched for yet. That takes the wallet key too, so nobody
+  /// can have an altered slot taken on trust by blanking its tag.
+  package func isPending(walletKey: Key) -> Bool {
+    Digest.areEqual(bytes, SlotTag(Writer(), walletKey: walletKey).bytes)
+  }
 }

@@ -40,9 +40,10 @@ struct CopyRecord {
 
   /// How this copy stands to the database that would replace it.
   func relation(to new: CopyRecord) -> Relation {
-    if let mark = marks.last { return new.marks.contains(mark) ? .earlier : .laterOrForeign }
+    let isMarked = !marks.isEmpty
+    if let mark = marks.last, !new.marks.contains(mark) { return .laterOrForeign }
 
-    // Earlier versions made copies without a mark. Retired tokens and attempts only ever go forward.
+    // Not every copy has a mark of its own. But retired tokens and attempts only ever go forward.
     let isAhead = enrolments.contains { digest, own in
       new.enrolments[digest].map { $0.lastAttempt < own.lastAttempt } ?? false
     }
@@ -51,6 +52,7 @@ struct CopyRecord {
     // Listing a copy upgrades it, so its version does not tell that. Its rows do.
     let isFromVersion2 = !retired.isEmpty || enrolments.values.contains { $0.lastAttempt > 0 }
     if isFromVersion2 { return unknown.isEmpty ? .earlier : .laterOrForeign }
+    if isMarked || Set(enrolments.keys) == Set(new.enrolments.keys) { return .earlier }
 
     let sharesNoWallet =
       unknown.count == enrolments.count

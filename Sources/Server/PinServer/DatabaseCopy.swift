@@ -6,14 +6,16 @@ import Sodium
 
 /// A consistent copy of a database that may be in use.
 ///
-/// Each copy gets a random *mark*, which is then added to the original too. So a database that has a
-/// copy's latest mark is that copy's own original, as it was then or later.
+/// Each copy gets a random *mark*, which is added to the original too. So a database that lacks a
+/// copy's latest mark is another database, or an earlier state of the original.
 package enum DatabaseCopy {
   package struct Outcome {
     /// Where the file that stood at the path is now, if it may not have been an earlier copy.
     package var keptPath: String?
-    /// Why the original could not take the mark. The next copy will then not know this one.
+    /// Why the original could not take a mark. The copy is then known by its rows alone.
     package var markFailure: ServerError?
+    /// False on a disk that has no modes.
+    package var isPrivate: Bool = true
   }
 
   /// SQLite takes a file with such an ending for a part of the database beside it, and deletes it.
@@ -36,14 +38,19 @@ package enum DatabaseCopy {
         let copy = try Database(path: draft, creating: false)
         try checkIntegrity(of: copy)
         if Path.isFile(path) { outcome.keptPath = try makeWay(for: copy, in: folder, name: name) }
-        // A copy of a copy is the same in all, so it keeps that one's mark.
-        guard try database.journalMode() == "wal" else { return }
+        // A copy of a copy is the same in all, and keeps that one's mark.
+        guard try database.journalMode() == "wal", Path.isWritable(original) else { return }
         let mark = Random.bytes(16)
-        try CopyRecord.add(mark, to: copy)
-        do { try CopyRecord.add(mark, to: database) } catch let error as ServerError {
+        do {
+          try CopyRecord.add(mark, to: database)
+        } catch let error as ServerError {
+          // With a mark that its original lacks, no later copy could replace this one.
           outcome.markFailure = error
+          return
         }
+        try CopyRecord.add(mark, to: copy)
       }
+      outcome.isPrivate = try Descriptor(open: path).isPrivate
       return outcome
     }
   }
@@ -57,7 +64,7 @@ package enum DatabaseCopy {
     if let beside = try reservedEndings.map({ path + $0 }).first(where: {
       try Path.kind(of: $0) != nil
     }) {
-      throw refusal("SQLite would take \(beside) for a part of \(path).")
+      throw refusal("\(path) seems to be a database in use, since \(beside) is beside it.")
     }
   }
 

@@ -78,9 +78,12 @@ func backUp(_ invocation: Invocation) throws {
       "The copy that stood there is too old to show whether it is an earlier one, so it is kept as \(kept). "
         + "It holds shares: delete it once you are sure that this is the right database.")
   }
+  if !outcome.isPrivate {
+    warn("That disk has no modes, so others may be able to read the copy. It holds shares.")
+  }
   if let failure = outcome.markFailure {
     warn(
-      "The copy is made, but the database could not note that, so the next backup will not replace it. \(failure.message)"
+      "The copy is made, but the database could not note that, so an older database could pass for its original. \(failure.message)"
     )
   }
 }

@@ -69,11 +69,16 @@ struct NewPhrase {
       let terminal = context.input.terminalIfAny()
     else { return unseen }
 
+    let isShown = context.surroundings.standardOutput.isTerminal
+    if !isShown {
+      terminal.say(
+        "Standard output is redirected. A generated phrase goes there, and is not shown.")
+    }
     if !invocation.has(.words), try terminal.wantsOwnPhrase() {
       let typed = try Phrase.only(in: try terminal.askPhrase(language: invocation.language))
       return NewPhrase(phrase: typed, origin: .typed, context: context)
     }
-    guard context.surroundings.standardOutput.isTerminal, !context.printer.wantsJSON else {
+    guard isShown, !context.printer.wantsJSON else {
       return unseen
     }
     try terminal.backUp(phrase)
@@ -83,6 +88,9 @@ struct NewPhrase {
   var explanation: String {
     guard origin == .generated, NewPhrase.wouldBeDiscarded(in: context) else {
       return origin.explanation(wordCount: phrase.wordCount)
+    }
+    guard !context.invocation.has(.generatePin) else {
+      return "Standard output discarded its seed phrase and its PIN, so nobody can open it."
     }
     return
       "Standard output discarded its seed phrase. \(context.wording.command("rotate")) makes another."

@@ -17,8 +17,8 @@ extension Subcommand {
     "backup", "Write the secrets, the settings and the history to one file. Needs no PIN.",
     details: """
       The seed phrase opens the file, with 'pinctl restore'. It allows no PIN guessing. The phrase \
-      alone does not bring secrets back, so make a backup after each change. One from before the phrase \
-      changed is kept beside the new one, under a dated name.
+      alone does not bring secrets back, so make a backup after each change. One from before a \
+      rotation is kept beside the new one, under a dated name.
       """,
     arguments: [Argument("FILE", "Where it goes, or - for standard output.", .file)],
     options: [.force] + .wallet + [.json], example: "pinctl backup /media/usb/wallet.pinctl",
@@ -42,9 +42,9 @@ private func runBackup(_ context: Context) throws -> Report {
   if let kept = saved.keptPath {
     // A warning, so that it reaches the owner even from a job that discards the result.
     context.messages.say(
-      "The backup from before the phrase changed is kept as \(kept), and only the phrase of that time opens it. "
-        + "Delete it once 'pinctl restore --check \(path)' has passed with the new phrase.",
-      as: .warning)
+      "The backup that stood there has other keys, as from before 'pinctl rotate', so it is kept as \(kept). "
+        + "Only the phrase of its time opens it. If it is this wallet's, delete it once "
+        + "'pinctl restore --check \(path)' has passed with your present phrase.", as: .warning)
   }
   if stream?.isDevice == true {
     report.message = "Written to a device, which does not count as a backup."
@@ -55,6 +55,10 @@ private func runBackup(_ context: Context) throws -> Report {
     report.message += " It takes the seed phrase, which you have not typed back yet."
     report.hint =
       "See that your copy of it works, with 'pinctl restore --check \(stream == nil ? path : "FILE")'."
+    // A nightly job discards the JSON, and nobody may have this phrase.
+    if context.printer.wantsJSON {
+      context.messages.say(report.message + " " + report.hint, as: .warning)
+    }
   }
   return report
 }

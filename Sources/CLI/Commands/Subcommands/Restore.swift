@@ -41,6 +41,12 @@ private func runRestore(_ context: Context) throws -> Report {
   try context.input.readCredentials()
   let readings = try context.input.phrase()
   let new = wallet == nil ? nil : try NewPin(context)
+  let localWallets = wallet == nil ? walletsOnThisDevice(in: context) : []
+  if let rotated = localWallets.first(where: { $0.hasRotated(since: file) }) {
+    context.messages.say(
+      "This backup is from before the wallet '\(rotated.location.name)' was rotated, and takes the phrase of that time. "
+        + "It does not check the present one. Make a new backup for that.", as: .warning)
+  }
   let backup: OpenBackup
   do {
     backup = try file.open(with: readings, force: invocation.has(.force))
@@ -63,7 +69,7 @@ private func runRestore(_ context: Context) throws -> Report {
     "backup_time": .text(Timestamp.iso8601(file.time)),
   ])
   guard let wallet, let new else {
-    notePhraseChecked(by: backup, in: context)
+    for wallet in localWallets { wallet.notePhraseChecked(by: backup) }
     report.message = "The seed phrase opens the backup. It holds " + contents
     return report
   }
@@ -93,15 +99,13 @@ private func runRestore(_ context: Context) throws -> Report {
   return report
 }
 
-/// The check counts for every wallet here that has the backup's phrase, whatever its name.
-private func notePhraseChecked(by backup: OpenBackup, in context: Context) {
-  // A check needs no home, and a wallet that cannot be found has nothing to note.
-  guard let roots = try? context.wallets.roots() else { return }
+/// Every wallet here, whatever its name, since any of them may be the backup's.
+private func walletsOnThisDevice(in context: Context) -> [Wallet] {
   let chosen = context.wallets.current
   defer { context.wallets.current = chosen }
-  for name in (try? roots.names()) ?? [] {
-    (try? context.wallets.named(name))?.notePhraseChecked(by: backup)
-  }
+  // A check needs no home, and a wallet that cannot be found has nothing to do with it.
+  let names = (try? context.wallets.roots().names()) ?? []
+  return names.compactMap { try? context.wallets.named($0) }
 }
 
 extension Input {

@@ -37,6 +37,11 @@ extension Wording {
         .damaged,
         "\(data)/pin-history was altered or cut off. The rest of the wallet is unaffected.",
         hint: "The next event moves it aside, and starts a new record.")
+    case .seedSlotsDiffer:
+      damaged(
+        "one copy of what the seed phrase opens was altered, so a backup might not open.",
+        hint: "\(command("verify")) puts it right from a spare, or says what to do.", isUsable: true
+      )
     case .noSeedSlot:
       damaged(
         "no file is left that the seed phrase could open.",

@@ -15,7 +15,7 @@ package enum BackupRefusal: Error, Equatable {
 
 package struct SavedBackup {
   package var file: BackupFile
-  /// Where the backup from before the phrase changed is now, if that is what stood at the path.
+  /// Where the backup that stood at the path is now, if it has another seed slot, as from before a rotation.
   package var keptPath: String?
 
   package init(file: BackupFile) { self.file = file }
@@ -26,7 +26,12 @@ extension Wallet {
   /// backup would take the place of a good one.
   package func makeBackup() throws -> BackupFile {
     try whileSettled {
-      let keys = try WalletSnapshot(reading: files).keys
+      let current = try WalletSnapshot(reading: files)
+      let keys = current.keys
+      // Without the PIN there is no telling which of them the phrase opens.
+      guard current.enrolment.seedSlot == keys.seedSlot else {
+        throw WalletError.damaged(.seedSlotsDiffer)
+      }
       // A rotation that a crash cut short has yet to install its files, and the disk may not let it.
       let staged = try files.ownSecrets(.stagedSecrets, of: keys).valueUnlessLost()
       let installed = files.ownSecrets(.secrets, of: keys)
@@ -55,6 +60,7 @@ extension Wallet {
         // A disk that has turned read-only is when a backup is needed most.
         warn(.unfinished(step: LockedWallet.notingBackupStep, error))
       }
+      locked?.clearLeftovers()
       var saved = SavedBackup(file: try makeBackup())
       let fullPath = Path.resolved(Path.absolute(path))
       let existing = folder.readOnly.read(name, limit: BackupFile.sizeLimit)
@@ -76,7 +82,15 @@ extension Wallet {
     }
   }
 
-  /// Nil if there is no file, or if `force` lets one go that is no earlier backup of this wallet.
+  /// Whether a backup is this wallet's, from before its keys changed. False if that cannot be told.
+  package func hasRotated(since backup: BackupFile) -> Bool {
+    guard let secrets = files.secretsOutline(.secrets).value, secrets.seedSlot != backup.seedSlot
+    else { return false }
+    return (try? files.lineage(through: secrets).includes(backup.secretsChecksum)) == true
+  }
+
+  /// Nil if there is no file, or if `force` lets one go that is not known to be an earlier backup.
+  /// Even then, a backup that takes another phrase is returned, and so kept.
   private func earlierBackup(
     in existing: ReadResult<SecretBytes>, than new: BackupFile, force: Bool
   ) throws -> (BackupFile, SecretBytes)? {
@@ -84,6 +98,8 @@ extension Wallet {
       if case .malformed = existing { throw BackupRefusal.otherFile }
       guard let bytes = try existing.valueUnlessLost(), !bytes.isEmpty else { return nil }
       return (try recognise(bytes, asEarlierThan: new), bytes)
+    } catch BackupRefusal.otherWalletsBackup where force {
+      return try existing.value.map { (try BackupFile(stored: $0), $0) }
     } catch is BackupRefusal where force {
       return nil
     }

@@ -10,25 +10,24 @@ extension LockedWallet {
   /// Nothing here can refuse the PIN.
   func reviewSeedSlots(in current: inout WalletSnapshot, walletKey: Key) -> TaggedSlot {
     let keys = current.keys
-    let secrets: SecretsFile?
-    do {
-      secrets = try secretsNeedingReview(beside: keys, walletKey: walletKey)
-    } catch {
-      // The spare in `secrets` is out of sight. Whatever needs that file next will say why.
-      guard keys.slotTag != nil else { return TaggedSlot(doubted: keys.seedSlot, tag: nil) }
-      secrets = nil
-    }
+    let doubted = TaggedSlot(doubted: keys, spare: current.enrolment.seedSlot, walletKey: walletKey)
+    let isUntagged = doubted.tag.isPending(walletKey: walletKey)
+    let secrets = secretsNeedingReview(beside: keys, walletKey: walletKey)
     let copies =
       [keys.seedSlot, current.enrolment.seedSlot] + [secrets?.seedSlot].compactMap { $0 }
-    guard let good = LockedWallet.goodSlot(among: copies, tag: keys.slotTag, walletKey: walletKey)
-    else {
+    // An untagged slot is taken on trust only if all three copies agree, since one that differs, or is
+    // out of sight, may be the only good one.
+    let doAgree = copies.allSatisfy { $0 == keys.seedSlot }
+    if isUntagged, doAgree, secrets == nil { return doubted }
+    let vouchedFor = copies.first { doubted.tag.vouches(for: $0, walletKey: walletKey) }
+    guard let good = isUntagged && doAgree ? keys.seedSlot : vouchedFor else {
       wallet.warn(.seedSlotAltered)
-      return TaggedSlot(doubted: keys.seedSlot, tag: keys.slotTag)
+      return doubted
     }
 
     let seed = TaggedSlot(vouchingFor: good, walletKey: walletKey)
     wallet.warnIfFails("updating the wallet's files") {
-      if keys.seedSlot != good || keys.slotTag == nil {
+      if keys.seedSlot != good || isUntagged {
         let mended = keys.with(seed.slot, seed.tag, for: current.enrolment)
         try data.replace(DataFile.keys.name, with: mended.stored)
         current.keys = mended
@@ -38,30 +37,19 @@ extension LockedWallet {
         secrets.seedSlot = good
         try saveUnchanged(secrets)
       }
-      if copies.contains(where: { $0 != good }) { wallet.warn(.seedSlotMended) }
+      if !doAgree { wallet.warn(.seedSlotMended) }
     }
     return seed
   }
 
-  /// Without a tag the slot is taken on trust, unless its copies differ: then one of them may be the
-  /// only good one, and none must be overwritten.
-  private static func goodSlot(among copies: [SeedSlot], tag: SlotTag?, walletKey: Key) -> SeedSlot?
-  {
-    guard let tag else { return copies.allSatisfy { $0 == copies[0] } ? copies[0] : nil }
-    return copies.first { tag.vouches(for: $0, walletKey: walletKey) }
-  }
-
-  /// Nil if the file is current and has the slot of `keys`, which its start shows. Also nil if it is
-  /// missing or is not this wallet's.
-  private func secretsNeedingReview(beside keys: KeysFile, walletKey: Key) throws -> SecretsFile? {
+  /// Nil if the file is current and has the good slot of `keys`, which its start shows. Also nil if it
+  /// cannot be read or opened: a check needs no secrets, and whatever does need them will say why.
+  private func secretsNeedingReview(beside keys: KeysFile, walletKey: Key) -> SecretsFile? {
     let expected = SecretsFile.start(with: keys.seedSlot)
-    let isGood = keys.slotTag?.vouches(for: keys.seedSlot, walletKey: walletKey) == true
-    if isGood,
-      try data.readOnly.open(DataFile.secrets.name)?.bytes(at: 0, count: expected.count) == expected
-    {
+    let start = try? data.readOnly.open(DataFile.secrets.name)?.bytes(at: 0, count: expected.count)
+    if start == expected, keys.slotTag?.vouches(for: keys.seedSlot, walletKey: walletKey) == true {
       return nil
     }
-    return try files.storedSecrets().decoded { try SecretsFile(stored: $0, walletKey: walletKey) }
-      .valueUnlessLost()
+    return files.storedSecrets().decoded { try SecretsFile(stored: $0, walletKey: walletKey) }.value
   }
 }

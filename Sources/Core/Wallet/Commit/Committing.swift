@@ -33,7 +33,7 @@ extension LockedWallet {
   /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment.
   func carryOut(_ commit: Commit, beforeRename: () throws -> Void) throws {
     var enrolment = Enrolment(
-      seedSlot: commit.seed.slot, walletKey: commit.walletKey, settings: commit.settings,
+      seedSlot: commit.seed.spare, walletKey: commit.walletKey, settings: commit.settings,
       folderID: wallet.location.folderID, fingerprint: commit.fingerprint,
       predecessorID: commit.predecessorID,
       formerAddress: wallet.backends.move?.from.address ?? "")
@@ -42,7 +42,7 @@ extension LockedWallet {
       let proof = commit.pin.keys(deviceKey: enrolment.deviceKey).proof
       let share = try enrol(&enrolment, proof: proof)
       let keys = KeysFile(
-        for: enrolment, slotTag: commit.seed.tag, walletKey: commit.walletKey, pin: commit.pin,
+        for: enrolment, seed: commit.seed, walletKey: commit.walletKey, pin: commit.pin,
         share: share)
       try beforeRename()
       try settling {
