@@ -45,12 +45,16 @@ mutant "drafts stay" aKilledRotationNeverKeepsTheRoomThatTheOwnerNeeds \
   '/locked.clearLeftovers\(\)/d' Core/Wallet/Wallet.swift
 mutant "any marked copy is earlier" mondayNeverReplacesTuesday \
   's/!new.marks.contains\(mark\)/mark.isEmpty/' Server/PinServer/CopyRecord.swift
+mutant "an unknown token is gone" aResetKeepsTheEnrolmentUntilItCanBeRetired \
+  's/reply.isGone == true \|\| !isConfirmed/reply.isGone != nil/' Helpers/pinctl-backend-server/ServerBackend.swift
 mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
   's/\{ DataFile\(rawValue: .0\) != nil \}/{ _ in true }/' Core/Wallet/Storage/Ownership.swift
 
-# Tampering shows, and secrets stay hidden.
+# Some tampering shows afterwards, and secrets stay hidden.
 mutant "settings go unchecked" theRightPinNoticesAlteredSettingsAndThePhraseRecovers \
   's/guard current.isAuthentic\(underWalletKey: walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
+mutant "a certificate changes in silence" aCertificateThatChangedInPlaceWorksAndIsToldOfOnce \
+  '/warn\(.certificateChanged/d' Core/Wallet/Check/CertificateReview.swift
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
   's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Check/SeedSlotReview.swift
 mutant "values are not bound" anOlderValueCannotBeSplicedIn \
@@ -60,7 +64,9 @@ mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNo
 mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \
   's/number\(in: HashCost.\w+\)/number()/' Core/WalletFormats/Settings.swift
 mutant "the old enrolment stays in its backend" aCommitRetiresItsPredecessorWhateverThatSays \
-  '/\.retire\(enrolment.handle\)/d' Core/Wallet/Commit/Retiring.swift
+  '/\.retire\(other.handle\)/d' Core/Wallet/Commit/Retiring.swift
+mutant "siblings stay" noSiblingStaysOnTheServer \
+  '/try retireSiblings\(ofLast: other\)/d' Core/Wallet/Commit/Retiring.swift
 mutant "rotate keeps the wallet key" anOldCopyOpensNothingNew \
   's/let walletKey = Key.random\(\)/let walletKey = unlocked.walletKey/' Core/Wallet/Lifecycle/Rotating.swift
 mutant "a backup holds the PIN slot" needsNoBackendAndHoldsNothingOfThePin \
@@ -69,6 +75,7 @@ mutant "unrecorded failures are not added" failuresOutliveADeletedRecord \
   '/for _ in openFailures..<failures/d' Core/WalletFormats/History.swift
 mutant "freed pages are not wiped" holdsNeitherPinNorPhraseAfterwards \
   '/sodium_memzero\(pointer, extent\)/d' Core/Sodium/SecretBytes.swift
+mutant "libtss2 may log" libtss2KeepsNoTrace '/"TSS2_LOG"/d' Core/Platform/DebugSwitches.swift
 mutant "the pad shows the digits" drawsTheSameWhicheverDigitsAreTyped \
   's/\? "●"/? String(digits[\x240])/' CLI/Terminal/PinPad.swift
 mutant "a failed write goes unnoticed" whatTheTerminalDidNotShowIsNeverApproved \

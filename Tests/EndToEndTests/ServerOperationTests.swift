@@ -232,7 +232,7 @@ extension Sandbox {
     try box.must("sqlite3 pins.db 'DELETE FROM enrolments'")
     let run = try box.sh("pinctl verify", rightPin)
     #expect(
-      run.ended(5, "does not know") && !run.err.contains("revoked")
+      run.ended(69, "does not know") && !run.err.contains("revoked")
         && run.err.contains("reset-via-seed"))
   }
 }

@@ -203,7 +203,7 @@ import Testing
     case "another TPM": try box.startTPM(state: "other")
     default: try box.must("tpm2_nvundefine \(try box.tpmHandles()[0])")
     }
-    #expect(try box.sh("pinctl verify", rightPin).ended(5, cause))
+    #expect(try box.sh("pinctl verify", rightPin).ended(cause == "another TPM" ? 69 : 5, cause))
     #expect(
       try box.sh("pinctl reset-via-seed && pinctl verify", phrase, newPin, newPin).status == 0)
   }

@@ -19,8 +19,8 @@ struct Forger {
   static let settingsOffset = 8 + 120 + 16
   static let limitOffset = settingsOffset + 15
 
-  /// The seed slot's tag, and a flag.
-  static let sizeAfterPublicKey = 32 + 1
+  /// The seed slot's tag, a flag, and the length of a certificate's tag that is not there.
+  static let sizeAfterPublicKey = 32 + 1 + 4
 
   let box: Sandbox
 

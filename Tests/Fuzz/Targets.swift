@@ -62,7 +62,8 @@ struct Target {
         .stored,
       PhraseCheck(of: slot, at: 8).stored,
       KeysFile(
-        for: enrolment, seed: TaggedSlot(vouchingFor: slot, walletKey: key), walletKey: key,
+        for: enrolment, seed: TaggedSlot(vouchingFor: slot, walletKey: key), certificateTag: [1],
+        walletKey: key,
         pin: pin, share: key
       ).stored,
       enrolment.stored, backup.secrets, Counter(proof: key, share: key, policy: .wallet).stored,

@@ -29,7 +29,7 @@ package protocol Backend: BackendReader {
   func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict
   /// Destroys only the share.
   func block(_ handle: SecretBytes) throws
-  /// Removes the enrolment. One that is already gone is no error.
+  /// Removes the enrolment. One that is shown to be gone is no error, and one that is out of sight is.
   func retire(_ handle: SecretBytes) throws
   /// Removes every other enrolment that stems from the same invite, whoever made it.
   func retireSiblings(of handle: SecretBytes) throws
@@ -52,12 +52,15 @@ package struct BackendError: Error, Equatable {
   package enum Kind: UInt8, Sendable {
     /// No answer now; a later try may get one.
     case unavailable
-    /// It answered, and the enrolment is not there.
+    /// It has shown that the enrolment is gone, or never was.
     case lost
     /// It needs something else from the user, such as an invite or a lower limit.
     case rejected
     /// It is there and checks proofs, but will not tell its count.
     case countUnreadable
+    /// It answered, and does not have the enrolment, but it may not be the store that was given it.
+    /// That store may still hold the share.
+    case outOfSight
   }
 
   package let kind: Kind

@@ -6,6 +6,8 @@ import Sodium
 package protocol CountingBackend: Backend {
   var clock: any Clock { get }
 
+  /// For a counter that is about to be saved.
+  func makeHandle() throws -> SecretBytes
   /// Throws a `lost` error if the counter is missing or altered.
   func load(_ handle: SecretBytes) throws -> Counter
   func save(_ counter: Counter, as handle: SecretBytes) throws
@@ -15,7 +17,7 @@ extension CountingBackend {
   package func enrol(
     proof: Key, policy: Policy, predecessor: SecretBytes?, remember: (SecretBytes) throws -> Void
   ) throws -> (handle: SecretBytes, share: Key) {
-    let (handle, share) = (SecretBytes.random(count: 16), Key.random())
+    let (handle, share) = (try makeHandle(), Key.random())
     try remember(handle)
     try save(Counter(proof: proof, share: share, policy: policy), as: handle)
     return (handle, share)

@@ -17,6 +17,8 @@ package struct FileBackend: CountingBackend {
     reader = FileBackendReader(folder: folder.readOnly, clock: clock)
   }
 
+  package func makeHandle() -> SecretBytes { .random(count: 16) }
+
   package func load(_ handle: SecretBytes) throws -> Counter { try reader.load(handle) }
 
   package func save(_ counter: Counter, as handle: SecretBytes) throws {
@@ -25,8 +27,10 @@ package struct FileBackend: CountingBackend {
 
   package func retire(_ handle: SecretBytes) throws {
     let name = fileName(of: handle)
-    // If it is a link, the share lies in the file that it leads to.
-    if folder.readOnly.read(name).value.map(StoredFormat.startsAsStoredFile) == true {
+    // If it is a link, the share lies in the file that it leads to, whose disk may not be mounted.
+    if try Path.kind(of: folder.readOnly.path(of: name)) == .link,
+      try folder.readOnly.read(name).valueUnlessLost().map(StoredFormat.startsAsStoredFile) == true
+    {
       try folder.removeTarget(ofLink: name)
     }
     try folder.remove(name)

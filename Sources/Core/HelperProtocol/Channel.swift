@@ -1,19 +1,26 @@
 import Coding
+import Glibc
 import Platform
 import Sodium
 
 /// Messages over a pair of pipes: four bytes of length, then the body.
-package struct Channel {
+package struct Channel: Sendable {
   package enum Failure: Error {
     case timedOut, closed
   }
 
   private static let sizeLimit: Int = 1 << 15
 
-  /// A helper's end.
-  package static var standard: Channel {
-    Channel(input: .standardInput, output: .standardOutput, timeoutSeconds: HelperProcess.lifetime)
-  }
+  /// A helper's end. Libraries print to standard output, so its first use moves the replies to a
+  /// descriptor of their own, and leaves standard output going where standard error does.
+  package static let standard: Channel = {
+    // Descriptor 3 may be the wallet's lock.
+    let replies = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 4)
+    guard replies >= 0, dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 else { exit(1) }
+    return Channel(
+      input: .standardInput, output: Descriptor(owning: replies, "the replies"),
+      timeoutSeconds: HelperProcess.lifetime)
+  }()
 
   let input: Descriptor
   let output: Descriptor

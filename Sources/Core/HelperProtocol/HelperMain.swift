@@ -8,6 +8,7 @@ extension HelperProcess {
   /// it stays for the attempt, which spares a PIN check the start of a second helper.
   package static func serve(_ makeBackend: (HelperRequest) throws -> any Backend) -> Never {
     Process.harden()
+    DebugSwitches.turnOff()
     // A daemon that a library starts must not inherit the wallet's lock.
     _ = fcntl(3, F_SETFD, FD_CLOEXEC)
     while true {

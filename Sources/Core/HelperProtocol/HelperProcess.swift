@@ -19,7 +19,8 @@ package struct HelperProcess {
     // Libraries log to standard error, libtss2 even for a wrong PIN.
     let silence = try Descriptor(open: "/dev/null", flags: O_WRONLY)
     child = try Child(
-      path, descriptors: [requests.reader, replies.writer, silence] + inherited)
+      path, environment: DebugSwitches.environmentWithoutThem,
+      descriptors: [requests.reader, replies.writer, silence] + inherited)
     channel = Channel(
       input: replies.reader, output: requests.writer, timeoutSeconds: timeoutSeconds)
   }

@@ -67,6 +67,9 @@ package enum Warning {
   /// A file that the wallet does not use, and that a rotation left as it was.
   case stillUnderOldKey(path: String)
   case samePinAfterRotation
+  case certificateChanged(path: String)
+  /// The wallet is blocked, and its backend would not let go of the share.
+  case shareNotDestroyed
   /// No copy of the seed slot is known to be the one that the phrase opens.
   case seedSlotAltered
   /// A copy of it was altered, and has been replaced by a good one.

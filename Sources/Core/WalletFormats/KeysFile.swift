@@ -18,32 +18,37 @@ package struct KeysFile {
   /// Whether the PIN's keys are mixed with the device key. They are not for an enrolment that was
   /// made with version 1 of this file, and only a new enrolment can change that.
   package let usesDeviceKey: Bool
+  /// Of the content of `--server-ca`, under the wallet key. Empty if there is none, and in version 1.
+  package let certificateTag: [UInt8]
   /// The fields above as they are stored, with their tag under the device key.
   private let tagged: TaggedBytes
 
   package init(
-    for enrolment: Enrolment, seed: TaggedSlot, walletKey: Key, pin: HashedPin, share: Key
+    for enrolment: Enrolment, seed: TaggedSlot, certificateTag: [UInt8], walletKey: Key,
+    pin: HashedPin, share: Key
   ) {
     self.init(
       for: enrolment, seedSlot: seed.slot, slotTag: seed.tag, settings: enrolment.settings,
       pinSalt: pin.salt,
       pinSlot: pin.keys(deviceKey: enrolment.deviceKey).slotKey(share: share).seal(walletKey),
-      publicKey: Minisign(walletKey: walletKey).publicKey, usesDeviceKey: true)
+      publicKey: Minisign(walletKey: walletKey).publicKey, usesDeviceKey: true,
+      certificateTag: certificateTag)
   }
 
-  /// The same PIN and enrolment, with this seed slot and tag.
-  package func with(_ seedSlot: SeedSlot, _ slotTag: SlotTag, for enrolment: Enrolment) -> KeysFile
+  /// The same PIN and enrolment, with this seed slot and these tags.
+  package func with(_ seed: TaggedSlot, certificateTag: [UInt8], for enrolment: Enrolment)
+    -> KeysFile
   {
     KeysFile(
-      for: enrolment, seedSlot: seedSlot, slotTag: slotTag, settings: settings, pinSalt: pinSalt,
+      for: enrolment, seedSlot: seed.slot, slotTag: seed.tag, settings: settings, pinSalt: pinSalt,
       pinSlot: pinSlot,
-      publicKey: publicKey, usesDeviceKey: usesDeviceKey)
+      publicKey: publicKey, usesDeviceKey: usesDeviceKey, certificateTag: certificateTag)
   }
 
   private init(
     for enrolment: Enrolment, seedSlot: SeedSlot, slotTag: SlotTag, settings: TaggedSettings,
     pinSalt: [UInt8],
-    pinSlot: [UInt8], publicKey: [UInt8], usesDeviceKey: Bool
+    pinSlot: [UInt8], publicKey: [UInt8], usesDeviceKey: Bool, certificateTag: [UInt8]
   ) {
     self.seedSlot = seedSlot
     enrolmentID = enrolment.id
@@ -53,6 +58,7 @@ package struct KeysFile {
     self.publicKey = publicKey
     self.slotTag = slotTag
     self.usesDeviceKey = usesDeviceKey
+    self.certificateTag = certificateTag
 
     let fields = Writer()
     seedSlot.write(to: fields)
@@ -61,6 +67,7 @@ package struct KeysFile {
     fields.fixed(pinSalt + pinSlot + publicKey)
     slotTag.write(to: fields)
     fields.flag(usesDeviceKey)
+    fields.sized(certificateTag)
     tagged = TaggedBytes(fields, under: KeysFile.tagKey(from: enrolment.deviceKey))
   }
 
@@ -80,6 +87,7 @@ package struct KeysFile {
     publicKey = try reader.fixed(Minisign.publicKeySize)
     slotTag = version >= 2 ? try SlotTag(from: &reader) : nil
     usesDeviceKey = version >= 2 ? try reader.flag() : false
+    certificateTag = version >= 2 ? Array(try reader.sized()) : []
     tagged = try TaggedBytes(readSince: start, tagFrom: &reader)
   }
 

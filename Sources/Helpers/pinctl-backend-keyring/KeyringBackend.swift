@@ -27,6 +27,10 @@ final class KeyringBackend: CountingBackend {
 
   deinit { bus.endTurn() }
 
+  func makeHandle() throws -> SecretBytes {
+    KeyringHandle.make(in: try inWorkingSession { try $0.defaultHome() })
+  }
+
   func load(_ handle: SecretBytes) throws -> Counter {
     try inWorkingSession { try read(handle, in: $0) }
   }
@@ -34,23 +38,24 @@ final class KeyringBackend: CountingBackend {
   /// Every request but `enrol` loads first, so only a new item is written in an unproven session.
   func save(_ counter: Counter, as handle: SecretBytes) throws {
     if isSessionProven, let session = connection.session {
-      return try session.write(counter.stored, as: name(handle))
+      return try session.write(counter.stored, as: try KeyringHandle(stored: handle))
     }
     try inWorkingSession { session in
-      try session.write(counter.stored, as: name(handle))
+      try session.write(counter.stored, as: try KeyringHandle(stored: handle))
       _ = try read(handle, in: session)
     }
     // pinctl is about to give up the old PIN for this item.
-    let session = connection.session
-    try session?.provider.waitUntilSaved(collectionLabel: session?.collectionLabel ?? "", on: bus)
+    guard let session = connection.session else { return }
+    try session.provider.waitUntilSaved(
+      collectionLabel: try session.label(ofHomeOf: KeyringHandle(stored: handle)), on: bus)
   }
 
-  func retire(_ handle: SecretBytes) throws { try inWorkingSession { try $0.delete(name(handle)) } }
-
-  private func name(_ handle: SecretBytes) -> String { Array(handle).hex }
+  func retire(_ handle: SecretBytes) throws {
+    try inWorkingSession { try $0.delete(try KeyringHandle(stored: handle)) }
+  }
 
   private func read(_ handle: SecretBytes, in session: KeyringSession) throws -> Counter {
-    let result = try session.read(name(handle)).decoded(Counter.init(stored:))
+    let result = try session.read(try KeyringHandle(stored: handle)).decoded(Counter.init(stored:))
     guard let counter = try result.valueUnlessLost() else {
       throw BackendError(.lost, "Its item in the keyring is missing or altered.")
     }
@@ -68,7 +73,7 @@ final class KeyringBackend: CountingBackend {
         let current = try connection.session ?? KeyringSession(on: bus)
         connection.session = current
         return try body(current)
-      } catch let error as BackendError where triesLeft > 1 && error != KeyringSession.locked {
+      } catch let error as BackendError where triesLeft > 1 && !KeyringSession.isFinal(error) {
         (connection.session, isSessionProven) = (nil, false)
         triesLeft -= 1
       }

@@ -5,7 +5,7 @@ import HelperProtocol
 import Platform
 import Sodium
 
-/// One encrypted session with the Secret Service, and the items of its default keyring.
+/// One encrypted session with the Secret Service, and the items in its keyrings.
 struct KeyringSession {
   static let locked: BackendError = BackendError(
     .unavailable, "The keyring is locked.",
@@ -14,34 +14,47 @@ struct KeyringSession {
   /// How long an unlock may take before we assume that it is waiting for the user.
   private static let secondsWithoutPrompt: Int = 3
 
+  private static let declined: BackendError = BackendError(
+    .unavailable, "The keyring did not make the change, as when its question is declined.",
+    hint: "Try again, and confirm what it asks.")
+
+  private typealias Collection = UnsafeMutablePointer<SecretCollection>
+  private typealias Item = UnsafeMutablePointer<SecretItem>
+
   let provider: Provider
+  private let bus: SessionBus
   private let service: UnsafeMutablePointer<SecretService>?
-  private let collection: UnsafeMutablePointer<SecretCollection>
 
   init(on bus: SessionBus) throws {
-    let service = try glib {
+    service = try glib {
       secret_service_open_sync(secret_service_get_type(), nil, SECRET_SERVICE_OPEN_SESSION, nil, $0)
     }
-    let found = try glib {
-      secret_collection_for_alias_sync(service, "default", SECRET_COLLECTION_NONE, nil, $0)
-    }
-    guard let collection = found else {
+    provider = try Provider(on: bus)
+    self.bus = bus
+  }
+
+  /// Whether another session would only meet the same, or ask the user again.
+  static func isFinal(_ error: BackendError) -> Bool {
+    [locked, declined].contains(error) || error.kind == .outOfSight
+  }
+
+  /// Where a new item goes.
+  func defaultHome() throws -> Home {
+    guard let collection = try defaultCollection() else {
       throw BackendError(
         .unavailable, "There is no default keyring.",
         hint: "Create one, for example by logging in to your desktop.")
     }
-    (self.service, self.collection, provider) = (service, collection, try Provider(on: bus))
-    // A locked keyring can answer "not found", which must never read as "gone".
-    if secret_collection_get_locked(collection) != 0 { try unlock(collection) }
+    return try openedHome(of: collection)
   }
 
-  var collectionLabel: String {
-    secret_collection_get_label(collection).map { String(cString: $0) } ?? ""
+  func label(ofHomeOf handle: KeyringHandle) throws -> String {
+    secret_collection_get_label(try collection(of: handle)).map { String(cString: $0) } ?? ""
   }
 
   /// Items hold hexadecimal, since a keyring without a password stores them as text.
-  func read(_ name: String) throws -> ReadResult<SecretBytes> {
-    guard let item = try item(name) else { return .missing }
+  func read(_ handle: KeyringHandle) throws -> ReadResult<SecretBytes> {
+    guard let item = try item(handle) else { return .missing }
     _ = try glib { secret_item_load_secret_sync(item, nil, $0) }
     guard let value = secret_item_get_secret(item) else { throw KeyringSession.locked }
     var size: gsize = 0
@@ -50,32 +63,95 @@ struct KeyringSession {
     return stored.map(ReadResult.value) ?? .malformed
   }
 
-  func write(_ stored: SecretBytes, as name: String) throws {
+  func write(_ stored: SecretBytes, as handle: KeyringHandle) throws {
     let value = stored.hex.withBytes {
       secret_value_new($0.bindMemory(to: CChar.self).baseAddress, $0.count, "text/plain")
     }
-    if let item = try item(name) {
-      _ = try glib { secret_item_set_secret_sync(item, value, nil, $0) }
-    } else {
-      _ = try glib {
-        secret_item_create_sync(
-          collection, nil, attributes(name), "pinctl: count of wrong PINs", value,
-          SECRET_ITEM_CREATE_NONE, nil, $0)
+    if let item = try item(handle) {
+      guard try glib({ secret_item_set_secret_sync(item, value, nil, $0) }) != 0 else {
+        throw KeyringSession.declined
       }
+      return
+    }
+    let collection = try collection(of: handle)
+    let created = try glib {
+      secret_item_create_sync(
+        collection, nil, attributes(handle.name), "pinctl: count of wrong PINs", value,
+        SECRET_ITEM_CREATE_NONE, nil, $0)
+    }
+    guard created != nil else { throw KeyringSession.declined }
+  }
+
+  func delete(_ handle: KeyringHandle) throws {
+    guard let item = try item(handle) else { return }
+    // A question that was dismissed is no error to libsecret, so only a second look tells.
+    _ = try glib { secret_item_delete_sync(item, nil, $0) }
+    guard try search(handle.name) == nil else { throw KeyringSession.declined }
+  }
+
+  /// Nil only if the keyring that held it is open, and does not have it. A search passes over a closed
+  /// keyring, and with some providers over a locked one.
+  private func item(_ handle: KeyringHandle) throws -> Item? {
+    if let item = try search(handle.name) { return try ready(item) }
+    guard handle.home != nil else {
+      if let collection = try defaultCollection() { _ = try openedHome(of: collection) }
+      if let item = try search(handle.name) { return try ready(item) }
+      throw outOfSight("The wallet's item is in none of the keyrings that are open.")
+    }
+    _ = try collection(of: handle)
+    return try search(handle.name).map(ready)
+  }
+
+  /// The keyring that was given the item, unlocked.
+  private func collection(of handle: KeyringHandle) throws -> Collection {
+    _ = try glib { secret_service_load_collections_sync(service, nil, $0) }
+    let all = secret_service_get_collections(service)
+    for index in 0..<g_list_length(all) {
+      let collection = g_list_nth_data(all, index).assumingMemoryBound(to: SecretCollection.self)
+      guard provider.name == handle.home?.provider, path(of: collection) == handle.home?.path else {
+        continue
+      }
+      if try openedHome(of: collection) == handle.home { return collection }
+    }
+    let (name, provider) = (handle.home?.name ?? "", handle.home?.provider ?? "")
+    throw outOfSight(
+      "The keyring that has the wallet's item is not open: '\(name)', in \(provider).")
+  }
+
+  private func outOfSight(_ fact: String) -> BackendError {
+    BackendError(
+      .outOfSight, fact,
+      hint: "Open and unlock it, and see that no other program has taken the Secret Service over.")
+  }
+
+  private func defaultCollection() throws -> Collection? {
+    try glib {
+      secret_collection_for_alias_sync(service, "default", SECRET_COLLECTION_NONE, nil, $0)
     }
   }
 
-  func delete(_ name: String) throws {
-    if let item = try item(name) { _ = try glib { secret_item_delete_sync(item, nil, $0) } }
+  private func openedHome(of collection: Collection) throws -> Home {
+    if secret_collection_get_locked(collection) != 0 { try unlock(collection) }
+    let path = path(of: collection)
+    return Home(
+      provider: provider.name, path: path,
+      created: try provider.lastingDate(ofKeyringAt: path, on: bus))
   }
 
-  private func item(_ name: String) throws -> UnsafeMutablePointer<SecretItem>? {
+  private func path(of collection: Collection) -> String {
+    collection.withMemoryRebound(to: GDBusProxy.self, capacity: 1) {
+      String(cString: g_dbus_proxy_get_object_path($0))
+    }
+  }
+
+  private func search(_ name: String) throws -> Item? {
     let found = try glib {
       secret_service_search_sync(service, nil, attributes(name), SECRET_SEARCH_NONE, nil, $0)
     }
-    guard let item = found?.pointee.data.assumingMemoryBound(to: SecretItem.self) else {
-      return nil
-    }
+    return found?.pointee.data.assumingMemoryBound(to: SecretItem.self)
+  }
+
+  private func ready(_ item: Item) throws -> Item {
     // KeePassXC locks each item for each new client.
     if secret_item_get_locked(item) != 0 { try unlock(item) }
     // D-Bus would give up on a slow write after 25 s, between counting and clearing.

@@ -1,9 +1,6 @@
 import Backend
-import Glibc
 import HelperProtocol
 
-// libcurl would write the TLS keys to that file, and with them the token, the proof and the share.
-unsetenv("SSLKEYLOGFILE")
 // A count and its attempt share a client, and with it the loaded certificates and the TLS session.
 var earlier: (settings: BackendSettings, client: Client)?
 HelperProcess.serve { request in

@@ -79,7 +79,9 @@ struct IndexMaker {
     throws
   {
     try tpm.policySecret(session, of: writeKey, auth: ESYS_TR_PASSWORD)
-    try check(Esys_PolicyNvWritten(tpm.context, session, TPM.none, TPM.none, TPM.none, 0))
+    let code = Esys_PolicyNvWritten(tpm.context, session, TPM.none, TPM.none, TPM.none, 0)
+    guard TPMError(code: code).cause != RC_COMMAND_CODE else { throw Failures.noWriteOnce }
+    try check(code)
     try tpm.policyCommand(session, TPM2_CC_NV_Write)
   }
 

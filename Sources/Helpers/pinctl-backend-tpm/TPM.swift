@@ -11,8 +11,12 @@ struct TPMError: Error {
     [RC_OBJECT_MEMORY, RC_SESSION_MEMORY, RC_SESSION_HANDLES].contains(cause)
   }
 
-  /// Without the bits that say which handle, session or parameter is meant.
-  var cause: TSS2_RC { code & TPM2_RC_FMT1 != 0 && code < 0x1000 ? code & 0xbf : code }
+  /// Without the bits that say which handle, session or parameter is meant, or that the kernel's
+  /// resource manager answered in the TPM's place.
+  var cause: TSS2_RC {
+    let own = code & ~0xffff == RC_RESOURCE_MANAGER_LAYER ? code & 0xffff : code
+    return own & TPM2_RC_FMT1 != 0 && own < 0x1000 ? own & 0xbf : own
+  }
 }
 
 /// A connection to a TPM. There may be no resource manager, so it flushes whatever it loaded.
@@ -27,7 +31,8 @@ final class TPM {
 
   init(tcti: String, ownerPassword: SecretBytes) throws {
     hasOwnerPassword = !ownerPassword.isEmpty
-    try check(Tss2_TctiLdr_Initialize(tcti, &transport))
+    let code = Tss2_TctiLdr_Initialize(tcti, &transport)
+    guard code == 0 else { throw Failures.notConnected(tcti: tcti, code: code) }
     try check(Esys_Initialize(&context, transport, nil))
     try setAuth(ESYS_TR_RH_OWNER, ownerPassword)
   }
@@ -83,9 +88,25 @@ final class TPM {
   func index(at number: TPM2_HANDLE) throws -> ESYS_TR? {
     var object = TPM.none
     let code = Esys_TR_FromTPMPublic(context, number, TPM.none, TPM.none, TPM.none, &object)
-    guard TPMError(code: code).cause != RC_HANDLE else { return nil }
+    if TPMError(code: code).cause == RC_HANDLE {
+      // While the storage hierarchy is off, every index of the owner's answers as if it were not there.
+      guard try isOn(TPMA_STARTUP_CLEAR_SHENABLE) else {
+        throw Failures.switchedOff(isStorage: true)
+      }
+      return nil
+    }
     try check(code)
     return object
+  }
+
+  private func isOn(_ hierarchy: TPMA_STARTUP_CLEAR) throws -> Bool {
+    let answer: TPMS_CAPABILITY_DATA = try fetch {
+      Esys_GetCapability(
+        context, TPM.none, TPM.none, TPM.none, TPM2_CAP_TPM_PROPERTIES, PT_STARTUP_CLEAR, 1, nil,
+        &$0)
+    }
+    let found = answer.data.tpmProperties.tpmProperty.0
+    return found.property == PT_STARTUP_CLEAR && found.value & hierarchy != 0
   }
 
   func setAuth(_ handle: ESYS_TR, _ secret: SecretBytes) throws {

@@ -62,16 +62,17 @@ struct TPMBackend: Backend {
   func block(_ stored: SecretBytes) throws {
     let handle = try TPMHandle(stored: stored)
     try connected { tpm in
-      guard let index = try PinIndex.find(handle, in: tpm) else { return }
+      guard let index = try indexUnlessGone(handle, in: tpm) else { return }
       if handle.isVersion1 { return try index.remove() }
       // Without the owner password it cannot be removed either, and still holds its own limit.
-      if let count = try index.readCount(), count.failures < count.limit { try index.remove() }
+      guard let count = try index.readCount() else { throw Failures.countUnreadable }
+      if count.failures < count.limit { try index.remove() }
     }
   }
 
   func retire(_ stored: SecretBytes) throws {
     let handle = try TPMHandle(stored: stored)
-    try connected { try PinIndex.find(handle, in: $0)?.remove() }
+    try connected { try indexUnlessGone(handle, in: $0)?.remove() }
   }
 
   private func index(_ handle: TPMHandle, in tpm: TPM) throws -> PinIndex {
@@ -81,11 +82,31 @@ struct TPMBackend: Backend {
     throw Failures.indexRemoved
   }
 
-  private func loadShare(_ handle: TPMHandle, in tpm: TPM) throws -> (Parent, sealed: ESYS_TR) {
-    let parent = try Parent(in: tpm, isOwners: handle.parentIsOwners)
+  /// Nil only if this is the TPM that had the index.
+  private func indexUnlessGone(_ handle: TPMHandle, in tpm: TPM) throws -> PinIndex? {
+    if let index = try PinIndex.find(handle, in: tpm) { return index }
+    _ = try parent(of: handle, in: tpm)
+    return nil
+  }
+
+  /// It tells the TPM that a wallet was enrolled on from any other.
+  private func parent(of handle: TPMHandle, in tpm: TPM) throws -> Parent {
+    let parent: Parent
+    do {
+      parent = try Parent(in: tpm, isOwners: handle.parentIsOwners)
+    } catch let error as TPMError where error.cause == RC_BAD_AUTH && !handle.parentIsOwners {
+      throw Failures.endorsementPassword
+    } catch let error as TPMError where error.cause == RC_HIERARCHY {
+      throw Failures.switchedOff(isStorage: handle.parentIsOwners)
+    }
     guard try tpm.name(of: parent.object) == handle.parentName else {
       throw handle.parentIsOwners ? Failures.clearedOrAnother : Failures.another
     }
+    return parent
+  }
+
+  private func loadShare(_ handle: TPMHandle, in tpm: TPM) throws -> (Parent, sealed: ESYS_TR) {
+    let parent = try parent(of: handle, in: tpm)
     do {
       return (parent, try tpm.loadSealed(handle.sealed, under: parent))
     } catch let error as TPMError where error.cause == RC_INTEGRITY {
@@ -102,13 +123,10 @@ struct TPMBackend: Backend {
     let deadline = SystemClock().uptime + 10 * Instant.second
     while true {
       do {
-        guard let tpm = try? TPM(tcti: tcti, ownerPassword: ownerPassword) else {
-          throw Failures.unreachable(tcti: tcti)
-        }
-        return try body(tpm)
+        return try body(try TPM(tcti: tcti, ownerPassword: ownerPassword))
       } catch let error as TPMError {
         guard retrying, error.isOutOfSlots, SystemClock().uptime < deadline else {
-          throw Failures.describe(error)
+          throw Failures.describe(error, tcti: tcti)
         }
         SystemClock.sleep(nanoseconds: Random.number(below: Instant.second / 2))
       }

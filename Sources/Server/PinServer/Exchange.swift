@@ -27,15 +27,18 @@ package struct Response {
 
 struct Refusal: Error {
   static let unknownToken: Refusal = Refusal(
-    status: 401, message: "Unknown token.", isRevoked: false)
+    status: 401, message: "Unknown token.", isRevoked: false, isGone: false)
+  static let retiredToken: Refusal = Refusal(
+    status: 401, message: "Retired token.", isRevoked: false, isGone: true)
   static let revokedToken: Refusal = Refusal(
-    status: 401, message: "Revoked token.", isRevoked: true)
+    status: 401, message: "Revoked token.", isRevoked: true, isGone: true)
   static let malformed: Refusal = Refusal(status: 400, message: "Malformed request.")
 
   let status: Int
   let message: String
   var wait: Int = 0
   var isRevoked: Bool?
+  var isGone: Bool?
 
   static func tooMany(wait: Int) -> Refusal {
     Refusal(status: 429, message: "Too many requests.", wait: wait)

@@ -128,7 +128,10 @@ package final class Service {
   }
 
   private func unknownToken(in exchange: Exchange) throws -> Refusal {
-    try exchange.token.flatMap(store.wasRevoked) == true ? .revokedToken : .unknownToken
+    guard let wasRevoked = try exchange.token.flatMap(store.wasRevoked) else {
+      return .unknownToken
+    }
+    return wasRevoked ? .revokedToken : .retiredToken
   }
 
   /// Checks the request's form and its owner's rate, and returns the token's enrolment, if any.
@@ -157,7 +160,7 @@ package final class Service {
       if left > 0 { refusal = .tooMany(wait: left) }
       (status, wait) = (refusal.status, refusal.wait)
       reply = Reply(.error, message: refusal.message)
-      reply.isRevoked = refusal.isRevoked
+      (reply.isRevoked, reply.isGone) = (refusal.isRevoked, refusal.isGone)
     case .failure(let error):
       (status, reply) = (503, Reply(.error, message: "It could not use its database."))
       detail = " error=\"\(ServerError.cause(of: error))\""

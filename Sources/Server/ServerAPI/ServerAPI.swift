@@ -84,6 +84,7 @@ package struct Reply: Codable {
     case result, message, share, failures
     case waitMilliseconds = "wait_ms"
     case isRevoked = "revoked"
+    case isGone = "gone"
   }
 
   package enum Result: String, Codable {
@@ -96,6 +97,8 @@ package struct Reply: Codable {
   package var share: HexKey?
   /// With status 401. A server of version 1.0 leaves it out.
   package var isRevoked: Bool?
+  /// With status 401: whether this database had the token, and has ended it. Servers before 1.2 leave it out.
+  package var isGone: Bool?
   private var failures: Int?
   private var waitMilliseconds: Int?
 

@@ -1,3 +1,4 @@
+import CMicrohttpd
 import CommandLineKit
 import Glibc
 import PinServer
@@ -10,6 +11,9 @@ func fail(_ message: String, status: Int32, advice: String = "") -> Never {
 }
 
 Process.harden()
+DebugSwitches.turnOff()
+// GnuTLS has read its own switch already, and would print session keys into our log.
+gnutls_global_set_log_level(0)
 // The database and its journals hold shares.
 umask(0o077)
 var invocation: Invocation = Invocation(program: program)

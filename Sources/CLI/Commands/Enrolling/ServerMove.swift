@@ -20,7 +20,8 @@ func followingServer(
   context.wallets.current = wallet
   do {
     return try body(wallet)
-  } catch let error as BackendError where error.kind == .lost && !isSamePlace {
+  } catch let error as BackendError where [.lost, .outOfSight].contains(error.kind) && !isSamePlace
+  {
     throw Report(
       .badInput, error.message,
       hint: "Check the address. Enrolling at another server takes an invite, with --invite-file.",

@@ -43,7 +43,7 @@ private func runDestroy(_ context: Context) throws -> Report {
       try wallet.destroy(
         try context.unlocker.check(try context.input.pinLine(.pinFile)), force: force)
     }
-  } catch let error as BackendError where error.kind == .unavailable {
+  } catch let error as BackendError where [.unavailable, .outOfSight].contains(error.kind) {
     throw Report(
       .unavailable, error.message,
       hint: "\(error.hint) If it is gone for good, add --force and --seed-file.",

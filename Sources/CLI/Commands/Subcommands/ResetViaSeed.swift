@@ -56,7 +56,11 @@ private func reset(
 ) throws -> Report {
   let notice =
     recovery.settings == nil ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : ""
-  var report = Report(done: "PIN reset." + notice, condition: .known(Status(fresh: settings)))
+  let leaving = (recovery.settings ?? settings).backend.kind
+  let advice = context.wording.advice(
+    leaving: leaving, wasOutdated: recovery.isOutdated, for: settings)
+  var report = Report(
+    done: "PIN reset." + notice, hint: advice, condition: .known(Status(fresh: settings)))
   let result = try context.input.working("Saving…") {
     try wallet.reset(recovery, to: pin, settings: settings, force: context.invocation.has(.force)) {
       try context.printer.reveal(pin: pin, in: report)
@@ -67,7 +71,7 @@ private func reset(
   if failures.count > 0 {
     report.message += " It cleared \(counted(failures.count, "wrong attempt"))." + failures.when
   }
-  report.hint = result.hint(context)
+  report.hint = [result.hint(context), advice].filter { !$0.isEmpty }.joined(separator: " ")
   report.fields = failures.fields.merging(["secrets_kept": .number(result.keptCount)]) { $1 }
   return report
 }

@@ -73,7 +73,8 @@ private struct SetPin {
     let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
     let report = Report(
       done: new == nil ? "Settings changed." : "PIN changed.",
-      hint: advice(leaving: unlocked.status, for: settings),
+      hint: context.wording.advice(
+        leaving: old.backend.kind, wasOutdated: unlocked.status.isOutdated, for: settings),
       condition: .known(Status(fresh: settings)))
     let detail = new == nil ? "only the settings; the PIN was kept" : ""
     try context.input.working("Saving…") {
@@ -82,16 +83,5 @@ private struct SetPin {
       }
     }
     return report
-  }
-
-  private func advice(leaving old: Status, for settings: Settings) -> String {
-    if old.isOutdated {
-      return "The old kind of TPM index let code that runs as you test PINs offline. "
-        + "If you kept the same PIN, choose a new one."
-    }
-    let kind = old.settings.backend.kind
-    guard kind.abilities.canBeCopied, kind != settings.backend.kind else { return "" }
-    return "A copy made under the \(kind.name) backend still yields the wallet's key, and so its "
-      + "future secrets too. \(context.wording.command("rotate")) changes that key."
   }
 }

@@ -13,8 +13,12 @@ extension Wording {
       "Without its owner password the TPM's count cannot be read, so there may have been more failures "
         + "than are shown. \(command("set-pin --tpm-owner-file PATH")) remembers where the password is."
     case .upgraded:
-      "The wallet has moved to a new kind of TPM index. The old kind let code that runs as you test "
-        + "PINs offline, so choose a new PIN with \(command("set-pin"))."
+      "The wallet has moved to a new kind of TPM index. " + adviceAfterOutdatedIndex
+    case .certificateChanged(let path):
+      "The content of \(path), by which this wallet knows its server, has changed. If you did not renew it, "
+        + "someone may have posed as the server: put the right certificate back, and run \(command("rotate")) with a new PIN."
+    case .shareNotDestroyed:
+      "Without its owner password the TPM cannot be made to drop this PIN. It still holds it to the limit."
     case .notUpgraded(let error):
       "The wallet is still on an old kind of TPM index, which lets code that runs as you test PINs "
         + "offline. \(describe(error).message) The next right PIN tries again, and "
@@ -43,7 +47,8 @@ extension Wording {
     case .foreignFilesLeft(let folder, let names):
       "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
     case .notRetired(let path, let error):
-      "The old enrolment is still there, and will be retired later. \(describe(error).message) "
+      "The old enrolment is still there, and will be retired later. Until then, an old copy of the wallet may "
+        + "open with its old PIN. \(describe(error).message) "
         + "If that backend is gone for good, delete \(path)."
     }
   }

@@ -186,7 +186,7 @@ struct Wording {
         .damaged, (hint.isEmpty ? "The wallet is damaged. " : "") + error.message,
         hint: hint.isEmpty ? "Run \(command("reset-via-seed"))." : hint,
         condition: .damaged)
-    case .unavailable, .countUnreadable:
+    case .unavailable, .countUnreadable, .outOfSight:
       Report(
         .unavailable, error.message,
         hint: (hint.isEmpty ? "Try again." : hint)

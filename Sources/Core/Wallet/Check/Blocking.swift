@@ -36,6 +36,9 @@ extension LockedWallet {
         try backend(for: current.settings).block(current.enrolment.handle)
       } catch let error as BackendError where error.kind == .lost {
         // The backend has lost the enrolment, so the share is gone already.
+      } catch let error as BackendError where error.kind == .countUnreadable {
+        // Trying again would not help, and the wallet must be blocked all the same.
+        wallet.warn(.shareNotDestroyed)
       }
       // An upgrade that was cut short leaves an outdated enrolment with the same proof.
       try retireEach { $0.isOutdated && $0.isSuperseded(by: current.enrolment) }

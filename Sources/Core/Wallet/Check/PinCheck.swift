@@ -104,6 +104,9 @@ extension LockedWallet {
         try reviewFingerprint(in: &current, walletKey: walletKey)
       }
       let seed = reviewSeedSlots(in: &current, walletKey: walletKey)
+      wallet.warnIfFails("checking the server's certificate file") {
+        try reviewCertificate(in: &current, seed: seed, walletKey: walletKey)
+      }
       return Unlocked(
         failuresBefore: failuresBefore, status: current.status(decision), walletKey: walletKey,
         seed: seed, pin: pin)

@@ -28,7 +28,7 @@ extension LockedWallet {
     let seed = TaggedSlot(vouchingFor: good, walletKey: walletKey)
     wallet.warnIfFails("updating the wallet's files") {
       if keys.seedSlot != good || isUntagged {
-        let mended = keys.with(seed.slot, seed.tag, for: current.enrolment)
+        let mended = keys.with(seed, certificateTag: keys.certificateTag, for: current.enrolment)
         try data.replace(DataFile.keys.name, with: mended.stored)
         current.keys = mended
       }

@@ -13,6 +13,9 @@ struct Commit {
   var fingerprint: Fingerprint = .off
   /// The enrolment to retire afterwards, whatever its file says of itself by then.
   var predecessorID: [UInt8] = []
+  /// For a reset, which leaves a changed `--server-ca` for the next right PIN to tell of. Otherwise the
+  /// file is taken as it is now.
+  var knownCertificateTag: [UInt8]?
   /// Whether what stands in the place of `keys` is kept under another name.
   var movesKeysAside: Bool = false
 }
@@ -30,19 +33,24 @@ extension Commit {
 
 extension LockedWallet {
   /// The one way that a PIN is set. Until `keys` is renamed the old PIN works, and from then on the
-  /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment.
+  /// new one. A failure before that, in `beforeRename` too, withdraws the new enrolment,
+  /// unless the next try will need it in place of an invite.
   func carryOut(_ commit: Commit, beforeRename: () throws -> Void) throws {
     var enrolment = Enrolment(
       seedSlot: commit.seed.spare, walletKey: commit.walletKey, settings: commit.settings,
       folderID: wallet.location.folderID, fingerprint: commit.fingerprint,
       predecessorID: commit.predecessorID,
       formerAddress: wallet.backends.move?.from.address ?? "")
+    let certificateTag =
+      try commit.knownCertificateTag
+      ?? commit.settings.backend.certificateTag(walletKey: commit.walletKey)
     var isRenamed = false
     do {
       let proof = commit.pin.keys(deviceKey: enrolment.deviceKey).proof
       let share = try enrol(&enrolment, proof: proof)
       let keys = KeysFile(
-        for: enrolment, seed: commit.seed, walletKey: commit.walletKey, pin: commit.pin,
+        for: enrolment, seed: commit.seed, certificateTag: certificateTag,
+        walletKey: commit.walletKey, pin: commit.pin,
         share: share)
       try beforeRename()
       try settling {
@@ -58,7 +66,7 @@ extension LockedWallet {
     } catch {
       // A power cut could still bring the old `keys` back, so both enrolments stay.
       if isRenamed { throw WalletError.commitUncertain(error) }
-      if !enrolment.handle.isEmpty {
+      if !enrolment.handle.isEmpty, !holdsSpentInvite(enrolment) {
         wallet.warnIfFails("withdrawing the new enrolment") { try retire(enrolment) }
       }
       throw error
@@ -120,11 +128,30 @@ extension LockedWallet {
   {
     // After a crash, the one that `keys` names may be in use though it is still pending.
     let inUseID = files.keys().value?.enrolmentID
-    return try candidates.first { $0.id == inUseID && !$0.isRetiring }
+    let inUse =
+      candidates.first { $0.id == inUseID && !$0.isRetiring }
       ?? candidates.first(where: \.isCommitted)
-      ?? candidates.first {
-        try $0.settings.value.backend.kind.abilities.spendsInvite && backend.knows($0.handle)
+    let others = candidates.filter {
+      $0.id != inUse?.id && $0.settings.value.backend.kind.abilities.spendsInvite
+    }
+    guard !others.isEmpty else { return inUse }
+    // If the server has revoked the one in use, an abandoned try may stand for a later invite.
+    return try ([inUse].compactMap { $0 } + others).first { try backend.knows($0.handle) }
+  }
+
+  /// Whether a new enrolment is the only one of this wallet's that its server knows. In doubt it is.
+  private func holdsSpentInvite(_ enrolment: Enrolment) -> Bool {
+    guard enrolment.settings.value.backend.kind.abilities.spendsInvite else { return false }
+    let backend = backend(for: enrolment.settings.value)
+    do {
+      let others = try files.enrolments.all().filter {
+        $0.id != enrolment.id && enrolment.sharesBackend(with: $0)
       }
+      return try backend.knows(enrolment.handle)
+        && !others.contains { try backend.knows($0.handle) }
+    } catch {
+      return true
+    }
   }
 }
 
@@ -134,7 +161,7 @@ extension BackendReader {
     do {
       _ = try count(handle)
       return true
-    } catch let error as BackendError where error.kind == .lost {
+    } catch let error as BackendError where [.lost, .outOfSight].contains(error.kind) {
       return false
     }
   }

@@ -9,22 +9,42 @@ extension LockedWallet {
     try store.forget(enrolment)
   }
 
+  /// For an enrolment that is the wallet's last on its server. Whoever copied its token may have
+  /// enrolled others with it, and only that token can end them.
+  func retireSiblings(ofLast enrolment: Enrolment) throws {
+    guard enrolment.settings.value.backend.kind.abilities.spendsInvite else { return }
+    do {
+      try backend(for: enrolment.settings.value).retireSiblings(of: enrolment.handle)
+    } catch let error as BackendError where error.kind == .lost {
+      // Its token is gone, and can end nothing more.
+    }
+  }
+
   /// Retires every enrolment that the one in use has made needless.
   func retireLeftovers(beside current: Enrolment) throws {
-    let backend = current.settings.value.backend
-    if backend.kind.abilities.spendsInvite, try holdsPredecessor(of: current) {
-      // Whoever copied the old token may have enrolled others with it. This comes first, so that the
-      // predecessor's file stays as a reminder if it fails.
-      try self.backend(for: current.settings.value).retireSiblings(of: current.handle)
+    let spendsInvite = { (enrolment: Enrolment) in
+      enrolment.settings.value.backend.kind.abilities.spendsInvite
     }
-    try retireEach { other in
-      let theirs = other.settings.value.backend
-      // An abandoned enrolment elsewhere may stand for a spent invite, which the next try will need.
-      let holdsInvite =
-        other.isPending && theirs.kind.abilities.spendsInvite
-        && !theirs.isSamePlace(as: backend)
-      return other.isSuperseded(by: current) && !holdsInvite
+    // An abandoned enrolment elsewhere may stand for a spent invite, which the next try will need.
+    let due = try readableEnrolments().filter {
+      $0.isSuperseded(by: current)
+        && (current.sharesBackend(with: $0) || !$0.isPending || !spendsInvite($0))
     }
+    let released = due.filter { other in
+      warnIfNotRetired(other) {
+        if !current.sharesBackend(with: other) { try retireSiblings(ofLast: other) }
+        try backend(for: other.settings.value).retire(other.handle)
+      }
+    }
+    if spendsInvite(current),
+      due.contains(where: { !$0.isPending && current.sharesBackend(with: $0) })
+    {
+      // Whoever copied the old token may have enrolled others with it. If this fails, the
+      // predecessor's file stays as a reminder.
+      try backend(for: current.settings.value).retireSiblings(of: current.handle)
+    }
+    for other in released { warnIfNotRetired(other) { try store.forget(other) } }
+
     for duplicate in duplicateStates {
       try duplicate.retireEach { $0.isSuperseded(by: current) }
       if try duplicate.files.enrolments.fileNames().isEmpty {
@@ -34,22 +54,25 @@ extension LockedWallet {
     }
   }
 
-  private func holdsPredecessor(of current: Enrolment) throws -> Bool {
-    try files.enrolments.all(ifUnreadable: { _ in }).contains {
-      !$0.isPending && $0.isSuperseded(by: current)
-        && $0.settings.value.backend.isSamePlace(as: current.settings.value.backend)
+  func retireEach(where isDue: (Enrolment) -> Bool) throws {
+    for enrolment in try readableEnrolments() where isDue(enrolment) {
+      warnIfNotRetired(enrolment) { try retire(enrolment) }
     }
   }
 
-  /// One that cannot be read or retired now is a warning, and stays for the next time.
-  func retireEach(where isDue: (Enrolment) -> Bool) throws {
-    let readable = try files.enrolments.all { wallet.warn(.notRetired(path: $0.path, $0)) }
-    for enrolment in readable where isDue(enrolment) {
-      do {
-        try retire(enrolment)
-      } catch {
-        wallet.warn(.notRetired(path: state.readOnly.path(of: enrolment.fileName), error))
-      }
+  private func readableEnrolments() throws -> [Enrolment] {
+    try files.enrolments.all { wallet.warn(.notRetired(path: $0.path, $0)) }
+  }
+
+  /// One that cannot be retired now is a warning, and stays for the next time. Returns whether the step worked.
+  @discardableResult
+  private func warnIfNotRetired(_ enrolment: Enrolment, _ step: () throws -> Void) -> Bool {
+    do {
+      try step()
+      return true
+    } catch {
+      wallet.warn(.notRetired(path: state.readOnly.path(of: enrolment.fileName), error))
+      return false
     }
   }
 }

@@ -64,6 +64,7 @@ extension LockedWallet {
     // The one in use goes last, so that a failure before it leaves the wallet working.
     for enrolment in all.filter({ !$0.isCommitted }) + all.filter(\.isCommitted) {
       do {
+        if enrolment.isCommitted { try retireSiblings(ofLast: enrolment) }
         try backend(for: enrolment.settings.value).retire(enrolment.handle)
       } catch let error as BackendError {
         try skipOrThrow(error)

@@ -9,6 +9,8 @@ package struct Recovery {
   package let settings: Settings?
   /// A file that could not be read. A reset stops at it, unless it is forced.
   package let readFailure: SystemError?
+  /// Whether it has an enrolment of a kind that does not keep its backend's claim.
+  package let isOutdated: Bool
   let walletKey: Key
   let seedSlot: SeedSlot
   let phrase: Phrase
@@ -16,6 +18,7 @@ package struct Recovery {
   fileprivate init(_ survey: RecoverySurvey, walletKey: Key, seedSlot: SeedSlot, phrase: Phrase) {
     settings = survey.settings(authenticUnder: walletKey)
     readFailure = survey.readFailure
+    isOutdated = survey.enrolments.contains(where: \.isOutdated)
     self.walletKey = walletKey
     self.seedSlot = seedSlot
     self.phrase = phrase

@@ -39,7 +39,14 @@ extension Wallet {
       let plan = try ResetPlan(survey, recovery, files: files)
       if let error = plan.readFailure, !force { throw WalletError.unreadable(error) }
       commit.movesKeysAside = plan.movesKeysAside
-      if !plan.movesKeysAside { commit.predecessorID = survey.keys.value?.enrolmentID ?? [] }
+      if !plan.movesKeysAside, let old = survey.keys.value {
+        commit.predecessorID = old.enrolmentID
+        let isSameFile =
+          old.settings.value.backend.certificatePath == settings.backend.certificatePath
+        if isSameFile, !old.certificateTag.isEmpty {
+          commit.knownCertificateTag = old.certificateTag
+        }
+      }
 
       // Act. `secrets` is put right after the commit, so that a failure before it changes nothing.
       try locked.carryOut(commit) {
