@@ -33,7 +33,10 @@ for target in "${targets[@]}"; do
   corpus=.build/fuzz/corpus/$target saved=Tests/Fuzz/Corpus/$target.txt
   mkdir -p "$corpus"
   number=0
-  while read -r line; do base64 -d <<<"$line" >"$corpus/saved-$((++number))"; done <"$saved"
+  while read -r line; do
+    number=$((number + 1))
+    base64 -d <<<"$line" >"$corpus/saved-$number"
+  done <"$saved"
   fuzz -max_total_time="$seconds" "$corpus"
   echo "fuzz $target: $(tail -n 1 "$corpus.log")"
   $saves || continue

@@ -39,6 +39,6 @@ mutant() {
 source Tests/mutants.sh
 
 # A claim is a table row that ends in the names of its tests.
-unbroken=$(grep -E '^\| .* \| `[a-zA-Z]{12,}`.* \|$' docs/security.md | grep -vF "${tested[@]/#/-e}") || true
+unbroken=$(grep -E '^\| .* \| .[a-zA-Z]{12,}`.* \|$' docs/security.md | grep -vF "${tested[@]/#/-e}") || true
 [[ -z $unbroken ]] || { printf 'These claims have no mutant:\n%s\n' "$unbroken" >&2 && exit 1; }
 ((survivors == 0))
