@@ -21,6 +21,17 @@ import Testing
     #expect(try box.serverEnrolments() == 0)
   }
 
+  /// The try at the second address is cut short, and stays on record beside the enrolment in use.
+  @Test func aSecondAddressOfTheSameServerNeverEndsTheEnrolmentInUse() throws {
+    let box = try Sandbox(filledOn: .server)
+    try box.must("ln -s server.sock alias.sock; rm invite")
+    let move = "pinctl set-pin --keep-pin --pin-file pin --server unix:alias.sock"
+    try box.sh("strace -o trace -P \(box.data)/.keys.tmp -e inject=write:signal=KILL " + move)
+    try box.must("pinctl set-pin --pin-file pin < new")
+    for _ in 1...2 { #expect(try box.must("pinctl verify < new").err == "PIN accepted.\n") }
+    #expect(try box.serverEnrolments() == 1)
+  }
+
   @Test(arguments: [
     "verify --pin-file pin", "set-pin --keep-pin --pin-file pin",
     "reset-via-seed --seed-file phrase < pin",
@@ -71,5 +82,18 @@ import Testing
       try box.sh("pinctl verify < pin").ended(
         0, "trusted.pem, by which this wallet knows its server, has changed"))
     #expect(try box.must("pinctl verify < pin").err == "PIN accepted.\n")
+  }
+
+  @Test(arguments: [
+    "rm .local/share/pinctl/default/keys; pinctl reset-via-seed",
+    "pinctl backup copy; rm -r .local; pinctl restore copy --invite-file invite",
+  ])
+  func aRecoveryThatCannotCheckTheCertificateSaysSo(recovery: String) throws {
+    let box = try Sandbox()
+    try box.makeCertificate("real")
+    let address = try box.startServer("--listen 127.0.0.1:0 --cert real.pem --key real.key").address
+    try box.enrol("--backend server --invite-file invite --server \(address) --server-ca real.pem")
+    try box.invite()
+    #expect(try box.sh(recovery + " --seed-file phrase < pin").ended(0, "no record of what"))
   }
 }

@@ -5,13 +5,13 @@ import Testing
 
 /// A way to hide a wallet's part in its backend, and to bring it back.
 enum Hiding: CaseIterable {
-  case storageHierarchyOff, anotherTPM, anotherDatabase, anotherKeyring
+  case storageHierarchyOff, anotherTPM, anotherDatabase, anotherKeyring, keyringOfTheSameName
 
   var kind: BackendKind {
     switch self {
     case .storageHierarchyOff, .anotherTPM: .tpm
     case .anotherDatabase: .server
-    case .anotherKeyring: .keyring
+    case .anotherKeyring, .keyringOfTheSameName: .keyring
     }
   }
 
@@ -20,7 +20,7 @@ enum Hiding: CaseIterable {
     case .storageHierarchyOff: "storage hierarchy is switched off"
     case .anotherTPM: "another TPM"
     case .anotherDatabase: "does not know this wallet"
-    case .anotherKeyring: "is not open: 'login', in gnome-keyring"
+    case .anotherKeyring, .keyringOfTheSameName: "is not open: 'login', in gnome-keyring"
     }
   }
 
@@ -47,6 +47,10 @@ enum Hiding: CaseIterable {
         "env HOME=$PWD/empty XDG_RUNTIME_DIR=$PWD/empty gnome-keyring-daemon --foreground --components=secrets"
       )
       try box.waitForName("org.freedesktop.secrets", onBus: "session-bus")
+      return { try box.must("mv first session-bus") }
+    case .keyringOfTheSameName:
+      try box.must("mv session-bus first")
+      try box.startKeyring(home: "elsewhere")
       return { try box.must("mv first session-bus") }
     }
   }
@@ -96,6 +100,37 @@ enum Hiding: CaseIterable {
     )
     #expect(try box.sh("pinctl reset-via-seed --force", phrase, newPin).ended(0, "retired later"))
     #expect(try box.must("mv away disk; pinctl verify < new; ls disk").out == "")
+  }
+
+  @Test func onlyForceDestroysAWalletWhoseCounterIsOnAnUnmountedDisk() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.must(
+      "mkdir disk; mv \(box.state)/*.counter disk; ln -s ~/disk/*.counter \(box.state); mv disk away"
+    )
+    let destroy = "pinctl destroy --yes --seed-file phrase"
+    #expect(try box.sh(destroy).ended(69, "mount the disk"))
+    #expect(
+      try box.sh(destroy + " --force").ended(0, "Could not finish removing the backend's part"))
+    #expect(try box.status().status == 4)
+  }
+
+  @Test(arguments: ["destroy --yes", "reset-via-seed --new-pin-file pin"])
+  func aStateFolderThatIsOutOfSightIsToldOf(command: String) throws {
+    let box = try Sandbox(filledOn: .tpm)
+    try box.must("mv .local/state away")
+    #expect(
+      try box.sh("pinctl \(command) --seed-file phrase").ended(0, "none was removed from a backend")
+    )
+  }
+
+  @Test func destroyNamesAnEarlierEnrolmentThatStopsIt() throws {
+    let box = try Sandbox(filledOn: .tpm)
+    _ = try Hiding.anotherTPM.hide(in: box)
+    try box.must("pinctl reset-via-seed --backend file", phrase, rightPin)
+    let stopped = try box.sh("pinctl destroy --yes --pin-file pin")
+    #expect(stopped.ended(69, "An earlier enrolment, \(box.state)/"))
+    #expect(stopped.err.contains("add --force."))
+    try box.must("pinctl destroy --yes --force --pin-file pin")
   }
 
   @Test func aBlockThatCannotDestroyTheShareSaysSo() throws {

@@ -45,12 +45,12 @@ extension Sandbox {
   }
 
   @discardableResult
-  package func startKeyring() throws -> Child {
+  package func startKeyring(home: String = "keyring") throws -> Child {
     if !has("session-bus") { try startBus("session-bus") }
-    try must("mkdir -p -m 700 keyring; printf password > keyring/password")
+    try must("mkdir -p -m 700 \(home); printf password > \(home)/password")
     let child = try start(
-      "env HOME=$PWD/keyring XDG_RUNTIME_DIR=$PWD/keyring "
-        + "gnome-keyring-daemon --foreground --unlock --components=secrets < keyring/password")
+      "env HOME=$PWD/\(home) XDG_RUNTIME_DIR=$PWD/\(home) "
+        + "gnome-keyring-daemon --foreground --unlock --components=secrets < \(home)/password")
     try waitForName("org.freedesktop.secrets", onBus: "session-bus")
     return child
   }

@@ -28,10 +28,15 @@ package struct FileBackend: CountingBackend {
   package func retire(_ handle: SecretBytes) throws {
     let name = fileName(of: handle)
     // If it is a link, the share lies in the file that it leads to, whose disk may not be mounted.
-    if try Path.kind(of: folder.readOnly.path(of: name)) == .link,
-      try folder.readOnly.read(name).valueUnlessLost().map(StoredFormat.startsAsStoredFile) == true
-    {
-      try folder.removeTarget(ofLink: name)
+    if try Path.kind(of: folder.readOnly.path(of: name)) == .link {
+      let target = folder.readOnly.read(name)
+      if case .unreadable(let error) = target {
+        throw BackendError(
+          .outOfSight, error.message, hint: "It is a link: mount the disk that it leads to.")
+      }
+      if target.value.map(StoredFormat.startsAsStoredFile) == true {
+        try folder.removeTarget(ofLink: name)
+      }
     }
     try folder.remove(name)
   }

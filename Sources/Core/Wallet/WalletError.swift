@@ -51,6 +51,8 @@ package enum Damage: Sendable {
 package enum Warning {
   case unfinished(step: String, any Error)
   case notRetired(path: String, any Error)
+  /// The state folder has no enrolment of this wallet, so nothing was removed from any backend.
+  case enrolmentOutOfSight
   /// If it was a link, the file that takes its place is none.
   case movedAside(path: String, wasLink: Bool)
   /// A file that was not erased, since it is another wallet's or not pinctl's.
@@ -68,6 +70,8 @@ package enum Warning {
   case stillUnderOldKey(path: String)
   case samePinAfterRotation
   case certificateChanged(path: String)
+  /// Stored settings name this file, and nothing says what it held.
+  case certificateUnchecked(path: String)
   /// The wallet is blocked, and its backend would not let go of the share.
   case shareNotDestroyed
   /// No copy of the seed slot is known to be the one that the phrase opens.

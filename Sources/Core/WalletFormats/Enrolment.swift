@@ -7,7 +7,7 @@ import Sodium
 package struct Enrolment {
   /// Where an enrolment is in its life. docs/architecture.md has the picture.
   private enum Phase: UInt8 {
-    /// Written before the  It is in use only if `keys` names it.
+    /// Written before the commit. It is in use only if `keys` names it.
     case pending
     case live
     /// The limit was reached, and the backend has given up the share.

@@ -6,8 +6,8 @@ struct Home: Equatable {
   let provider: String
   /// Its path on the bus, which is made from its name.
   let path: String
-  /// When it was made, which tells two of one name apart. Zero if its provider has no lasting date.
-  let created: Int
+  /// What tells two of one name apart: when it was made, or else the number of its `KeyringMark`.
+  let identity: Int
 
   /// For people.
   var name: String { String(path.split(separator: "/").last ?? "") }
@@ -27,7 +27,7 @@ struct KeyringHandle {
       writer.fixed(Random.bytes(idSize))
       writer.text(home.provider)
       writer.text(home.path)
-      writer.number(home.created, size: 8)
+      writer.number(home.identity, size: 8)
     }.bytes
   }
 
@@ -38,7 +38,8 @@ struct KeyringHandle {
       return (
         name,
         Home(
-          provider: try reader.text(), path: try reader.text(), created: try reader.number(size: 8))
+          provider: try reader.text(), path: try reader.text(), identity: try reader.number(size: 8)
+        )
       )
     }
   }

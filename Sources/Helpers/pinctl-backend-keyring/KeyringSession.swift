@@ -45,7 +45,8 @@ struct KeyringSession {
         .unavailable, "There is no default keyring.",
         hint: "Create one, for example by logging in to your desktop.")
     }
-    return try openedHome(of: collection)
+    let identity = try identity(of: collection) ?? KeyringMark(collection: collection).make()
+    return Home(provider: provider.name, path: path(of: collection), identity: identity)
   }
 
   func label(ofHomeOf handle: KeyringHandle) throws -> String {
@@ -94,7 +95,7 @@ struct KeyringSession {
   private func item(_ handle: KeyringHandle) throws -> Item? {
     if let item = try search(handle.name) { return try ready(item) }
     guard handle.home != nil else {
-      if let collection = try defaultCollection() { _ = try openedHome(of: collection) }
+      if let collection = try defaultCollection() { try open(collection) }
       if let item = try search(handle.name) { return try ready(item) }
       throw outOfSight("The wallet's item is in none of the keyrings that are open.")
     }
@@ -111,7 +112,7 @@ struct KeyringSession {
       guard provider.name == handle.home?.provider, path(of: collection) == handle.home?.path else {
         continue
       }
-      if try openedHome(of: collection) == handle.home { return collection }
+      if try identity(of: collection) == handle.home?.identity { return collection }
     }
     let (name, provider) = (handle.home?.name ?? "", handle.home?.provider ?? "")
     throw outOfSight(
@@ -130,12 +131,15 @@ struct KeyringSession {
     }
   }
 
-  private func openedHome(of collection: Collection) throws -> Home {
+  private func open(_ collection: Collection) throws {
     if secret_collection_get_locked(collection) != 0 { try unlock(collection) }
-    let path = path(of: collection)
-    return Home(
-      provider: provider.name, path: path,
-      created: try provider.lastingDate(ofKeyringAt: path, on: bus))
+  }
+
+  /// Nil if it needs a mark, and has none.
+  private func identity(of collection: Collection) throws -> Int? {
+    try open(collection)
+    return try provider.lastingDate(ofKeyringAt: path(of: collection), on: bus)
+      ?? KeyringMark(collection: collection).number()
   }
 
   private func path(of collection: Collection) -> String {
@@ -162,10 +166,7 @@ struct KeyringSession {
   }
 
   private func attributes(_ name: String) -> OpaquePointer? {
-    let table = g_hash_table_new(g_str_hash, g_str_equal)
-    g_hash_table_insert(table, g_strdup("application"), g_strdup("pinctl"))
-    g_hash_table_insert(table, g_strdup("enrolment"), g_strdup(name))
-    return table
+    table(["application": "pinctl", "enrolment": name])
   }
 
   /// Calls `Unlock` on an item or a keyring. A prompt gets time only if someone can answer it.

@@ -38,10 +38,10 @@ enum Provider {
     }
   }
 
-  /// When an unlocked keyring was made. Zero for the providers whose names cannot clash, and
-  /// gnome-keyring's date changes from one start to the next.
-  func lastingDate(ofKeyringAt path: String, on bus: SessionBus) throws -> Int {
-    guard self == .other else { return 0 }
+  /// When an unlocked keyring was made. Nil where that date is not known to last: gnome-keyring's
+  /// changes from one start to the next.
+  func lastingDate(ofKeyringAt path: String, on bus: SessionBus) throws -> Int? {
+    guard self == .other else { return nil }
     // libsecret's own copy may be from when it was locked.
     let value = try bus.call(
       SessionBus.secretService, path: path, interface: "org.freedesktop.DBus.Properties",

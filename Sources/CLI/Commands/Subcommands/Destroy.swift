@@ -22,6 +22,8 @@ private func runDestroy(_ context: Context) throws -> Report {
   let force = invocation.has(.force)
   try invocation.allowOnlyOne(of: .pinFile, .seedFile)
   try context.input.readCredentials()
+  // A backend that cannot check the PIN leaves only the phrase.
+  var isOwnerKnown = invocation.has(.seedFile)
   do {
     guard try wallet.exists() else {
       try wallet.removeRemains(force: force)
@@ -40,13 +42,15 @@ private func runDestroy(_ context: Context) throws -> Report {
     if invocation.has(.seedFile) {
       try wallet.destroy(try wallet.recover(with: try context.input.phrase()), force: force)
     } else {
-      try wallet.destroy(
-        try context.unlocker.check(try context.input.pinLine(.pinFile)), force: force)
+      let unlocked = try context.unlocker.check(try context.input.pinLine(.pinFile))
+      isOwnerKnown = true
+      try wallet.destroy(unlocked, force: force)
     }
   } catch let error as BackendError where [.unavailable, .outOfSight].contains(error.kind) {
     throw Report(
       .unavailable, error.message,
-      hint: "\(error.hint) If it is gone for good, add --force and --seed-file.",
+      hint:
+        "\(error.hint) If it is gone for good, add --force\(isOwnerKnown ? "" : " and --seed-file").",
       condition: .unknown)
   }
   return Report(done: "Wallet destroyed.", condition: .notSetUp)

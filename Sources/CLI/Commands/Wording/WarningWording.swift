@@ -17,6 +17,11 @@ extension Wording {
     case .certificateChanged(let path):
       "The content of \(path), by which this wallet knows its server, has changed. If you did not renew it, "
         + "someone may have posed as the server: put the right certificate back, and run \(command("rotate")) with a new PIN."
+    case .certificateUnchecked(let path):
+      "pinctl has no record of what \(path) held before, and now knows the server by it as it is."
+    case .enrolmentOutOfSight:
+      "The state folder has no enrolment of this wallet, so none was removed from a backend. If one is on "
+        + "another device or an unmounted disk, the old PIN still opens an old copy of the wallet there."
     case .shareNotDestroyed:
       "Without its owner password the TPM cannot be made to drop this PIN. It still holds it to the limit."
     case .notUpgraded(let error):
@@ -47,7 +52,7 @@ extension Wording {
     case .foreignFilesLeft(let folder, let names):
       "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
     case .notRetired(let path, let error):
-      "The old enrolment is still there, and will be retired later. Until then, an old copy of the wallet may "
+      "The old enrolment may still be there, and will be retired later. Until then, an old copy of the wallet may "
         + "open with its old PIN. \(describe(error).message) "
         + "If that backend is gone for good, delete \(path)."
     }

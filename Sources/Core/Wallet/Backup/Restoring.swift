@@ -57,6 +57,7 @@ extension Wallet {
       ? backup.file.secrets : backup.secrets.stored(lineage: Lineage())
     try withNewWallet { locked in
       try locked.carryOut(commit, with: secrets, history, beforeRename: beforeCommit)
+      warnOfUncheckedCertificate(in: settings, from: backup.settings)
       locked.noteBackup(backup.file)
       locked.notePhraseChecked(for: backup.file.seedSlot)
     }

@@ -19,6 +19,15 @@ extension LockedWallet {
   }
 }
 
+extension Wallet {
+  /// For a recovery that carries the file's path over from `stored`, without a tag of its content.
+  func warnOfUncheckedCertificate(in settings: Settings, from stored: Settings?) {
+    let path = settings.backend.certificatePath
+    guard !path.isEmpty, path == stored?.backend.certificatePath else { return }
+    warn(.certificateUnchecked(path: path))
+  }
+}
+
 extension BackendSettings {
   /// Empty if no file is named, or none is there.
   func certificateTag(walletKey: Key) throws -> [UInt8] {

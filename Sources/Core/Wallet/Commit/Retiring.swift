@@ -32,7 +32,8 @@ extension LockedWallet {
     }
     let released = due.filter { other in
       warnIfNotRetired(other) {
-        if !current.sharesBackend(with: other) { try retireSiblings(ofLast: other) }
+        // One server can have two addresses, and the enrolment in use may be among the siblings.
+        if !spendsInvite(current) { try retireSiblings(ofLast: other) }
         try backend(for: other.settings.value).retire(other.handle)
       }
     }
@@ -52,6 +53,12 @@ extension LockedWallet {
         try duplicate.removeStateFolder()
       }
     }
+  }
+
+  /// `keys` shows that there was an enrolment, and only its file says where the backend has it.
+  func warnIfEnrolmentIsOutOfSight(_ survey: RecoverySurvey) {
+    guard survey.keys.value != nil, survey.enrolments.isEmpty else { return }
+    wallet.warn(.enrolmentOutOfSight)
   }
 
   func retireEach(where isDue: (Enrolment) -> Bool) throws {

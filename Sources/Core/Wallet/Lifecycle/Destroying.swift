@@ -1,4 +1,5 @@
 import Backend
+import Coding
 import Platform
 import WalletFormats
 
@@ -12,10 +13,11 @@ extension Wallet {
 
   package func destroy(_ recovery: Recovery, force: Bool = false) throws {
     try withLockCreatingFolder { locked in
-      _ = try locked.survey(after: recovery)
+      let survey = try locked.survey(after: recovery)
       // After a rotation that was cut short, the old `secrets` would pass for another wallet's.
       if files.hasStagedFiles { try locked.installStaged(for: recovery.seedSlot) }
       try locked.destroy(recovery.seedSlot, force: force)
+      locked.warnIfEnrolmentIsOutOfSight(survey)
     }
   }
 
@@ -67,7 +69,10 @@ extension LockedWallet {
         if enrolment.isCommitted { try retireSiblings(ofLast: enrolment) }
         try backend(for: enrolment.settings.value).retire(enrolment.handle)
       } catch let error as BackendError {
-        try skipOrThrow(error)
+        let path = state.readOnly.path(of: enrolment.fileName)
+        let subject =
+          enrolment.isCommitted ? "" : "An earlier enrolment, \(path), cannot be removed. "
+        try skipOrThrow(BackendError(error.kind, subject + error.message, hint: error.hint))
       }
     }
   }
@@ -89,7 +94,14 @@ extension LockedWallet {
   }
 
   private func removeStateFiles() throws {
-    for name in try files.ownStateNames() { try state.eraseWithLink(name) }
+    for name in try files.ownStateNames() {
+      // Only `force` gets here past a counter that is out of sight, and it has warned of that.
+      if name.hasSuffix(FileBackend.suffix), case .unreadable = state.readOnly.read(name) {
+        try state.remove(name)
+      } else {
+        try state.eraseWithLink(name)
+      }
+    }
   }
 
   /// Removes the lock, and then the folder if nothing else is in it.

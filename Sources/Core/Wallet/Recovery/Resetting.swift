@@ -59,6 +59,11 @@ extension Wallet {
       {
         warn(.earlierKeysRevived)
       }
+      locked.warnIfEnrolmentIsOutOfSight(survey)
+      if commit.knownCertificateTag == nil {
+        warnOfUncheckedCertificate(
+          in: settings, from: survey.settings(authenticUnder: recovery.walletKey))
+      }
       locked.notePhraseChecked(for: recovery.seedSlot)
       let failuresBefore = locked.recordReset(after: failures)
       do {
