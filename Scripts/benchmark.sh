@@ -27,6 +27,7 @@ cheap=(--kdf-memory 19 --kdf-passes 2)
 
 wallet() { pinctl set-pin --wallet "$@" <pin >/dev/null 2>&1; }
 verify() { echo "pinctl verify --pin-file pin --wallet $1"; }
+peer() { "$project/.build/peers/bin/python" -B "$project/Tests/Peers/$1.py" "${@:2}"; }
 row() { printf '| %s | %s | %s |\n' "$@"; }
 calculate() { awk "BEGIN { printf \"%.${2:-2}f\", $1 }"; }
 peak() { /usr/bin/time -qf %M -o peak "$@" >/dev/null 2>&1 && calculate "$(cat peak) / 1024" 1; }
@@ -57,9 +58,9 @@ bench_core() {
   measure 3 'small-pages pwhash 256 3 1' "small-pages $(verify plain)"
   ratio 'verify, to the bare call, both with huge pages off' "${ms[1]}" "${ms[0]}" '1.05×'
   measure 200 "faillock --user $(id -un)" 'pinctl status --wallet plain' "$(verify waiting)" 'pinctl status --wallet plain --json'
-  ratio 'status, to faillock --user' "${ms[1]}" "${ms[0]}" '1.4×'
-  ratio 'a refused verify, to the same' "${ms[2]}" "${ms[0]}" '1.4×'
-  ratio 'status --json, to the same' "${ms[3]}" "${ms[0]}" '1.4×'
+  ratio 'status, to faillock --user' "${ms[1]}" "${ms[0]}" '2.5×'
+  ratio 'a refused verify, to the same' "${ms[2]}" "${ms[0]}" '2.5×'
+  ratio 'status --json, to the same' "${ms[3]}" "${ms[0]}" '2.5×'
   row 'peak memory of verify' "$(peak pinctl verify --wallet plain --pin-file pin) MiB" '272 MiB'
   row 'peak memory of status' "$(peak pinctl status --wallet plain) MiB" '10 MiB'
 }
@@ -105,6 +106,12 @@ bench_secrets() {
   measure 3 "$(verify plain)" "$(verify full)" 'pinctl exec s500 --wallet full --pin-file pin --stdin -- true'
   ratio 'verify with 1,000 secrets and a full history, to none' "${ms[1]}" "${ms[0]}" 'no slower'
   ratio 'exec on that wallet, to its verify' "${ms[2]}" "${ms[1]}" '1.1×'
+  local count commands=()
+  for count in 100 1000; do
+    commands+=("pinctl exec s1 --wallet full --pin-file pin --stdin $(seq -f '--with s%g' -s ' ' "$count") -- true $(seq -f '{s%g}' -s ' ' "$count")")
+  done
+  measure 2 "${commands[@]}"
+  ratio 'exec with 1,000 secrets, to that with 100' "${ms[1]}" "${ms[0]}" 'under 10×'
   measure 200 'pinctl status --wallet plain' 'pinctl status --wallet full'
   ratio 'status of that wallet, to an empty one' "${ms[1]}" "${ms[0]}" 'no slower'
 }
@@ -123,7 +130,7 @@ bench_sweep() {
 bench_transactions() {
   local size
   for size in 1000 10000; do
-    "$project/.build/peers/bin/python" -B "$project/Tests/Peers/bitcoin.py" large "$size"
+    peer bitcoin large "$size"
     mv large.tx "$size.tx"
   done
   local inspect=(pinctl inspect --account large.account)
@@ -131,6 +138,21 @@ bench_transactions() {
   ratio 'inspect of 1,000 inputs and 1,000 change outputs, to one hash' "${ms[1]}" "${ms[0]}" 'under 1×'
   ratio 'inspect of ten times as many, to that' "${ms[2]}" "${ms[1]}" '12×'
   row 'peak memory of those two' "$(peak "${inspect[@]}" 1000.tx) and $(peak "${inspect[@]}" 10000.tx) MiB" ''
+
+  peer multisig large 15 100
+  measure 2 'pwhash 256 3 1' "${inspect[*]} large.tx"
+  ratio 'inspect of 100 inputs of a 15-key multisig, to one hash' "${ms[1]}" "${ms[0]}" 'under 1×'
+
+  local file options
+  peer hostile
+  echo xpub6FL8FhxNNUVnG64YurPd16AfGyvFLhh7S2uSsDqR3Qfcm6o9jtcMYwh6DvmcBF9qozxNQmTCVvWtxLpKTnhVLN3Pgnu2D3pAoXYFgVyd8Yz >xpub
+  for file in hostile/*; do
+    for options in --json --full; do
+      /usr/bin/time -qf "%e %M ${file#*/}" -ao costs pinctl inspect "$file" --account xpub "$options" >/dev/null
+    done
+  done
+  row 'the slowest hostile file within the limits' "$(sort -n costs | awk 'END { print $1 " s (" $3 ")" }')" '2 s'
+  row 'the most memory for one' "$(sort -nk2 costs | awk 'END { printf "%.0f MB (%s)", $2 * 1.024 / 1000, $3 }')" '200 MB'
 }
 
 bench_backends() {

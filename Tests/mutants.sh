@@ -80,3 +80,11 @@ mutant "the pad shows the digits" drawsTheSameWhicheverDigitsAreTyped \
   's/\? "●"/? String(digits[\x240])/' CLI/Terminal/PinPad.swift
 mutant "a failed write goes unnoticed" whatTheTerminalDidNotShowIsNeverApproved \
   '/if let writeFailure/d' CLI/Terminal/Terminal.swift
+
+# The PIN approves what was shown.
+mutant "any kind is expected" expectRefusesAnotherKindBeforeAPinIsRead \
+  's/use.expected.contains\(kind\) \? nil/!use.expected.isEmpty ? nil/' Core/Transaction/Preview.swift
+mutant "hexadecimal is mere text" aTransactionThatIsNotDecodedIsNoHarmlessText \
+  's/ \?\? hexadecimal\(in: bytes\)//' Core/Transaction/Text/Stowaway.swift
+mutant "any derived address will do" randomMultisigsGiveTheSameAddressesAndOnlyTrueChange \
+  's/derived\[address\] == script/derived[address] != nil/' Core/Transaction/Account/ChangeChecker.swift

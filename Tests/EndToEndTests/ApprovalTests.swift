@@ -2,83 +2,10 @@ import Foundation
 import TestSupport
 import Testing
 
-/// Scripts/peers.sh installs it.
-private let python = projectRoot + "/.build/peers/bin/python"
-private let hasPeers = FileManager.default.fileExists(atPath: python)
-private let recipient = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
-private let payment =
+let recipient = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
+let payment =
   #"{"type":2,"chainId":1,"nonce":7,"to":"\#(recipient)","value":250000000000000000,"gas":21000,"maxFeePerGas":30000000000,"maxPriorityFeePerGas":1}"#
 private let pad = "Type or click"
-
-@Suite struct Peers {
-  @Test(.enabled(if: hasPeers), arguments: ["bitcoin", "ethereum"])
-  func randomTransactionsDecodeToTheSameFields(chain: String) throws {
-    let box = try Sandbox()
-    let run = try box.must(
-      """
-      \(python) -B \(projectRoot)/Tests/Peers/\(chain).py random 1 60
-      for n in {0..59}; do
-        options=(); test ! -e $n.account || options=(--account $n.account --network $(jq -r .network $n.expected))
-        pinctl inspect $n.tx "${options[@]}" --json | jq -cS .transaction >> got
-      done
-      jq -cS . {0..59}.expected | diff - got; wc -l < got
-      """)
-    #expect(run.out == "60\n")
-  }
-
-  @Test(.enabled(if: hasPeers)) func ethAccountSignsWhatWasShownEvenIfTheFileChanges() throws {
-    let box = try Sandbox(wallet: "")
-    try box.write("tx.json", payment)
-    let run = try box.must(
-      """
-      printf '%064x' 7 | pinctl secret set key --pin-file pin; mkfifo later
-      pinctl exec key --confirm tx.json --strict --pin-file later -- \(python) -B \(projectRoot)/Tests/Peers/ethereum.py sign {} {tx} &
-      exec 3>later; sed -i s/25/99/ tx.json; cat pin >&3; wait $!
-      """)
-    #expect(
-      run.out == "\(recipient) 250000000000000000\n" && run.err.contains("Value:    0.25 ETH"))
-  }
-
-  @Test func electrumPaysThroughExecAndFalseChangeIsCalledOut() throws {
-    let box = try Sandbox(wallet: "")
-    let electrum = "electrum --offline --regtest"
-    let stranger = "bcrt1qqurswpc8qurswpc8qurswpc8qurswpc8dxm0gk"
-    // A made-up parent pays 1 BTC to the wallet's first address.
-    try box.must(
-      """
-      pinctl secret set electrum --pin-file pin <<< hunter2
-      \(electrum) create -w wallet >/dev/null
-      ask() { \(electrum) "$@" -w wallet; }
-      ask getmpk > account
-      address=$(ask listaddresses | jq -r '.[0]')
-      script=$(/usr/bin/python3 -c "from electrum import bitcoin, constants; print(bitcoin.address_to_script('$address', net=constants.BitcoinRegtest))")
-      ask addtransaction 0200000001$(printf '%064x' 1)000000000151ffffffff0100e1f5050000000016${script}00000000 >/dev/null
-      ask payto \(stranger) 0.25 --fee 0.0001 --unsigned > tx.psbt
-      """)
-    let options = "--account account --network regtest --strict"
-    let shown = try box.must(
-      "pinctl inspect tx.psbt \(options) --json | jq -r '.transaction | .fee, .fee_basis, (.outputs | sort_by(.change)[] | .change, .amount)'"
-    )
-    #expect(shown.out == "10000\nproven\nno\n25000000\nverified\n74990000\n")
-
-    let signed = try box.must(
-      """
-      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet -W '' --new_password - >/dev/null
-      base64 -d tx.psbt > tx.binary
-      pinctl exec electrum --confirm tx.binary \(options) --pin-file pin --stdin -- \(electrum) signtransaction -w wallet -W - {tx:text} > signed
-      \(electrum) deserialize $(cat signed) | jq -r '(.inputs[0].witness | length > 100), (.outputs[] | select(.value_sats == 25000000).address)'
-      """)
-    #expect(signed.out == "true\n\(stranger)\n" && signed.err.contains("bcrt 1q"), "\(signed)")
-
-    let script = try box.must(
-      "pinctl inspect tx.psbt --json | jq -j '.transaction.outputs[] | select(.change != \"no\").script'"
-    ).out
-    let forged = try box.sh(
-      "od -An -v -tx1 tx.binary | tr -d ' \\n' | sed s/\(script)/0014$(printf %040d 5)/ | pinctl inspect - \(options)"
-    )
-    #expect(forged.ended(65, "false-change") && forged.out.contains("IS NOT"), "\(forged)")
-  }
-}
 
 @Suite struct Approving {
   @Test func inspectAndConfirmShowTheSameAndOnlyStrictRefuses() throws {
@@ -164,7 +91,8 @@ private let pad = "Type or click"
     try screen.type("\r")
     try screen.wait(for: pad)
     let visible = try box.must("tmux -S tmux capture-pane -p").out
-    #expect(visible.contains("Pay 0.25 ETH to\n  \(recipient)\n"), "\(visible)")
+    #expect(
+      visible.contains("Pay 0.25 ETH to\n  \(recipient)\n  Max fee: 0.00063 ETH"), "\(visible)")
   }
 
   @Test func wideCharactersNeverStartARowWithoutItsBar() throws {
@@ -178,5 +106,64 @@ private let pad = "Type or click"
     #expect(
       rows.count >= 3 && rows.allSatisfy { $0.hasPrefix("| ") || $0.hasPrefix("+ ") },
       "\(screen.text)")
+  }
+
+  @Test(arguments: ["confirm tx", "exec a --confirm tx --stdin"])
+  func expectRefusesAnotherKindBeforeAPinIsRead(command: String) throws {
+    let box = try Sandbox(filledOn: .file)
+    let line = { (kinds: String) in
+      "pinctl \(command) \(kinds) --pin-file - \(command.hasPrefix("exec") ? "-- cat {tx}" : "")"
+    }
+    try box.write("tx", "Error: Insufficient funds")
+    let refused = try box.sh(line("--expect psbt --expect ethereum") + " || cat", wrongPin)
+    #expect(refused.out == wrongPin + "\n")
+    #expect(refused.err.contains("The file is text, and --expect takes only psbt or ethereum"))
+    try box.must(line("--expect psbt --expect text"), rightPin)
+  }
+
+  @Test func aCommandThatGetsNoTransactionIsUnbound() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.write("tx", "Deploy")
+    let exec = "pinctl exec a --confirm tx --stdin --strict"
+    #expect(try box.sh("\(exec) --pin-file pin -- true").ended(0, "Note: The command has neither"))
+    #expect(try box.must("pinctl history --pin-file pin").out.contains("unbound"))
+    #expect(
+      try box.sh("\(exec) --expect text --pin-file pin -- true").ended(125, "refuses: unbound"))
+    let terminal = try PseudoTerminal("\(exec) -- true", in: box)
+    try terminal.expect("despite 1 warning: ", then: "yes\r")
+    try terminal.expect("The command is NOT given this.")
+    try terminal.expect(pad, then: rightPin + "\r")
+    #expect(try terminal.finish() == 0)
+  }
+
+  @Test func aSecondApproverKeepsTheFirstOnesSignature() throws {
+    let box = try Sandbox(wallet: "")
+    try box.enrol("--wallet second")
+    let run = try box.must(
+      """
+      echo Deploy > tx
+      for wallet in default default second; do
+        pinctl public-key --wallet $wallet > $wallet.pub
+        pinctl confirm tx --wallet $wallet --pin-file pin --json | jq -r .earlier_signature_file | tee kept
+      done
+      minisign -qV -p second.pub -m tx; minisign -qV -p default.pub -m tx -x $(cat kept)
+      """)
+    #expect(run.out.wholeMatch(of: /null\nnull\ntx\.[0-9A-F]{16}\.minisig\n/) != nil, "\(run)")
+  }
+
+  @Test func aRepeatedEnvSaysWhichOneCounts() throws {
+    let run = try Sandbox(filledOn: .file).sh(
+      "pinctl exec a --pin-file pin --env A --env B -- printenv B")
+    #expect(run.ended(0, "Only B gets the secret"))
+  }
+
+  @Test func aHeapOfAccentsIsRefusedOrShownAsText() throws {
+    let box = try Sandbox(wallet: "")
+    let heap = "a" + String(repeating: "\u{301}\u{316}", count: 15_000)
+    try box.write("heap", heap)
+    try box.write("tx", #"{"\#(heap)":1,"\#(heap)b":2}"#)
+    #expect(try box.sh("pinctl reset-via-seed --seed-file heap < pin").ended(65, "200 accents"))
+    #expect(try box.sh("pinctl addresses --account heap").ended(65, "neither a public key"))
+    #expect(try box.must("pinctl inspect tx").out.contains("| {"))
   }
 }

@@ -6,8 +6,8 @@ private let tpub =
   "tpubDDTdc5jr92Ukn6u2tNodPXWqdEHBxDjpwzsbdpNdJXXMDKU9EDhGuh1v4kQNvuhLgoVPHFfdTrWfeGMPgtaiuAFNfHytEjSvMHMCvft9Ap8"
 
 /// Whatever the bytes, no row may overflow its window or hold a control code.
-private func show(_ bytes: [UInt8], account: Account? = nil) {
-  let preview = Preview(TransactionFile(bytes, account: account))
+private func show(_ bytes: [UInt8], accounts: AccountFile? = nil) {
+  guard let preview = try? Preview(TransactionFile(bytes, accounts: accounts)) else { return }
   for row in preview.rows(width: 30) {
     precondition(row.unicodeScalars.map(\.widestCellCount).reduce(0, +) <= 30)
     precondition(!row.utf8.contains { $0 < 0x20 })
@@ -20,7 +20,7 @@ private func hex(_ text: String) -> [UInt8] { [UInt8](hex: text.utf8) ?? [] }
 extension Target {
   /// The seeds are one payment with change, in version 0 and in version 2.
   static var psbt: Target {
-    let known = try! Account(file: Array(tpub.utf8))
+    let known = try! AccountFile(Array("\(tpub)\nwsh(multi(1,\(tpub)))".utf8))
     let (txid, key) = (String(repeating: "09", count: 32), String(repeating: "02", count: 33))
     let coin = "01011f00e1f505000000001600147937d602f903a965d8b6d7eb1ece3395f04d9ed7"
     let (amount, change) = ("00e1f40500000000", "1600149ab2f97db3293413959622a8b44b54b83b67814e")
@@ -33,9 +33,9 @@ extension Target {
     ].map { hex("70736274ff" + $0) }
     for seed in seeds {
       precondition(
-        Preview(TransactionFile(seed)).summary[0].hasPrefix("Pay"), "a seed is malformed")
+        try! Preview(TransactionFile(seed)).summary[0].hasPrefix("Pay"), "a seed is malformed")
     }
-    return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) { show($0, account: known) }
+    return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) { show($0, accounts: known) }
   }
 
   /// It covers RLP, JSON and text.
@@ -55,12 +55,18 @@ extension Target {
   }
 
   static var account: Target {
-    Target(
-      seeds: [tpub, "sh(wpkh([01020304/49h]\(tpub)/0/<0;1>/*))#x\ntr(\(tpub)/*)"].map {
-        Array($0.utf8)
+    let multisig = "wsh(sortedmulti(1,[01020304/48h]\(tpub)/**,\(tpub)/{2,3}/*))"
+    let texts = [
+      tpub, "sh(wpkh([01020304/49h]\(tpub)/0/<0;1>/*))#x\nTaproot: tr(\(tpub)/*)#qqqqqqqq",
+      "BSMS 1.0\n\(multisig)\n/0/*,/1/*\ntb1q", "Policy: 1 of 1\nFormat: P2WSH\n01020304: \(tpub)",
+      #"{"descriptors":[{"desc":"\#(multisig)"}]}"#, #"{"bip84":{"xpub":"\#(tpub)","first":"x"}}"#,
+      #"{"addressType":"P2SH","quorum":{"requiredSigners":1},"extendedPublicKeys":[{"xpub":"\#(tpub)"}]}"#,
+      #"{"wallet_type":"1of1","x1/":{"xpub":"\#(tpub)"}}"#,
+    ]
+    return Target(seeds: texts.map { Array($0.utf8) }) { bytes in
+      for account in (try? AccountFile(bytes))?.accounts ?? [] {
+        _ = account.addresses(forChange: true, at: 0..<1, on: .testnet)
       }
-    ) {
-      _ = try? Account(file: $0)
     }
   }
 }

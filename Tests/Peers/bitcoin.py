@@ -91,6 +91,8 @@ def write_random(dice, name):
             scope.non_witness_utxo = parents[index]
         else:
             scope.witness_utxo = coins[index]
+        if wallet.descriptor == "sh(wpkh({}))":
+            scope.redeem_script = script.p2wpkh(wallet.chains[0].child(index).key)
     for index, role in enumerate(roles):
         if role != "no":
             wallet.claim(psbt.outputs[index], 1, index)
@@ -101,6 +103,7 @@ def write_random(dice, name):
     Path(f"{name}.account").write_text(wallet.account_file(network))
     is_proven = has_parents or wallet.descriptor == "tr({})"
     expected = {
+        "signatures": {"have": 0, "need": 1},
         "kind": "psbt",
         "network": {"main": "mainnet", "test": "testnet"}.get(network, network),
         "locktime": locktime,
@@ -112,8 +115,9 @@ def write_random(dice, name):
                 "script": output.script_pubkey.data.hex(),
                 "amount": str(output.value),
                 "change": role,
+                "path": f"1/{index}" if role == "verified" else None,
             }
-            for output, role in zip(outputs, roles)
+            for index, (output, role) in enumerate(zip(outputs, roles))
         ],
     }
     Path(f"{name}.expected").write_text(json.dumps(expected))

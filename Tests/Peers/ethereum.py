@@ -2,6 +2,7 @@
 
 Usage: ethereum.py random SEED COUNT    writes N.tx, and in N.expected what pinctl must say of it
        ethereum.py sign KEY_FILE JSON_FILE    prints the recipient and value of what it signed
+       ethereum.py web3 KEY_FILE JSON_FILE    prints the value that web3.py signs
 """
 
 import json
@@ -16,6 +17,7 @@ from eth_account._utils.legacy_transactions import (
 )
 from eth_account.typed_transactions import TypedTransaction
 from eth_utils import keccak, to_checksum_address
+from hexbytes import HexBytes
 
 
 def random_fields(dice):
@@ -71,6 +73,7 @@ def write_random(dice, name):
     Path(f"{name}.tx").write_bytes(json.dumps(fields).encode() if is_json else rlp_form)
 
     price = fields.get("gasPrice", fields.get("maxFeePerGas"))
+    tip = fields.get("maxPriorityFeePerGas")
     blob_gas = 2**17 * len(fields.get("blobVersionedHashes", []))
     blob_fee = blob_gas * fields.get("maxFeePerBlobGas", 0)
     expected = {
@@ -81,6 +84,8 @@ def write_random(dice, name):
         "to": fields["to"],
         "value": str(fields["value"]),
         "max_fee": str(fields["gas"] * price + blob_fee),
+        "gas_price": str(price),
+        "tip": None if tip is None else str(tip),
         "data": fields["data"],
         "signing_hash": None if is_json else "0x" + signing_hash.hex(),
         "call": None,
@@ -88,7 +93,32 @@ def write_random(dice, name):
     Path(f"{name}.expected").write_text(json.dumps(expected))
 
 
-if sys.argv[1] == "sign":
+def sign_with_web3(key, fields):
+    """web3.py signs as it sends, so its provider only takes the bytes."""
+    from web3 import Web3
+    from web3.middleware import SignAndSendRawMiddlewareBuilder
+    from web3.providers import BaseProvider
+
+    sent = []
+
+    class Offline(BaseProvider):
+        def make_request(self, method, params):
+            if method == "eth_sendRawTransaction":
+                sent.append(params[0])
+            answers = {"eth_chainId": "0x1", "eth_getBlockByNumber": {}}
+            result = answers.get(method, "0x" + "00" * 32)
+            return {"jsonrpc": "2.0", "id": 1, "result": result}
+
+    web3, account = Web3(Offline()), Account.from_key(key)
+    web3.middleware_onion.inject(SignAndSendRawMiddlewareBuilder.build(account), layer=0)
+    web3.eth.send_transaction(fields | {"from": account.address})
+    return TypedTransaction.from_bytes(HexBytes(sent[0])).as_dict()
+
+
+if sys.argv[1] == "web3":
+    key, text = (Path(path).read_text() for path in sys.argv[2:4])
+    print(sign_with_web3(key, json.loads(text))["value"])
+elif sys.argv[1] == "sign":
     key, text = (Path(path).read_text() for path in sys.argv[2:4])
     result = Account.sign_transaction(json.loads(text), key).raw_transaction
     decoded = TypedTransaction.from_bytes(result).as_dict()

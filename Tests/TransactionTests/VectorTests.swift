@@ -6,7 +6,7 @@ import Testing
 
 @testable import Transaction
 
-private let folder = projectRoot + "/../shared/transactions/"
+private let folder = sharedFolder + "transactions/"
 
 private func load<Value>(_ name: String) throws -> Value {
   let data = try Data(contentsOf: URL(fileURLWithPath: folder + name + ".json"))
@@ -46,8 +46,8 @@ struct PublishedVectors {
     #expect(vectors.count == count)
     for vector in vectors {
       let text = try #require(vector["base64"] as? String)
-      let preview = Preview(Array(text.utf8))
-      let place = Comment(rawValue: "\(vector["case"] ?? text): \(preview.cautions)")
+      let preview = try Preview(text: text)
+      let place = Comment(rawValue: "\(vector["case"] ?? text): \(preview.warnings)")
       if preview.kind != "psbt" {
         #expect(!text.hasPrefix("cHNidP") && vector["expect"] as? String == "invalid", place)
       } else if preview.codes == "malformed" {
@@ -75,9 +75,10 @@ struct PublishedVectors {
         #expect(read.type == type && read.to?.text == fields["to"] as? String, place)
         #expect(read.nonce == number("nonce") && read.value == number("value"), place)
         #expect(
-          try read.data == bytes(fields["data"] ?? "") && read.gasLimit == number("gasLimit"), place
+          try read.data == bytes(fields["data"] ?? "") && read.fee.gasLimit == number("gasLimit"),
+          place
         )
-        #expect(read.maxFeePerGas == number(type < 2 ? "gasPrice" : "maxFeePerGas"), place)
+        #expect(read.fee.price == number(type < 2 ? "gasPrice" : "maxFeePerGas"), place)
         #expect(
           read.chainID ?? BigNumber(0) == (form == "Legacy" ? BigNumber(0) : number("chainId")),
           place)

@@ -13,7 +13,8 @@ package enum Pinctl {
       """,
     options: [.version], example: "pinctl set-pin && pinctl verify",
     subcommands: [
-      .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .inspect, .confirm,
+      .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .inspect, .addresses,
+      .confirm,
       .publicKey, .history, .backup, .restore, .rotate, .fingerprint, .destroy, .completions,
       .manual, .help,
     ])

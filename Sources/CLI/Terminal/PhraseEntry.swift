@@ -19,6 +19,7 @@ extension Terminal {
     var prompt = "Seed phrase (all of it, or the first word): "
     while count < 24 || hasInput {
       let line = try askHidden(prompt, limit: Phrase.textLimit - text.count)
+      guard !line.hasHeapOfMarks else { throw PhraseError.heapOfMarks }
       guard let words = TypedWords(line) else { throw PhraseError.notText }
       if line.isEmpty { break }
       if words.count == 1, !hasInput {

@@ -4,6 +4,7 @@ import FoundationEssentials
 package enum JSON: Equatable, Sendable {
   case text(String?)
   case number(Int?)
+  case fraction(Double?)
   case flag(Bool?)
   case list([JSON])
   case object([String: JSON])
@@ -22,6 +23,7 @@ extension JSON: Encodable {
     switch self {
     case .text(let text): try container.encode(text)
     case .number(let number): try container.encode(number)
+    case .fraction(let number): try container.encode(number)
     case .flag(let flag): try container.encode(flag)
     case .list(let values): try container.encode(values)
     case .object(let fields): try container.encode(fields)

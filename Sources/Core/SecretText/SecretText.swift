@@ -32,6 +32,21 @@ extension SecretBytes {
     }
   }
 
+  /// Whether hundreds of combining marks follow one another. Normalizing sorts them, which takes the
+  /// square of their number.
+  package var hasHeapOfMarks: Bool {
+    var (run, longest) = (0, 0)
+    forEachScalar { scalar, _ in
+      let joins =
+        !scalar.isASCII
+        && (scalar.properties.isGraphemeExtend || scalar.properties.isDefaultIgnorableCodePoint
+          || scalar.properties.canonicalCombiningClass != .notReordered)
+      run = joins ? run + 1 : 0
+      longest = Swift.max(longest, run)
+    }
+    return longest > 200
+  }
+
   package func append(scalar: Unicode.Scalar) { append(contentsOf: scalar.utf8) }
 
   package func removeLastScalar() { truncate(to: lastIndex { !UTF8.isContinuation($0) } ?? 0) }

@@ -26,7 +26,7 @@ package struct PhraseFile {
     case .failure(let error): failure = error
     }
     let languages = language.map { [$0] } ?? Language.allCases
-    guard failure != .notText,
+    guard failure != .notText, failure != .heapOfMarks,
       let pieces = Piece.all(in: text, limit: PhraseFile.pieceLimit, languages: languages)
     else { throw NearMiss.cause(in: text) ?? failure }
 

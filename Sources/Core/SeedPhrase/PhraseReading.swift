@@ -3,6 +3,7 @@ import Sodium
 /// Errors carry positions, never words.
 package enum PhraseError: Error, Equatable {
   case notText
+  case heapOfMarks
   case wordCount(Int)
   /// Positions count from 1. The language is the one that most of the other words are in.
   case unknownWords(positions: [Int], language: Language)
@@ -17,6 +18,8 @@ package enum PhraseError: Error, Equatable {
   package var message: String {
     switch self {
     case .notText: return "The seed phrase is not UTF-8 text. Save it as UTF-8, not as UTF-16."
+    case .heapOfMarks:
+      return "This has more than 200 accents on one letter, so it is no seed phrase."
     case .wordCount(0): return "The seed phrase is empty."
     case .wordCount(let count) where count == 20 || count == 33:
       return
@@ -54,6 +57,7 @@ extension Phrase {
   package static func readings(of typed: SecretBytes, language: Language? = nil) throws(PhraseError)
     -> [Phrase]
   {
+    guard !typed.hasHeapOfMarks else { throw .heapOfMarks }
     guard let words = TypedWords(typed) else { throw .notText }
     guard wordCounts.contains(words.count) else { throw .wordCount(words.count) }
     var readings: [Phrase] = []

@@ -13,6 +13,13 @@ package enum Digest {
     SecretBytes(count: size) { digest in lend(bytes) { crypto_hash_sha256(digest, $0, $1) } }
   }
 
+  /// For what is no secret, since guarded memory takes system calls.
+  package static func publicSHA256(_ bytes: some Collection<UInt8>) -> [UInt8] {
+    var digest = [UInt8](repeating: 0, count: size)
+    lend(bytes) { crypto_hash_sha256(&digest, $0, $1) }
+    return digest
+  }
+
   package static func hmacSHA512(_ message: [UInt8], key: [UInt8]) -> [UInt8] {
     precondition(sodiumIsReady && key.count == crypto_auth_hmacsha512_keybytes())
     var tag = [UInt8](repeating: 0, count: crypto_auth_hmacsha512_bytes())

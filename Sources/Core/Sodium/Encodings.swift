@@ -30,8 +30,9 @@ extension SecretBytes {
 extension [UInt8] {
   /// Nil unless the text is hexadecimal throughout.
   package init?(hex: some Collection<UInt8>) {
-    guard let bytes = SecretBytes(hex: hex) else { return nil }
-    self.init(bytes)
+    let text = hex.map { CChar(bitPattern: $0) }
+    self.init(repeating: 0, count: text.count / 2)
+    guard sodium_hex2bin(&self, count, text, text.count, nil, nil, nil) == 0 else { return nil }
   }
 
   /// Nil unless the text is base64 throughout, with or without its padding.
@@ -48,7 +49,11 @@ extension [UInt8] {
     self.init(bytes[..<size])
   }
 
-  package var hex: String { String(decoding: SecretBytes(self).hex, as: UTF8.self) }
+  package var hex: String {
+    var text = [UInt8](repeating: 0, count: 2 * count + 1)
+    sodium_bin2hex(&text, text.count, self, count)
+    return String(decoding: text.dropLast(), as: UTF8.self)
+  }
 
   package var base64: String { Data(self).base64EncodedString() }
 }

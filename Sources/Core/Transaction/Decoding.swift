@@ -6,6 +6,8 @@ import Sodium
 struct Decoded {
   /// The `kind` of the JSON output.
   let kind: String
+  /// The `--expect` that it meets. Nil if it is broken, or holds more than it seems to.
+  var meets: Expectation?
   let lines: [PreviewLine]
   /// What stays in sight beside the PIN pad.
   let summary: [String]
@@ -17,6 +19,10 @@ struct Decoded {
   var fields: [String: JSON] = [:]
   /// The file's own text, if that is shown below the lines.
   var quotedText: String?
+  /// The data of a call, for `--full`.
+  var callData: [UInt8] = []
+  /// The file as one argument of a command. Nil if it has no such form.
+  var argument: (() -> String)?
 }
 
 extension Decoded {
@@ -29,11 +35,11 @@ extension Decoded {
 
   /// For a file whose summary says what it does.
   init(
-    understood file: TransactionFile, kind: String, lines: [PreviewLine], summary: [String],
+    understood file: TransactionFile, as kind: Expectation, lines: [PreviewLine], summary: [String],
     cautions: [Caution], fields: [String: JSON]
   ) {
     self.init(
-      kind: kind, lines: lines, summary: summary,
+      kind: kind.rawValue, meets: kind, lines: lines, summary: summary,
       historyLine: summary.filter { !$0.hasSuffix(file.digest) }.joined(separator: " "),
       cautions: cautions, fields: fields)
   }
@@ -43,8 +49,8 @@ extension Decoded {
 package struct TransactionFile {
   /// Each returns nil for a file that is not of its kind, and the first that knows the file wins. A
   /// new kind is one more entry here.
-  private static let decoders: [@Sendable (TransactionFile) -> Decoded?] = [
-    decodePSBT, decodeEthereumRLP, decodeEthereumJSON, decodeText,
+  private static let decoders: [@Sendable (TransactionFile) throws -> Decoded?] = [
+    decodePSBT, decodeEthereumRLP, decodeJSON, decodeText,
   ]
 
   package let bytes: [UInt8]
@@ -53,26 +59,24 @@ package struct TransactionFile {
   let text: String?
   let armour: Armour?
   let network: Network
-  let account: Account?
+  let accounts: AccountFile?
 
-  /// `network` and `account` matter only to a PSBT, which names no network and cannot prove its change.
-  package init(_ bytes: [UInt8], network: Network = .mainnet, account: Account? = nil) {
+  /// `network` and `accounts` matter only to a PSBT, which names no network and cannot prove its change.
+  package init(_ bytes: [UInt8], network: Network = .mainnet, accounts: AccountFile? = nil) {
     self.bytes = bytes
     self.network = network
-    self.account = account
+    self.accounts = accounts
     digest = Hash.sha256(bytes).hex
     text = String(textIn: bytes)
     armour = text.map(Armour.init)
   }
 
-  /// The file as one argument of a command: its text, or base64 for a binary PSBT.
-  package var argumentText: String? { bytes.starts(with: PSBT.magic) ? bytes.base64 : text }
-
   var sizeText: String { counted(bytes.count, "byte") }
 
-  func decode() -> Decoded {
+  /// It throws nothing but `PastLimit`.
+  func decode() throws -> Decoded {
     for decoder in TransactionFile.decoders {
-      if let decoded = decoder(self) { return decoded }
+      if let decoded = try decoder(self) { return decoded }
     }
     let caution = Caution(
       .notShown,

@@ -3,7 +3,7 @@ import Sodium
 
 /// The hashes of Bitcoin and Ethereum, from libsodium and Botan.
 enum Hash {
-  static func sha256(_ bytes: some Collection<UInt8>) -> [UInt8] { Array(Digest.sha256(bytes)) }
+  static func sha256(_ bytes: some Collection<UInt8>) -> [UInt8] { Digest.publicSHA256(bytes) }
   static func doubleSHA256(_ bytes: some Collection<UInt8>) -> [UInt8] { sha256(sha256(bytes)) }
 
   static func hash160(_ bytes: some Collection<UInt8>) -> [UInt8] {

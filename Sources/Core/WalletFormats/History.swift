@@ -20,10 +20,10 @@ package struct History {
   package mutating func add(_ event: Event) {
     events.append(event)
     guard events.count > History.eventLimit else { return }
-    var counts: [Event.Kind: Int] = [:]
-    for event in events { counts[event.kind, default: 0] += 1 }
-    let highest = counts.values.max()
-    if let oldest = events.firstIndex(where: { counts[$0.kind] == highest }) {
+    var counts = [Int](repeating: 0, count: 256)
+    for event in events { counts[Int(event.kind.rawValue)] += 1 }
+    let highest = counts.max()
+    if let oldest = events.firstIndex(where: { counts[Int($0.kind.rawValue)] == highest }) {
       events.remove(at: oldest)
     }
   }

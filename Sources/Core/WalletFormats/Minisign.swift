@@ -13,8 +13,21 @@ package struct Minisign {
 
   /// What `minisign -p` reads.
   package static func publicKeyFile(_ publicKey: [UInt8]) -> String {
-    let id = Array(publicKey[2..<10].reversed()).hex.uppercased()
-    return "untrusted comment: minisign public key \(id)\n\(publicKey.base64)\n"
+    "untrusted comment: minisign public key \(idText(in: publicKey))\n\(publicKey.base64)\n"
+  }
+
+  /// Whose signature a file says that it is. Nil if it is none.
+  package static func keyID(inSignatureFile file: some Collection<UInt8>) -> String? {
+    guard file.starts(with: "untrusted comment:".utf8),
+      let line = file.split(whereSeparator: { $0 == 0x0a || $0 == 0x0d }).dropFirst().first,
+      let bytes = [UInt8](base64: line), bytes.count == 74
+    else { return nil }
+    return idText(in: bytes)
+  }
+
+  /// Keys and signatures both have the id after two bytes.
+  private static func idText(in bytes: [UInt8]) -> String {
+    Array(bytes[2..<10].reversed()).hex.uppercased()
   }
 
   /// The trusted comment must be one line.

@@ -26,6 +26,7 @@ show secret remove a --pin-file pin
 show confirm phrase --pin-file pin
 show confirm phrase --pin-file pin --output missing/signature
 show inspect phrase
+show addresses --account - <<<xpub6FL8FhxNNUVnG64YurPd16AfGyvFLhh7S2uSsDqR3Qfcm6o9jtcMYwh6DvmcBF9qozxNQmTCVvWtxLpKTnhVLN3Pgnu2D3pAoXYFgVyd8Yz
 show public-key
 show history --pin-file pin
 jq -c '.events[0] | map_values(type)' object

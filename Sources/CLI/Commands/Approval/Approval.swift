@@ -11,12 +11,16 @@ extension Option {
   fileprivate static let strict: Option = Option(
     "--strict", "Refuse a transaction that has any warning.")
   fileprivate static let full: Option = Option(
-    "--full", "Show all of a long text. Whoever types the PIN always sees all of it.")
+    "--full", "Show all of a long text, and of a call's data.")
+  static let expect: Option = Option(
+    "--expect", value: "KIND",
+    "Refuse any other file: psbt, ethereum, typed-data or text. May be repeated.",
+    .choices(Expectation.allCases.map(\.rawValue)))
 }
 
 extension [Option] {
   /// For commands that show a transaction.
-  static let previewing: [Option] = [.account, .network, .strict, .full]
+  static let previewing: [Option] = [.expect, .account, .network, .strict, .full]
 }
 
 extension Argument {
@@ -30,34 +34,50 @@ struct Approval {
   private static let sizeLimit: Int = 16 << 20
 
   let file: TransactionFile
+  let preview: Preview
+  /// Whether a person will page through it, and type the PIN.
+  private let isTyped: Bool
   private let context: Context
 
-  init(reading path: String, in context: Context) throws {
+  init(reading path: String, handover: Use.Handover = .noCommand, in context: Context) throws {
     self.context = context
     let readers = [path, context.invocation.value(.account), context.invocation.value(.pinFile)]
     guard readers.count(where: { $0.flatMap(Input.descriptorNumber) == 0 }) <= 1 else {
       throw UsageError("The transaction, the account and the PIN cannot share standard input.")
     }
-    let account = try context.input.account()
-    let network = try context.invocation.network(for: account)
+    let accounts = try context.input.accounts()
+    let network = try context.invocation.network(for: accounts)
     let source = try context.input.open(path, name: "the transaction")
     let bytes = Array(
       try Input.limited("The transaction", to: Approval.sizeLimit, source.readToEnd))
     guard !bytes.isEmpty else {
       throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
     }
-    file = TransactionFile(bytes, network: network, account: account)
+    file = TransactionFile(bytes, network: network, accounts: accounts)
+    isTyped = context.invocation.accepts(.pinFile) && context.input.asksOnTerminal(for: .pinFile)
+    let use = Use(
+      expected: context.invocation.values(.expect).compactMap(Expectation.init), handover: handover,
+      isTyped: isTyped, isFull: context.invocation.has(.full))
+    do {
+      preview = try Preview(file, for: use)
+    } catch let error as PastLimit {
+      throw Report(
+        .badInput, "The transaction has \(error.excess), which is past pinctl's limit.",
+        hint: "No real one has so many. Check the command that made it.")
+    }
   }
 
-  func preview(isWhole: Bool = false) -> Preview {
-    Preview(
-      file, isWhole: isWhole || context.invocation.has(.full))
-  }
-
-  /// What `--strict` makes of a preview, if it refuses it.
-  func refusal(of preview: Preview) -> Report? {
-    guard context.invocation.has(.strict), !preview.cautions.isEmpty else { return nil }
-    let codes = preview.cautions.map(\.code.rawValue).joined(separator: ", ")
+  /// What `--expect` or `--strict` makes of the preview, if it refuses it.
+  var refusal: Report? {
+    if let surprise = preview.surprise {
+      let expected = context.invocation.values(.expect).joined(separator: " or ")
+      return Report(
+        outcome: .badInput,
+        message: "The file is \(surprise), and --expect takes only \(expected).",
+        hint: "Check the command that made it.", fields: preview.fields)
+    }
+    guard context.invocation.has(.strict), !preview.objections.isEmpty else { return nil }
+    let codes = preview.objections.map(\.code.rawValue).joined(separator: ", ")
     return Report(
       outcome: .badInput,
       message: "The transaction has warnings, which --strict refuses: \(codes).",
@@ -66,11 +86,8 @@ struct Approval {
 
   /// Shows the transaction, and then has the PIN checked. Whoever types the PIN has seen all of it,
   /// and has typed `yes` past any warning. `purpose` stands beside the pad too.
-  func unlock(purpose: [String] = []) throws -> (unlocked: Unlocked, preview: Preview) {
+  func unlock(purpose: [String] = []) throws -> Unlocked {
     let standardError = context.surroundings.standardError
-    let isTyped = context.input.asksOnTerminal(for: .pinFile)
-    let preview = preview(isWhole: isTyped)
-    let refusal = refusal(of: preview)
     // The pager writes to the terminal itself, so only a log needs this copy then.
     if !isTyped || refusal != nil || !standardError.isTerminal {
       try standardError.write(preview.text(for: standardError))
@@ -82,7 +99,7 @@ struct Approval {
       let subject = Subject(lines: preview.summary + purpose) { terminal, promptRows in
         try Approval.present(preview, on: terminal, promptRows: promptRows)
       }
-      return (try context.unlocker.unlock(given, for: subject), preview)
+      return try context.unlocker.unlock(given, for: subject)
     } catch {
       var report = context.wording.describe(error)
       report.fields.merge(preview.fields) { own, _ in own }
@@ -91,10 +108,10 @@ struct Approval {
   }
 
   private static func present(_ preview: Preview, on terminal: Terminal, promptRows: Int) throws {
-    guard !preview.cautions.isEmpty else {
+    guard !preview.warnings.isEmpty else {
       return try terminal.page(reserving: promptRows, preview.rows)
     }
-    let question = "Type yes to go on despite \(counted(preview.cautions.count, "warning")): "
+    let question = "Type yes to go on despite \(counted(preview.warnings.count, "warning")): "
     try terminal.page(reserving: terminal.rowCount(of: question + "yes"), preview.rows)
     guard try terminal.askForYes(question) else {
       throw Report(

@@ -1,4 +1,6 @@
+import Coding
 import CommandLineKit
+import Glibc
 import JSONOutput
 import PlainText
 import Platform
@@ -17,7 +19,8 @@ extension Subcommand {
     "confirm", "Show a transaction, check the PIN, and sign exactly those bytes.",
     details: "Giving the PIN is the consent. The signature is in minisign's format.",
     arguments: [.transactionFile],
-    options: [.output] + .previewing + .unlocking + [.json], example: "pinctl confirm tx.json",
+    options: [.output] + .previewing + .unlocking + [.json],
+    example: "pinctl confirm tx.json --expect ethereum",
     run: runConfirm)
 
   static let publicKey: Subcommand = Subcommand(
@@ -45,19 +48,42 @@ private func runConfirm(_ context: Context) throws -> Report {
   let approval = try Approval(reading: path, in: context)
   let destination = try Destination(
     outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
-  let (unlocked, preview) = try approval.unlock()
+  let (unlocked, preview) = (try approval.unlock(), approval.preview)
   let seconds = SystemClock().date
   let time = Timestamp.iso8601(seconds)
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
   let signature = wallet.sign(
     approval.file.bytes, approval: preview.historyDetail, trustedComment: comment, unlocked)
   context.printer.endPrompting()
+  let earlier = try keepSignatureOfAnotherKey(at: outputPath, than: signature)
   try destination.write(signature)
   var fields = preview.fields
   fields["signature_file"] = .text(outputPath)
-  return Report(
-    message: outputPath == "-" ? "Confirmed." : "Confirmed. The signature is in \(outputPath).",
-    isInForce: true, fields: fields)
+  fields["earlier_signature_file"] = .text(earlier)
+  let places =
+    (outputPath == "-" ? "" : " The signature is in \(outputPath).")
+    + (earlier.map { " Another key's signature was there, and is kept as \($0)." } ?? "")
+  return Report(message: "Confirmed." + places, isInForce: true, fields: fields)
+}
+
+/// Copies another approver's signature to a name with its key's id, and returns that path.
+private func keepSignatureOfAnotherKey(at path: String, than signature: String) throws -> String? {
+  let (folder, name) = (Folder(containing: path), Path.lastName(of: path))
+  guard path != "-", Path.isFile(path),
+    let earlier = try folder.read(name).valueUnlessLost(),
+    let keyID = Minisign.keyID(inSignatureFile: earlier),
+    keyID != Minisign.keyID(inSignatureFile: signature.utf8)
+  else { return nil }
+  let stem = path.hasSuffix(".minisig") ? String(path.dropLast(".minisig".count)) : path
+  var (kept, number) = ("\(stem).\(keyID).minisig", 1)
+  while try Path.kind(of: kept) != nil {
+    number += 1
+    kept = "\(stem).\(keyID)-\(number).minisig"
+  }
+  let copy = try Descriptor(open: kept, flags: O_WRONLY | O_CREAT | O_EXCL, mode: 0o666)
+  try copy.write(earlier)
+  try copy.synchronize()
+  return kept
 }
 
 private func runPublicKey(_ context: Context) throws -> Report {

@@ -44,6 +44,8 @@ private struct Exec {
   private let invocation: Invocation
   /// Those after the program's name, byte for byte.
   private let arguments: [[UInt8]]
+  /// The words in them that could be placeholders.
+  private let mentioned: Set<ArraySlice<UInt8>>
   private var placeholders: Placeholders = Placeholders()
   /// The files that the placeholders name.
   private var files: [Descriptor] = []
@@ -57,6 +59,7 @@ private struct Exec {
     self.context = context
     invocation = context.invocation
     arguments = Process.rawArguments.suffix(invocation.tail.count - 1)
+    mentioned = Set(arguments.flatMap(Placeholders.words))
   }
 
   /// All that can be refused is refused before the PIN is asked for.
@@ -80,13 +83,12 @@ private struct Exec {
 
     let names = ([name] + furtherNames).map { "'\($0)'" }.joined(separator: ", ")
     let purpose = ["Gives \(names) to \(invocation.tail[0].visible)"]
-    let approved = try approval?.unlock(purpose: purpose)
     let unlocked =
-      try approved?.unlocked
+      try approval?.unlock(purpose: purpose)
       ?? context.unlocker.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
     let request = Release(
       [name] + furtherNames, to: .program(invocation.tail[0]),
-      approval: approved?.preview.historyDetail)
+      approval: approval?.preview.historyDetail)
     let values = try wallet.release(request, unlocked)
     let (secret, furtherSecrets) = (values[0], values.dropFirst())
     context.input.releaseTerminal(keepingTypeAhead: true)
@@ -105,8 +107,8 @@ private struct Exec {
   }
 
   private func furtherNames() throws -> [String] {
-    var names: [String] = []
-    for name in invocation.values(.with) where !names.contains(name) {
+    var (names, seen): ([String], Set<String>) = ([], [])
+    for name in invocation.values(.with) where seen.insert(name).inserted {
       guard name.isPlainName else {
         throw UsageError("A secret's name is \(String.plainNameRule).")
       }
@@ -122,9 +124,7 @@ private struct Exec {
     return names
   }
 
-  private func mentions(_ word: String) -> Bool {
-    arguments.contains { $0.contains(Array(word.utf8)) }
-  }
+  private func mentions(_ word: String) -> Bool { mentioned.contains(Array(word.utf8)[...]) }
 
   private mutating func handOver(_ bytes: UnsafeRawBufferPointer, as word: String) throws {
     let file = try Descriptor.sealedMemoryFile(bytes)
@@ -140,14 +140,9 @@ private struct Exec {
       }
       return nil
     }
-    let approval = try Approval(reading: path, in: context)
-    if mentions("{tx:text}") {
-      try setText(of: approval)
-    } else if !mentions("{tx}") {
-      context.messages.say(
-        "The command has neither {tx} nor {tx:text}, so nothing ties it to what you approve.",
-        as: .warning)
-    }
+    let isBound = mentions("{tx}") || mentions("{tx:text}")
+    let approval = try Approval(reading: path, handover: isBound ? .file : .nothing, in: context)
+    if mentions("{tx:text}") { try setText(of: approval) }
     return approval
   }
 
@@ -157,8 +152,8 @@ private struct Exec {
         .badInput, "The transaction cannot be {tx:text}: \(reason).",
         hint: "Use {tx}, which is a file.")
     }
-    guard let text = approval.file.argumentText else {
-      throw refusal("it is binary")
+    guard let text = approval.preview.argumentText else {
+      throw refusal(approval.preview.kind == "psbt" ? "it is a broken PSBT" : "it is binary")
     }
     placeholders.set("{tx:text}", to: text)
     guard arguments.allSatisfy({ placeholders.filled(in: $0).count < Exec.argumentLimit }) else {
@@ -210,6 +205,10 @@ private struct Exec {
     else {
       throw UsageError(
         "--env takes a variable's name: letters, digits and _, not starting with a digit.")
+    }
+    if Set(invocation.values(.environment)).count > 1 {
+      context.messages.say(
+        "--env was given more than once. Only \(name) gets the secret.", as: .warning)
     }
     return name
   }

@@ -8,13 +8,12 @@ extension Subcommand {
     details:
       "It reads Bitcoin PSBTs, and Ethereum transactions as RLP or JSON. 'confirm' shows the same.",
     arguments: [.transactionFile], options: .previewing + [.json],
-    example: "pinctl inspect payment.psbt --account wallet.xpub", run: runInspect)
+    example: "pinctl inspect payment.psbt --expect psbt --account wallet.xpub", run: runInspect)
 }
 
 private func runInspect(_ context: Context) throws -> Report {
   let approval = try Approval(reading: context.invocation.arguments[0], in: context)
-  let preview = approval.preview()
-  let refusal = approval.refusal(of: preview)
+  let (preview, refusal) = (approval.preview, approval.refusal)
   if context.printer.wantsJSON {
     return refusal ?? Report(message: "Inspected.", fields: preview.fields)
   }

@@ -38,19 +38,15 @@ enum Base58Check {
 
 /// The text form of SegWit addresses, by BIP 173 for version 0 and BIP 350 for the later ones.
 enum Bech32 {
-  private static let alphabet: [UInt8] = Array("qpzry9x8gf2tvdw0s3jn54khce6mua7l".utf8)
-  private static let generator: [UInt32] = [
-    0x3b6a_57b2, 0x2650_8e6d, 0x1ea1_19fa, 0x3d42_33dd, 0x2a14_62b3,
-  ]
+  private static let code: BCHCode = BCHCode(
+    length: 6, generator: [0x3b6a_57b2, 0x2650_8e6d, 0x1ea1_19fa, 0x3d42_33dd, 0x2a14_62b3])
 
   static func address(prefix: String, version: UInt8, program: Bytes) -> String {
     let data = [version] + groupsOfFiveBits(program)
     let expandedPrefix = prefix.utf8.map { $0 >> 5 } + [0] + prefix.utf8.map { $0 & 31 }
-    let checksum =
-      remainder(of: expandedPrefix + data + [0, 0, 0, 0, 0, 0]) ^ (version == 0 ? 1 : 0x2bc8_30a3)
-    let checkGroups = (0..<6).reversed().map { UInt8(checksum >> (5 * $0) & 31) }
-    return prefix + "1"
-      + String(decoding: (data + checkGroups).map { alphabet[Int($0)] }, as: UTF8.self)
+    let checksum = code.checksum(
+      of: expandedPrefix + data, constant: version == 0 ? 1 : 0x2bc8_30a3)
+    return prefix + "1" + BCHCode.text(data + checksum)
   }
 
   /// The last group is padded with zeros.
@@ -67,12 +63,28 @@ enum Bech32 {
     if pendingBits > 0 { groups.append(UInt8(pending << (5 - pendingBits) & 31)) }
     return groups
   }
+}
 
-  private static func remainder(of groups: [UInt8]) -> UInt32 {
-    groups.reduce(1) { state, group in
-      var next = (state & 0x1ff_ffff) << 5 ^ UInt32(group)
-      for bit in 0..<5 where state >> (25 + bit) & 1 == 1 { next ^= generator[bit] }
-      return next
+/// The kind of checksum that addresses and descriptors have, over symbols of five bits.
+struct BCHCode {
+  static let alphabet: [UInt8] = Array("qpzry9x8gf2tvdw0s3jn54khce6mua7l".utf8)
+
+  /// Of a checksum, in symbols.
+  let length: Int
+  let generator: [UInt64]
+
+  static func text(_ symbols: [UInt8]) -> String {
+    String(decoding: symbols.map { alphabet[Int($0)] }, as: UTF8.self)
+  }
+
+  func checksum(of symbols: [UInt8], constant: UInt64) -> [UInt8] {
+    let topBit = 5 * (length - 1)
+    var state: UInt64 = 1
+    for symbol in symbols + repeatElement(0, count: length) {
+      let top = state >> topBit
+      state = (state ^ top << topBit) << 5 ^ UInt64(symbol)
+      for bit in 0..<5 where top >> bit & 1 == 1 { state ^= generator[bit] }
     }
+    return (0..<length).reversed().map { UInt8((state ^ constant) >> (5 * $0) & 31) }
   }
 }

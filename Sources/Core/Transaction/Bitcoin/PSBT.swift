@@ -12,12 +12,14 @@ struct PSBT {
   private(set) var inputs: [PSBTInput] = []
   private(set) var outputs: [Output] = []
   private(set) var locktime: Int = 0
+  private(set) var enablesLocktime: Bool = false
 
-  init(_ bytes: [UInt8]) throws(Malformed) {
+  init(_ bytes: [UInt8]) throws {
     typealias Field = PSBTField.Global
     guard bytes.starts(with: PSBT.magic) else { throw Malformed("its first bytes are wrong") }
     var cursor = ByteCursor(bytes.dropFirst(PSBT.magic.count))
-    let global = try PSBTMap(from: &cursor, shapes: Field.shapes)
+    var fields = Budget(Limit.psbtFields, "fields")
+    let global = try PSBTMap(from: &cursor, shapes: Field.shapes, fields: &fields)
 
     // Version 0 holds a whole unsigned transaction. Version 2 spreads it over the maps.
     var unsigned: RawTransaction?
@@ -30,29 +32,35 @@ struct PSBT {
     guard unsigned?.hasSignatureScripts != true else {
       throw Malformed("its unsigned transaction has signatures")
     }
-    func count(_ type: Int, _ known: Int?) throws(Malformed) -> Int {
+    func count(_ type: Int, _ known: Int?) throws -> Int {
       if let known { return known }
-      return try ByteCursor.whole(try global.required(type)) { cursor throws(Malformed) in
+      return try ByteCursor.whole(try global.required(type)) { cursor in
         try cursor.count()
       }
     }
-    func nextMap(_ shapes: [Int: PSBTMap.Shape]) throws(Malformed) -> PSBTMap {
-      let map = try PSBTMap(from: &cursor, shapes: shapes)
+    func nextMap(_ shapes: [Int: PSBTMap.Shape]) throws -> PSBTMap {
+      let map = try PSBTMap(from: &cursor, shapes: shapes, fields: &fields)
       guard unsigned == nil || !map.hasVersion2Field else {
         throw Malformed("it is of version 0, and has a field of version 2")
       }
       return map
     }
 
+    // A count that is only claimed is no reason to refuse: such a file is broken.
     for index in 0..<(try count(Field.inputCount, unsigned?.inputs.count)) {
+      try refuse(index + 1, past: Limit.psbtInputs, "inputs")
       inputs.append(
         try PSBTInput(try nextMap(PSBTField.Input.shapes), spending: unsigned?.inputs[index]))
     }
+    var scriptBytes = Budget(Limit.outputScriptBytes, "bytes of output scripts")
     for index in 0..<(try count(Field.outputCount, unsigned?.outputs.count)) {
+      try refuse(index + 1, past: Limit.psbtOutputs, "outputs")
       outputs.append(
         try PSBT.output(try nextMap(PSBTField.Output.shapes), known: unsigned?.outputs[index]))
+      try scriptBytes.spend(outputs[index].txOut.script.count)
     }
     guard cursor.rest.isEmpty else { throw Malformed("it has bytes after its end") }
+    enablesLocktime = unsigned?.enablesLocktime ?? inputs.contains(where: \.enablesLocktime)
     if let unsigned {
       locktime = unsigned.locktime
     } else {
@@ -61,7 +69,7 @@ struct PSBT {
     }
   }
 
-  private static func output(_ map: PSBTMap, known: TxOut?) throws(Malformed) -> Output {
+  private static func output(_ map: PSBTMap, known: TxOut?) throws -> Output {
     typealias Field = PSBTField.Output
     let keyPaths = try KeyPathClaim.all(
       in: map, plain: Field.derivation, taproot: Field.taprootDerivation)
@@ -72,7 +80,7 @@ struct PSBT {
   }
 
   /// By BIP 370: the latest of the kind that every input with a demand accepts, and a height if both do.
-  private func requiredLocktime() throws(Malformed) -> Int? {
+  private func requiredLocktime() throws -> Int? {
     let demanding = inputs.filter { $0.requiredHeight != nil || $0.requiredTime != nil }
     for demands in [demanding.compactMap(\.requiredHeight), demanding.compactMap(\.requiredTime)]
     where demands.count == demanding.count {
@@ -85,9 +93,10 @@ struct PSBT {
 /// The file's word on which key of which wallet an input or output belongs to. It is only a hint.
 struct KeyPathClaim {
   let masterFingerprint: Bytes
-  let steps: [UInt32]
+  /// The last two steps of its path, which name a chain of addresses and an index in that.
+  let ending: [UInt32]
 
-  static func all(in map: PSBTMap, plain: Int, taproot: Int) throws(Malformed) -> [KeyPathClaim] {
+  static func all(in map: PSBTMap, plain: Int, taproot: Int) throws -> [KeyPathClaim] {
     var claims: [KeyPathClaim] = []
     for entry in map.all(plain) + map.all(taproot) {
       var cursor = ByteCursor(entry.value)
@@ -96,9 +105,10 @@ struct KeyPathClaim {
         for _ in 0..<(try cursor.count()) { _ = try cursor.take(32) }
       }
       let fingerprint = try cursor.take(4)
-      var steps: [UInt32] = []
-      while !cursor.rest.isEmpty { steps.append(UInt32(try cursor.number(size: 4))) }
-      claims.append(KeyPathClaim(masterFingerprint: fingerprint, steps: steps))
+      guard cursor.rest.count.isMultiple(of: 4) else { throw Malformed("a key's path is cut off") }
+      var (last, ending): (ByteCursor, [UInt32]) = (ByteCursor(cursor.rest.suffix(8)), [])
+      while !last.rest.isEmpty { ending.append(UInt32(try last.number(size: 4))) }
+      claims.append(KeyPathClaim(masterFingerprint: fingerprint, ending: ending))
     }
     return claims
   }

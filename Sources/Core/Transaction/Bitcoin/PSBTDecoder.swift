@@ -1,16 +1,19 @@
 import JSONOutput
 import Sodium
 
-func decodePSBT(_ file: TransactionFile) -> Decoded? {
-  do throws(Malformed) {
-    guard let bytes = file.bytes.starts(with: PSBT.magic) ? file.bytes : try file.armour?.psbt()
+func decodePSBT(_ file: TransactionFile) throws -> Decoded? {
+  do {
+    let binary: Armour.Content = (file.bytes, { file.bytes.base64 })
+    guard let (bytes, line) = file.bytes.starts(with: PSBT.magic) ? binary : try file.armour?.psbt()
     else { return nil }
-    let payment = try Payment(try PSBT(bytes), network: file.network, account: file.account)
-    return Decoded(
-      understood: file, kind: "psbt", lines: payment.lines,
+    let payment = try Payment(try PSBT(bytes), network: file.network, accounts: file.accounts)
+    var decoded = Decoded(
+      understood: file, as: .psbt, lines: payment.lines,
       summary: payment.summary(digest: file.digest),
       cautions: payment.cautions, fields: Payment.fields(of: payment))
-  } catch {
+    decoded.argument = line
+    return decoded
+  } catch let error as Malformed {
     // It starts as a PSBT and breaks the format, so nothing of it can be trusted.
     let caution = Caution(
       .malformed, "This PSBT is broken, and nothing of it is shown: \(error.reason).")
@@ -18,17 +21,23 @@ func decodePSBT(_ file: TransactionFile) -> Decoded? {
       unread: file, kind: "psbt", historyLine: "a broken PSBT of \(file.sizeText)",
       cautions: [caution])
     broken.fields = Payment.fields(of: nil)
+    broken.argument = file.text == nil ? { file.bytes.base64 } : (try? file.armour?.psbt())?.line
     return broken
   }
 }
 
 extension Payment {
+  /// In sat/vB, as in Electrum.
+  private static let highRate: Double = 600
+  /// Wallets look only a little past their last used address.
+  private static let highestNearIndex: UInt32 = 1000
+
   fileprivate var cautions: [Caution] {
     var cautions: [Caution] = []
-    let suspects = outputs.indices.filter { outputs[$0].isFalseChange }.map { "\($0 + 1)" }
-    if !suspects.isEmpty {
+    let suspects = outputs.indices.filter { outputs[$0].change == .posing }
+    if let first = suspects.first {
       let which =
-        suspects.count == 1 ? "Output \(suspects[0]) poses" : "\(suspects.count) outputs pose"
+        suspects.count == 1 ? "Output \(first + 1) poses" : "\(suspects.count) outputs pose"
       cautions.append(
         Caution(.falseChange, "\(which) as change, at an address that your wallet would not find."))
     }
@@ -36,9 +45,7 @@ extension Payment {
       cautions.append(
         Caution(.sighash, "An input asks for a signature that lets others alter the transaction."))
     }
-    if let fee, fee > 0, fee >= (leaving + 9) / 10 {
-      cautions.append(Caution(.highFee, "The fee is \(feeShare) of what leaves."))
-    }
+    if let highFee { cautions.append(Caution(.highFee, highFee)) }
     switch feeBasis {
     case .proven: break
     case .claimed:
@@ -47,7 +54,22 @@ extension Payment {
     case .unknown:
       cautions.append(Caution(.feeUnproven, "An input's amount is missing, so the fee is unknown."))
     }
+    if let index = outputs.compactMap(\.change.place?.index).max(), index > Payment.highestNearIndex
+    {
+      cautions.append(
+        Caution(.farChange, "Change goes to address \(index), where a wallet may not look."))
+    }
     return cautions
+  }
+
+  /// What is wrong with the fee, if anything. Where nobody is paid, there is nothing to take a share of.
+  private var highFee: String? {
+    guard let fee, let feeRate else { return nil }
+    if paidToOthers > 0, fee >= (paidToOthers + fee + 9) / 10 {
+      let percent = (Double(fee) / Double(paidToOthers + fee) * 1000).rounded() / 10
+      return "The fee is \(percent)% of what leaves, change apart."
+    }
+    return feeRate >= Payment.highRate ? "The fee is about \(feeRate) sat/vB." : nil
   }
 
   /// A broken PSBT has the same fields, all null.
@@ -55,13 +77,17 @@ extension Payment {
     let outputs = payment?.outputs.map {
       JSON.object([
         "address": .text($0.address), "script": .text($0.script.hex),
-        "amount": .text("\($0.amount)"),
-        "change": .text($0.change.rawValue),
+        "amount": .text("\($0.amount)"), "change": .text($0.change.word),
+        "path": .text($0.change.place?.path),
       ])
     }
+    let signatures = payment.map {
+      JSON.object(["have": .number($0.signatureCount), "need": .number($0.quorum?.needed)])
+    }
     return [
-      "network": .text(payment?.network.rawValue), "locktime": .number(payment?.locktime),
+      "network": .text(payment?.network.rawValue), "locktime": .number(payment?.psbt.locktime),
       "fee": .text(payment?.fee.map { "\($0)" }), "fee_basis": .text(payment?.feeBasis.rawValue),
+      "fee_rate": .fraction(payment?.feeRate), "signatures": signatures ?? .text(nil),
       "outputs": outputs.map(JSON.list) ?? .text(nil),
     ]
   }

@@ -17,9 +17,10 @@ struct PSBTMap {
 
   private var entries: [Entry] = []
 
-  init(from cursor: inout ByteCursor, shapes: [Int: Shape]) throws(Malformed) {
+  init(from cursor: inout ByteCursor, shapes: [Int: Shape], fields: inout Budget) throws {
     var seen: Set<Bytes> = []
     while case let key = try cursor.sized(), !key.isEmpty {
+      try fields.spend()
       guard seen.insert(key).inserted else { throw Malformed("a key is repeated") }
       var keyCursor = ByteCursor(key)
       let entry = Entry(
@@ -39,12 +40,12 @@ struct PSBTMap {
   func value(_ type: Int) -> Bytes? { entries.first { $0.type == type }?.value }
 
   /// A field that version 2 must have.
-  func required(_ type: Int) throws(Malformed) -> Bytes {
+  func required(_ type: Int) throws -> Bytes {
     guard let value = value(type) else { throw Malformed("a field of type \(type) is missing") }
     return value
   }
 
-  func number(_ type: Int) throws(Malformed) -> Int? {
+  func number(_ type: Int) throws -> Int? {
     guard let value = value(type) else { return nil }
     var cursor = ByteCursor(value)
     return try cursor.number(size: value.count)
@@ -86,31 +87,36 @@ enum PSBTField {
   enum Input {
     static let previousTransaction: Int = 0x00
     static let witnessUTXO: Int = 0x01
+    static let partialSignature: Int = 0x02
     static let sighash: Int = 0x03
     static let redeemScript: Int = 0x04
     static let witnessScript: Int = 0x05
     static let derivation: Int = 0x06
+    static let finalScript: Int = 0x07
     static let finalWitness: Int = 0x08
     static let previousTxid: Int = 0x0e
     static let outputIndex: Int = 0x0f
+    static let sequence: Int = 0x10
     static let requiredTime: Int = 0x11
     static let requiredHeight: Int = 0x12
+    static let taprootKeySignature: Int = 0x13
+    static let taprootScriptSignature: Int = 0x14
     static let taprootDerivation: Int = 0x16
 
     static let shapes: [Int: PSBTMap.Shape] = [
       previousTransaction: .any, witnessUTXO: .any,
-      0x02: .byPublicKey,  // A partial signature.
+      partialSignature: .byPublicKey,
       sighash: .sized(4), redeemScript: .any, witnessScript: .any, derivation: .byPublicKey,
-      0x07: .any,  // The final signature script.
+      finalScript: .any,
       finalWitness: .any,
       // The preimages of four kinds of hash.
       0x0a: .keyed(by: 20), 0x0b: .keyed(by: 32), 0x0c: .keyed(by: 20), 0x0d: .keyed(by: 32),
       previousTxid: .sized(32).inVersion2, outputIndex: .sized(4).inVersion2,
-      0x10: .sized(4).inVersion2,  // The sequence number.
+      sequence: .sized(4).inVersion2,
       requiredTime: .sized(4).inVersion2, requiredHeight: .sized(4).inVersion2,
-      // Taproot: a key's signature, a script's signature, and a leaf by its control block.
-      0x13: PSBTMap.Shape(valueSize: 64...65),
-      0x14: PSBTMap.Shape(keySize: { $0 == 64 }, valueSize: 64...65),
+      taprootKeySignature: PSBTMap.Shape(valueSize: 64...65),
+      taprootScriptSignature: PSBTMap.Shape(keySize: { $0 == 64 }, valueSize: 64...65),
+      // A Taproot leaf, by its control block.
       0x15: PSBTMap.Shape(keySize: { $0 >= 33 && $0 % 32 == 1 }, valueSize: 1...Int.max),
       taprootDerivation: .keyed(by: 32),
       // Taproot: the internal key and the Merkle root.

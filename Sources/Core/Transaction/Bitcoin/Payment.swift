@@ -9,45 +9,33 @@ struct Payment {
     case claimed, unknown
   }
 
-  enum Change: String {
-    case no
-    /// The file says that it is change. It counts as leaving.
-    case claimed
-    case verified
-  }
-
   struct Output {
     let address: String?
     let script: [UInt8]
     let amount: Int
     let change: Change
-    let isFalseChange: Bool
   }
 
   let network: Network
-  let locktime: Int
+  let psbt: PSBT
   let outputs: [Output]
   let fee: Int?
   let feeBasis: FeeBasis
-  let inputCount: Int
-  let asksForPartialSignature: Bool
   let verifiedChange: Int
   /// Every output but verified change, and the fee if it is known.
   let leaving: Int
+  /// The account that derives every input.
+  let account: Account?
 
-  init(_ psbt: PSBT, network: Network, account: Account?) throws(Malformed) {
-    self.network = network
-    locktime = psbt.locktime
-    inputCount = psbt.inputs.count
-    // 1 is ALL, and 0 is Taproot's DEFAULT, which means the same.
-    asksForPartialSignature = psbt.inputs.contains { $0.sighash ?? 1 > 1 }
-    let checker = ChangeChecker(account: account, inputs: psbt.inputs)
-    outputs = psbt.outputs.map { output in
+  init(_ psbt: PSBT, network: Network, accounts: AccountFile?) throws {
+    (self.psbt, self.network) = (psbt, network)
+    var checker = try ChangeChecker(accounts, inputs: psbt.inputs)
+    account = checker.ownerOfInputs
+    outputs = try psbt.outputs.map { output in
       let script = Script(output.txOut.script)
-      let (change, isFalse) = checker.check(script, claims: output.keyPaths)
       return Output(
         address: script.address(on: network), script: Array(output.txOut.script),
-        amount: output.txOut.amount, change: change, isFalseChange: isFalse)
+        amount: output.txOut.amount, change: try checker.check(script, claims: output.keyPaths))
     }
 
     let spent = psbt.inputs.compactMap(\.spent)
@@ -59,21 +47,38 @@ struct Payment {
       guard difference >= 0 else { throw Malformed("it pays out more than its inputs hold") }
       // A Taproot signature covers the amounts of all inputs, so a lie about one voids it.
       let isProven =
-        psbt.inputs.allSatisfy(\.isProven)
-        || spent.allSatisfy { Script($0.script).kind == .taproot }
+        psbt.inputs.allSatisfy(\.isProven) || psbt.inputs.allSatisfy { $0.type == .taproot }
       (fee, feeBasis) = (difference, isProven ? .proven : .claimed)
     }
-    verifiedChange = try Payment.sum(outputs.filter { $0.change == .verified }.map(\.amount))
+    verifiedChange = try Payment.sum(outputs.filter { $0.change.place != nil }.map(\.amount))
     leaving = paid - verifiedChange + (fee ?? 0)
   }
 
-  /// "0.4%", of what leaves.
-  var feeShare: String {
-    let tenths = Int((Double(fee ?? 0) / Double(max(1, leaving)) * 1000).rounded())
-    return tenths == 0 && fee != 0 ? "under 0.1%" : "\(tenths / 10).\(tenths % 10)%"
+  /// 1 is ALL, and 0 is Taproot's DEFAULT, which means the same.
+  var asksForPartialSignature: Bool { psbt.inputs.contains { $0.sighash ?? 1 > 1 } }
+
+  /// In sat/vB, to one place, for the size that it will have once it is signed.
+  var feeRate: Double? {
+    // The version, the locktime and two counts take 10 bytes. An amount and a length take 9.
+    let weight =
+      4 * (10 + outputs.reduce(0) { $0 + 9 + $1.script.count }) + 2
+      + psbt.inputs.reduce(0) { $0 + $1.estimatedWeight }
+    return fee.map { (Double($0) * 40 / Double(weight)).rounded() / 10 }
   }
 
-  private static func sum(_ amounts: [Int]) throws(Malformed) -> Int {
+  /// What goes to outputs that do not say that they are change.
+  var paidToOthers: Int { outputs.reduce(0) { $0 + ($1.change == .no ? $1.amount : 0) } }
+
+  /// The account's, or else that of the inputs' own scripts if they agree.
+  var quorum: Quorum? {
+    let quorums = Set(psbt.inputs.map(\.quorum))
+    return account?.quorum ?? (quorums.count == 1 ? quorums.first ?? nil : nil)
+  }
+
+  /// Of the input that has the fewest. One that is finalized has all that it needs.
+  var signatureCount: Int? { psbt.inputs.compactMap(\.signatureCount).min() ?? quorum?.needed }
+
+  private static func sum(_ amounts: [Int]) throws -> Int {
     var total = 0
     for amount in amounts {
       total += amount

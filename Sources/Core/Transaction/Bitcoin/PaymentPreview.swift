@@ -3,7 +3,7 @@ import Sodium
 
 extension Payment {
   var lines: [PreviewLine] {
-    let counts = "\(counted(inputCount, "input")), \(counted(outputs.count, "output"))"
+    let counts = "\(counted(psbt.inputs.count, "input")), \(counted(outputs.count, "output"))"
     var lines = [PreviewLine("Bitcoin transaction (PSBT), taken as \(network.rawValue): \(counts)")]
     let labelWidth = max(10, "\(outputs.count). ".count)
     func add(_ label: String, _ text: String) {
@@ -16,17 +16,42 @@ extension Payment {
     if verifiedChange > 0 { add("Change:", bitcoin(verifiedChange)) }
     add("Leaves:", bitcoin(leaving) + (fee == nil ? ", and the fee" : ", with the fee"))
     add(
-      "Fee:", fee.map { "\(bitcoin($0)), \(feeShare) of that (\(feeBasis.rawValue))" } ?? "unknown")
-    if locktime >= PSBT.firstTimeLocktime {
-      add("Locktime:", "until " + Timestamp.iso8601(locktime))
-    } else if locktime > 0 {
-      add("Locktime:", "until block \(locktime)")
+      "Fee:",
+      fee.map { "\(bitcoin($0)) (\(feeBasis.rawValue)), about \(feeRate ?? 0) sat/vB" } ?? "unknown"
+    )
+    if let policyText { add("Policy:", policyText) }
+    if let signatureText { add("Signed:", signatureText) }
+    if let locktimeText { add("Locktime:", locktimeText) }
+    if outputs.contains(where: { $0.change == .needsDescriptor }) {
+      lines.append(
+        PreviewLine(
+          "One key cannot verify multisig change. Give --account the wallet's descriptor."))
     }
     return lines
   }
 
+  private var policyText: String? {
+    guard let quorum, quorum != .singleKey else { return nil }
+    return account.map { "\($0.policy), by your account" }
+      ?? "\(quorum.text), by the file's own scripts"
+  }
+
+  private var signatureText: String? {
+    guard let signatureCount, signatureCount > 0 || policyText != nil else { return nil }
+    let needed = quorum.map { " of the \($0.needed) needed" } ?? ""
+    return counted(signatureCount, "signature") + needed + " (counted, not checked)"
+  }
+
+  private var locktimeText: String? {
+    guard psbt.locktime > 0 else { return nil }
+    let when =
+      psbt.locktime >= PSBT.firstTimeLocktime
+      ? Timestamp.iso8601(psbt.locktime) : "block \(psbt.locktime)"
+    return psbt.enablesLocktime ? "until " + when : "has no effect, though it says " + when
+  }
+
   func summary(digest: String) -> [String] {
-    let paid = outputs.filter { $0.change != .verified }
+    let paid = outputs.filter { $0.change.place == nil }
     let feeText = "Fee: " + (fee.map(bitcoin) ?? "unknown")
     if paid.count == 1, paid[0].address != nil {
       return ["Pay \(bitcoin(paid[0].amount)) to", paid[0].destination, feeText]
@@ -44,9 +69,12 @@ extension Payment.Output {
   fileprivate var role: String {
     switch change {
     case .no: "to"
-    case .verified: "back to you (change, verified):"
-    case .claimed where isFalseChange: "to (says it is change, and IS NOT):"
-    case .claimed: "to (says it is change, not checked):"
+    case .verified(let place):
+      "back to you (change\(place.path.isEmpty ? "" : " at " + place.path), verified):"
+    case .unchecked, .needsDescriptor: "to (says it is change, not checked):"
+    case .elsewhere: "to (says it is change, and is not this account's):"
+    case .besideOtherInputs: "to (this account's, but the inputs may not all be):"
+    case .posing: "to (says it is change, and IS NOT):"
     }
   }
 

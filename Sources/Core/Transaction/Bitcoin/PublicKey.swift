@@ -9,8 +9,8 @@ struct PublicKey {
 
   private var point: secp256k1_pubkey = secp256k1_pubkey()
 
-  init?(compressed: [UInt8]) {
-    guard secp256k1_ec_pubkey_parse(PublicKey.context, &point, compressed, compressed.count) == 1
+  init?(serialized: [UInt8]) {
+    guard secp256k1_ec_pubkey_parse(PublicKey.context, &point, serialized, serialized.count) == 1
     else {
       return nil
     }
@@ -33,7 +33,7 @@ struct PublicKey {
   var taprootOutputKey: [UInt8]? {
     let x = Array(compressed.dropFirst())
     // Taproot knows a key by its x alone, and takes the point whose y is even.
-    let tweaked = PublicKey(compressed: [2] + x)?.adding(Hash.tagged("TapTweak", x))
+    let tweaked = PublicKey(serialized: [2] + x)?.adding(Hash.tagged("TapTweak", x))
     return tweaked.map { Array($0.compressed.dropFirst()) }
   }
 }

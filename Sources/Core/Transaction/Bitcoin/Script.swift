@@ -2,6 +2,21 @@ package enum Network: String, CaseIterable, Sendable {
   case mainnet, testnet, signet, regtest
 }
 
+/// How a wallet's coins are locked, by its name in descriptors.
+enum ScriptType: String, CaseIterable {
+  case keyHash = "pkh"
+  case wrappedWitnessKeyHash = "sh(wpkh)"
+  case witnessKeyHash = "wpkh"
+  case taproot = "tr"
+  case scriptHash = "sh"
+  case wrappedWitnessScriptHash = "sh(wsh)"
+  case witnessScriptHash = "wsh"
+
+  var isSingleKey: Bool {
+    ![.scriptHash, .wrappedWitnessScriptHash, .witnessScriptHash].contains(self)
+  }
+}
+
 /// What an output's script is, as far as it has an address.
 enum Script: Equatable {
   case keyHash(Bytes)
@@ -10,11 +25,6 @@ enum Script: Equatable {
   /// `OP_RETURN`, which nobody can spend.
   case data
   case other
-
-  /// The kinds that a single key can own.
-  enum Kind: CaseIterable {
-    case keyHash, wrappedWitnessKeyHash, witnessKeyHash, taproot
-  }
 
   init(_ script: Bytes) {
     let head = Array(script.prefix(3))
@@ -34,27 +44,32 @@ enum Script: Equatable {
     }
   }
 
-  /// Nil if the key cannot be tweaked for Taproot, which no real key meets.
-  init?(_ kind: Kind, paying key: PublicKey) {
-    let keyHash = Hash.hash160(key.compressed)
-    switch kind {
-    case .keyHash: self = .keyHash(keyHash[...])
-    case .wrappedWitnessKeyHash: self = .scriptHash(Hash.hash160([0, 20] + keyHash)[...])
-    case .witnessKeyHash: self = .witness(version: 0, program: keyHash[...])
+  /// `owner` is a public key, or the script of a multisig type. Nil if the key cannot be tweaked for
+  /// Taproot, which no real key meets.
+  init?(_ type: ScriptType, paying owner: [UInt8]) {
+    switch type {
+    case .keyHash: self = .keyHash(Hash.hash160(owner)[...])
+    case .wrappedWitnessKeyHash:
+      self = .scriptHash(Hash.hash160([0, 20] + Hash.hash160(owner))[...])
+    case .witnessKeyHash: self = .witness(version: 0, program: Hash.hash160(owner)[...])
     case .taproot:
-      guard let outputKey = key.taprootOutputKey else { return nil }
+      guard let outputKey = PublicKey(serialized: owner)?.taprootOutputKey else { return nil }
       self = .witness(version: 1, program: outputKey[...])
+    case .scriptHash: self = .scriptHash(Hash.hash160(owner)[...])
+    case .wrappedWitnessScriptHash:
+      self = .scriptHash(Hash.hash160([0, 32] + Hash.sha256(owner))[...])
+    case .witnessScriptHash: self = .witness(version: 0, program: Hash.sha256(owner)[...])
     }
   }
 
-  /// The kind that it has if a single key owns it.
-  var kind: Kind? {
+  /// A script hash does not show what it wraps.
+  var possibleTypes: [ScriptType] {
     switch self {
-    case .keyHash: .keyHash
-    case .scriptHash: .wrappedWitnessKeyHash
-    case .witness(0, let program) where program.count == 20: .witnessKeyHash
-    case .witness(1, let program) where program.count == 32: .taproot
-    case .witness, .data, .other: nil
+    case .keyHash: [.keyHash]
+    case .scriptHash: [.wrappedWitnessKeyHash, .wrappedWitnessScriptHash, .scriptHash]
+    case .witness(0, let program): [program.count == 20 ? .witnessKeyHash : .witnessScriptHash]
+    case .witness(1, let program) where program.count == 32: [.taproot]
+    case .witness, .data, .other: []
     }
   }
 

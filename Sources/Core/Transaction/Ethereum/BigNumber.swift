@@ -24,6 +24,8 @@ struct BigNumber: Comparable {
   }
 
   var isZero: Bool { bytes.isEmpty }
+  /// Nil past 56 bits.
+  var small: Int? { bytes.count < 8 ? bytes.reduce(0) { $0 << 8 | Int($1) } : nil }
 
   var decimal: String {
     // A byte never takes more than three digits.

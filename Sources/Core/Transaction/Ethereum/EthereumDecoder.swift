@@ -1,65 +1,72 @@
 import JSONOutput
 import Sodium
 
-func decodeEthereumRLP(_ file: TransactionFile) -> Decoded? {
-  EthereumTransaction(unsignedRLP: file.armour?.hexadecimal ?? file.bytes)?.decoded(from: file)
+func decodeEthereumRLP(_ file: TransactionFile) throws -> Decoded? {
+  let (bytes, line) = file.armour?.hexadecimal ?? (file.bytes, { "0x" + file.bytes.hex })
+  var decoded = try EthereumTransaction(unsignedRLP: bytes)?.decoded(from: file)
+  decoded?.argument = line
+  return decoded
 }
 
-func decodeEthereumJSON(_ file: TransactionFile) -> Decoded? {
-  guard let text = file.text else { return nil }
-  do throws(Ambiguous) {
-    guard let object = try JSONValue.object(in: text) else {
-      // A lenient reader would sign this, and as mere text it would have no warning.
-      if ["{", "\"to\"", "\"0x"].allSatisfy({ text.utf8.contains($0.utf8) }) {
-        throw Ambiguous("it looks like a transaction, and is not one strict JSON object")
-      }
-      return nil
+extension EthereumJSON {
+  /// The file is quoted if it has fields that the decoded form leaves out.
+  func decoded(from file: TransactionFile, text: String) throws -> Decoded {
+    let more = hasOtherFields ? [PreviewLine("The file has other fields too:")] : []
+    var decoded = try transaction.decoded(from: file, followedBy: more)
+    (decoded.quotedText, decoded.argument) = (hasOtherFields ? text : nil, { text })
+    if !differences.isEmpty {
+      let message =
+        "Signers read this JSON differently: \(differences.joined(separator: ", and "))."
+      decoded.cautions.append(Caution(.signerMayDiffer, message + " RLP has one reading."))
     }
-    if let read = try EthereumJSON(object) {
-      return read.transaction.decoded(from: file, quotesFile: read.hasOtherFields)
-    }
-    if EthereumJSON.wrapsCall(.object(object)) {
-      throw Ambiguous("a call to a contract is wrapped inside it")
-    }
-    return nil
-  } catch {
-    var asText = decodeText(file)
-    asText?.cautions.append(
-      Caution(
-        .ambiguous,
-        "This JSON is not decoded, since not every program would read it as one transaction: \(error.reason)."
-      ))
-    return asText
+    return decoded
   }
 }
 
 extension EthereumTransaction {
-  /// The file is quoted if it has fields that the decoded form leaves out.
-  fileprivate func decoded(from file: TransactionFile, quotesFile: Bool = false) -> Decoded {
+  /// What geth lets a transaction cost.
+  private static let highFee: BigNumber = BigNumber(1_000_000_000_000_000_000)
+
+  fileprivate func decoded(from file: TransactionFile, followedBy more: [PreviewLine] = []) throws
+    -> Decoded
+  {
+    try refuse(data.count, past: Limit.callDataBytes, "bytes of data")
+    try refuse(delegates.count, past: Limit.authorizations, "authorizations")
     var decoded = Decoded(
-      understood: file, kind: "ethereum",
-      lines: lines + (quotesFile ? [PreviewLine("The file has other fields too:")] : []),
-      summary: summary(digest: file.digest), cautions: cautions, fields: fields)
-    if quotesFile { decoded.quotedText = file.text }
+      understood: file, as: .ethereum, lines: lines + more, summary: summary(digest: file.digest),
+      cautions: cautions, fields: fields)
+    decoded.callData = data
     return decoded
   }
 
   private var cautions: [Caution] {
     var cautions: [Caution] = []
-    if call?.isUnlimitedApproval == true {
-      cautions.append(
-        Caution(
-          .unlimitedApproval, "This lets the spender take all of these tokens, now and later."))
+    func add(_ code: Caution.Code, _ message: String, if applies: Bool) {
+      if applies { cautions.append(Caution(code, message)) }
     }
-    if call == nil, !data.isEmpty {
-      cautions.append(Caution(.unknownCall, "The data is not decoded. It can do anything."))
-    }
-    if chainID?.isZero != false {
-      cautions.append(Caution(.noChainID, "It names no chain, so it can be replayed on any."))
-    }
-    if type == 4 || !delegates.isEmpty {
-      cautions.append(Caution(.delegation, "It hands control of an account to a contract."))
-    }
+    add(
+      .unlimitedApproval, "This lets the spender take all of these tokens, now and later.",
+      if: call?.isUnlimitedApproval == true)
+    add(
+      .lostFunds, "This sends to the zero address, from which nothing comes back.",
+      if: (to?.isZero == true && !value.isZero) || call?.recipient?.isZero == true)
+    add(
+      .lostFunds, "This sends tokens to the token's own contract, which as a rule keeps them.",
+      if: to != nil && call?.recipient == to)
+    add(
+      .unknownCall, "The data is not decoded. It can do anything.", if: call == nil && !data.isEmpty
+    )
+    add(
+      .noChainID, "It names no chain, so it can be replayed on any.", if: chainID?.isZero != false)
+    add(
+      .delegation, "It hands control of an account to a contract.",
+      if: type == 4 || !delegates.isEmpty)
+    add(
+      .highFee, "The fee can reach \(chain.coins(fee.reach)).",
+      if: chain.coin == Chain.ether && fee.reach >= EthereumTransaction.highFee)
+    add(
+      .feeOpen, "The file does not bound the fee, so the signer chooses it.", if: fee.ceiling == nil
+    )
     return cautions
   }
 
@@ -69,7 +76,8 @@ extension EthereumTransaction {
     }
     return [
       "type": .number(type), "chain_id": .text(chainID?.decimal), "nonce": .text(nonce?.decimal),
-      "to": .text(to?.text), "value": .text(value.decimal), "max_fee": .text(maxFee?.decimal),
+      "to": .text(to?.text), "value": .text(value.decimal), "max_fee": .text(fee.ceiling?.decimal),
+      "gas_price": .text(fee.price?.decimal), "tip": .text(fee.tip?.decimal),
       "data": .text("0x" + data.hex), "signing_hash": .text(signingHash.map { "0x" + $0.hex }),
       "call": call ?? .text(nil),
     ]

@@ -2,33 +2,39 @@ import PlainText
 import Sodium
 
 extension EthereumTransaction {
+  var chain: Chain { Chain(id: chainID) }
+
   var lines: [PreviewLine] {
     var rows: [(label: String, text: String?)] = [
       ("Chain:", chainText), ("From:", sender?.text),
-      (call == nil ? "To:" : "Token:", to?.text ?? "creates a contract"), ("Value:", coins(value)),
+      (call == nil ? "To:" : "Token:", to?.text ?? "creates a contract"),
+      ("Value:", chain.coins(value)),
     ]
     rows += call?.rows ?? [("Data:", dataText)]
     rows += delegates.map { ("Delegate:", $0.text) }
     rows += [
-      ("Blobs:", blobCount > 0 ? "\(blobCount)" : nil), ("Nonce:", nonce?.decimal ?? "not given"),
-      ("Max fee:", maxFee.map(coins) ?? "not given"), ("Signs:", signingHash.map { "0x" + $0.hex }),
+      ("Blobs:", fee.blobCount > 0 ? "\(fee.blobCount)" : nil),
+      ("Nonce:", nonce?.decimal ?? "not given"),
+      ("Gas:", gasText), ("Max fee:", feeText), ("Signs:", signingHash.map { "0x" + $0.hex }),
     ]
     let title = PreviewLine("Ethereum transaction" + (type.map { " of type \($0)" } ?? ""))
-    return [title]
-      + rows.compactMap { label, text in text.map { PreviewLine($0, label: label.padded(to: 10)) } }
+    return [title] + rows.compactMap { label, text in text.map { PreviewLine(label, $0) } }
   }
 
   func summary(digest: String) -> [String] {
-    guard let to else { return ["Create a contract, with \(coins(value))", "SHA-256: " + digest] }
-    let payment = ["Pay \(coins(value)) to", to.text]
-    guard let call else { return payment + (data.isEmpty ? [] : ["and call it with data"]) }
+    let fee = "Max fee: " + feeText
+    guard let to else {
+      return ["Create a contract, with \(chain.coins(value))", fee, "SHA-256: " + digest]
+    }
+    let payment = ["Pay \(chain.coins(value)) to", to.text]
+    guard let call else { return payment + (data.isEmpty ? [] : ["and call it with data"]) + [fee] }
     return (value.isZero ? [] : payment)
-      + call.rows.dropFirst().map { "\($0.label) \($0.text ?? "")" } + ["Token: " + to.text]
+      + call.rows.dropFirst().map { "\($0.label) \($0.text ?? "")" } + ["Token: " + to.text, fee]
   }
 
   private var chainText: String {
     guard let chainID, !chainID.isZero else { return "any" }
-    return chainID.decimal + (chainID == BigNumber(1) ? " (Ethereum mainnet)" : "")
+    return chainID.decimal + (chain.name.map { " (\($0))" } ?? "")
   }
 
   private var dataText: String? {
@@ -37,11 +43,21 @@ extension EthereumTransaction {
     return counted(data.count, "byte") + (to == nil ? " of code" : ", selector 0x\(selector)")
   }
 
-  /// Other chains have coins of their own, with the same 18 places.
-  private func coins(_ wei: BigNumber) -> String {
-    let isEther = chainID == nil || chainID == BigNumber(1)
-    return decimal(wei.decimal, places: 18, leastPlaces: 0)
-      + (isEther ? " ETH" : " ETH (or the chain's own coin)")
+  private var gasText: String? {
+    let gwei = { (wei: BigNumber) in decimal(wei.decimal, places: 9) + " gwei" }
+    let parts = [
+      fee.gasLimit.map { "limit " + $0.decimal }, fee.price.map { "price up to " + gwei($0) },
+      fee.tip.map { "tip " + gwei($0) },
+    ].compactMap { $0 }
+    return parts.isEmpty ? nil : parts.joined(separator: ", ")
+  }
+
+  private var feeText: String {
+    let reach = chain.coins(fee.reach)
+    guard let ceiling = fee.ceiling else {
+      return fee.reach.isZero ? "not given" : "not given, and can pass \(reach)"
+    }
+    return ceiling == fee.reach ? reach : "\(reach) or more, since its gas limit is too low"
   }
 }
 

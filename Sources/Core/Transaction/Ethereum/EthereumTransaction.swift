@@ -2,9 +2,6 @@ import Sodium
 
 /// An unsigned Ethereum transaction. Amounts are in wei, and what the file leaves open is nil.
 struct EthereumTransaction {
-  /// By EIP-4844.
-  private static let gasPerBlob: Int = 1 << 17
-
   var type: Int?
   var chainID: BigNumber?
   var nonce: BigNumber?
@@ -15,22 +12,11 @@ struct EthereumTransaction {
   /// What the wallet will sign. Only the RLP form fixes that.
   var signingHash: [UInt8]?
   var sender: EthereumAddress?
-  var gasLimit: BigNumber?
-  var maxFeePerGas: BigNumber?
-  var blobCount: Int = 0
-  var maxFeePerBlobGas: BigNumber?
+  var fee: GasFee = GasFee()
   /// The contracts that its authorizations hand accounts to (EIP-7702).
   var delegates: [EthereumAddress] = []
 
   var call: TokenCall? { to == nil ? nil : TokenCall(data) }
-
-  /// The most that it can cost beside its value.
-  var maxFee: BigNumber? {
-    guard let gasLimit, let maxFeePerGas else { return nil }
-    guard blobCount > 0 else { return gasLimit * maxFeePerGas }
-    let blobGas = BigNumber(blobCount * EthereumTransaction.gasPerBlob)
-    return maxFeePerBlobGas.map { gasLimit * maxFeePerGas + blobGas * $0 }
-  }
 }
 
 extension EthereumTransaction {
@@ -53,7 +39,7 @@ extension EthereumTransaction {
   private mutating func readLegacy(_ list: RLP) throws {
     let fields = try list.items(count: 6, 9)
     type = 0
-    (nonce, maxFeePerGas) = (try fields[0].number(), try fields[1].number())
+    (nonce, fee.price) = (try fields[0].number(), try fields[1].number())
     try readCommon(fields[2..<6])
     guard fields.count == 9 else { return }
     // EIP-155 puts the chain and two zeros where the signature will go.
@@ -66,9 +52,8 @@ extension EthereumTransaction {
     var fields = try list.items(count: fieldCounts[type] ?? 0)[...]
     self.type = type
     (chainID, nonce) = (try fields.removeFirst().number(), try fields.removeFirst().number())
-    // The tip is part of the fee, and so never raises its ceiling.
-    if type >= 2 { _ = try fields.removeFirst().number() }
-    maxFeePerGas = try fields.removeFirst().number()
+    if type >= 2 { fee.tip = try fields.removeFirst().number() }
+    fee.price = try fields.removeFirst().number()
     try readCommon(fields.prefix(4))
     fields.removeFirst(4)
 
@@ -79,10 +64,10 @@ extension EthereumTransaction {
       try parts[1].forEachItem { _ = try $0.bytes(size: BigNumber.wordSize) }
     }
     if type == 3 {
-      maxFeePerBlobGas = try fields.removeFirst().number()
+      fee.blobPrice = try fields.removeFirst().number()
       try fields.removeFirst().forEachItem { hash in
         _ = try hash.bytes(size: BigNumber.wordSize)
-        blobCount += 1
+        fee.blobCount += 1
       }
     } else if type == 4 {
       try fields.removeFirst().forEachItem { authorization in
@@ -95,7 +80,7 @@ extension EthereumTransaction {
   /// The four fields that every type has in a row.
   private mutating func readCommon(_ fields: ArraySlice<RLP>) throws {
     var fields = fields
-    gasLimit = try fields.removeFirst().number()
+    fee.gasLimit = try fields.removeFirst().number()
     let recipient = try fields.removeFirst().bytes(size: 0, EthereumAddress.size)
     to = recipient.isEmpty ? nil : EthereumAddress(bytes: recipient)
     value = try fields.removeFirst().number()
@@ -107,6 +92,8 @@ struct EthereumAddress: Equatable {
   static let size: Int = 20
 
   let bytes: [UInt8]
+
+  var isZero: Bool { bytes.allSatisfy { $0 == 0 } }
 
   /// With EIP-55's checksum in the case of its letters.
   var text: String {

@@ -5,16 +5,30 @@
 struct RLP {
   let isList: Bool
   let payload: Bytes
+  /// With its header.
+  let encoded: Bytes
 
   /// The bytes must be exactly one item.
-  init(whole bytes: Bytes) throws(Malformed) {
-    self = try ByteCursor.whole(bytes, RLP.init)
+  init(whole bytes: Bytes) throws {
+    self = try ByteCursor.whole(bytes) { try RLP(from: &$0) }
   }
 
-  private init(from cursor: inout ByteCursor) throws(Malformed) {
-    guard let first = cursor.rest.first, first >= 0x80 else {
+  /// Up to 16 items of a list, read as by a signer that overlooks padding. Nil if there is no list.
+  static func leadingItems(lenientlyFrom cursor: inout ByteCursor) -> [RLP]? {
+    guard let list = try? RLP(from: &cursor, allowsPadding: true), list.isList else { return nil }
+    var (inner, items): (ByteCursor, [RLP]) = (ByteCursor(list.payload), [])
+    while !inner.rest.isEmpty, items.count < 16 {
+      guard let item = try? RLP(from: &inner, allowsPadding: true) else { return nil }
+      items.append(item)
+    }
+    return items
+  }
+
+  private init(from cursor: inout ByteCursor, allowsPadding: Bool = false) throws {
+    let start = cursor.rest
+    guard let first = start.first, first >= 0x80 else {
       // A small byte stands for itself.
-      (isList, payload) = (false, try cursor.take(1))
+      (isList, payload, encoded) = (false, try cursor.take(1), start.prefix(1))
       return
     }
     isList = first >= 0xc0
@@ -22,11 +36,15 @@ struct RLP {
     if size > 55 {
       // The size itself follows, in this many bytes.
       let digits = try cursor.take(size - 55)
-      size = digits.count > 4 ? .max : digits.reduce(0) { $0 << 8 | Int($1) }
-      guard digits.first != 0, size > 55 else { throw Malformed("a length is padded") }
+      let significant = digits.drop { $0 == 0 }
+      size = significant.count > 4 ? .max : significant.reduce(0) { $0 << 8 | Int($1) }
+      guard allowsPadding || (digits.first != 0 && size > 55) else {
+        throw Malformed("a length is padded")
+      }
     }
     payload = try cursor.take(size)
-    guard isList || size != 1 || payload.first ?? 0 >= 0x80 else {
+    encoded = start.dropLast(cursor.rest.count)
+    guard allowsPadding || isList || size != 1 || payload.first ?? 0 >= 0x80 else {
       throw Malformed("a byte is padded")
     }
   }

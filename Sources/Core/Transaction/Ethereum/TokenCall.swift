@@ -54,10 +54,20 @@ enum TokenCall {
     }
   }
 
+  /// Who gets tokens, if any move. In `transferFrom` a zero may be the id of one.
+  var recipient: EthereumAddress? {
+    switch self {
+    case .transfer(let to, let amount): amount.isZero ? nil : to
+    case .transferFrom(_, let to, _): to
+    case .approve, .setApprovalForAll: nil
+    }
+  }
+
   var isUnlimitedApproval: Bool {
     switch self {
-    // 2^128 or more, which no token's supply comes near.
-    case .approve(_, let amount): amount.bytes.count > 16
+    // No token's supply comes near 2^128. UNI, COMP and their like take 2^96 - 1 for "no limit".
+    case .approve(_, let amount):
+      amount.bytes.count > 16 || amount.bytes == [UInt8](repeating: 0xff, count: 12)
     case .setApprovalForAll(_, let isApproved): isApproved
     case .transfer, .transferFrom: false
     }

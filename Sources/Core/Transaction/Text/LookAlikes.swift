@@ -10,24 +10,32 @@ enum LookAlikes {
       + "օսոհցզՕՍՏԼ")
       .unicodeScalars)
 
-  /// Their positions among the text's scalars. A text in one alphabet has none, nor does one that
-  /// changes alphabet between words.
-  static func positions(in text: String) -> Set<Int> {
-    guard text.utf8.contains(where: { $0 >= 0x80 }) else { return [] }
-    var found: Set<Int> = []
+  /// A longer run of letters is judged in pieces of this size.
+  private static let longestWord: Int = 1000
+
+  /// Whether each scalar is one. A text in one alphabet has none, nor does one that changes alphabet
+  /// between words.
+  static func marks(in scalars: [Unicode.Scalar]) -> [Bool] {
+    var marks = [Bool](repeating: false, count: scalars.count)
+    guard !scalars.allSatisfy(\.isASCII) else { return marks }
     var word: [Letter] = []
+    func endWord() {
+      for letter in intruders(in: word) { marks[letter.position] = true }
+      word.removeAll(keepingCapacity: true)
+    }
     var isEscaped = false
-    for (position, scalar) in (text + " ").unicodeScalars.enumerated() {
+    for (position, scalar) in scalars.enumerated() {
       // The n of a JSON "\n" belongs to no word.
       defer { isEscaped = scalar == "\\" }
       if let alphabet = alphabet(of: scalar), !(isEscaped && scalar.isASCII) {
+        if word.count == longestWord { endWord() }
         word.append(Letter(position: position, scalar: scalar, alphabet: alphabet))
       } else if !joinsLetters(scalar) {
-        found.formUnion(intruders(in: word).map(\.position))
-        word.removeAll(keepingCapacity: true)
+        endWord()
       }
     }
-    return found
+    endWord()
+    return marks
   }
 
   private struct Letter {

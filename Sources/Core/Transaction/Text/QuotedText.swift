@@ -8,43 +8,57 @@ import SecretText
 struct QuotedText {
   private static let barWidth: Int = 2
 
-  private let text: String
-  private let lookAlikes: Set<Int>
+  /// Whether it has more rows than its limit, at the standard width.
+  private(set) var isCut: Bool = false
+  private let scalars: [Unicode.Scalar]
+  private let isLookAlike: [Bool]
+  private let rowLimit: Int
+  private var standardRows: [String] = []
 
-  init(_ text: String) {
-    self.text = text
-    lookAlikes = LookAlikes.positions(in: text)
+  init(_ text: String, rowLimit: Int) {
+    self.rowLimit = rowLimit
+    // So many fill more rows than are shown, whatever they are.
+    scalars = Array(text.unicodeScalars.prefix((rowLimit + 1) * Preview.standardWidth))
+    isLookAlike = LookAlikes.marks(in: scalars)
+    standardRows = layOut(width: Preview.standardWidth, limit: rowLimit + 1)
+    isCut = standardRows.count > rowLimit
+    if isCut { standardRows.removeLast() }
   }
 
-  var hasLookAlikes: Bool { !lookAlikes.isEmpty }
+  var hasLookAlikes: Bool { isLookAlike.contains(true) }
 
-  /// Rows of at most `width` cells. It stops once it has more than `limit`.
-  func rows(width: Int, limit: Int = .max) -> [String] {
+  /// Rows of at most `width` cells.
+  func rows(width: Int) -> [String] {
+    guard width != Preview.standardWidth else { return standardRows }
+    return layOut(width: width, limit: isCut ? rowLimit : .max)
+  }
+
+  private func layOut(width: Int, limit: Int) -> [String] {
     var rows: [String] = []
-    var used = 0
-    var isAtLineStart = true
-    func append(_ scalar: Unicode.Scalar) {
-      if used + scalar.widestCellCount > width, used > QuotedText.barWidth {
-        rows.append("+ ")
-        used = QuotedText.barWidth
-      }
-      rows[rows.count - 1].unicodeScalars.append(scalar)
-      used += scalar.widestCellCount
+    var (row, used): ([UInt8], Int) = ([], 0)
+    func startRow(_ bar: String) {
+      if !row.isEmpty { rows.append(String(decoding: row, as: UTF8.self)) }
+      (row, used) = (Array(bar.utf8), QuotedText.barWidth)
     }
-    for (position, scalar) in text.unicodeScalars.enumerated() {
-      guard rows.count <= limit else { break }
-      if isAtLineStart {
-        rows.append("| ")
-        used = QuotedText.barWidth
-      }
+    func append(_ scalar: Unicode.Scalar) {
+      let cells = scalar.widestCellCount
+      if used + cells > width, used > QuotedText.barWidth { startRow("+ ") }
+      UTF8.encode(scalar) { row.append($0) }
+      used += cells
+    }
+    var isAtLineStart = true
+    for (scalar, isLookAlike) in zip(scalars, isLookAlike) {
+      guard rows.count < limit else { break }
+      if isAtLineStart { startRow("| ") }
       isAtLineStart = scalar == "\n"
       guard !isAtLineStart else { continue }
-      if scalar.isHidden || lookAlikes.contains(position) {
+      if scalar.isHidden || isLookAlike {
         for part in scalar.spelledOut.unicodeScalars { append(part) }
       } else {
         append(scalar)
       }
     }
-    return rows
+    startRow("")
+    return Array(rows.prefix(limit))
   }
 }

@@ -1,20 +1,12 @@
 import CJSONReader
 
-/// JSON with its numbers as they were written. Foundation's reader rounds large ones, and hides a
-/// repeated key.
-enum JSONValue {
-  case null, flag
-  case number(String)
-  case string(String)
-  case array([JSONValue])
-  case object([String: JSONValue])
-
-  static let depthLimit: Int = 64
-
-  /// Nil unless the text is one JSON object.
-  static func object(in text: String) throws(Ambiguous) -> [String: JSONValue]? {
+extension JSONValue {
+  /// Nil unless the text is one JSON object or list.
+  init?(text: String) throws(Ambiguous) {
     let bytes = Array(text.utf8.dropFirst(text.unicodeScalars.first == "\u{feff}" ? 3 : 0))
-    guard bytes.first(where: { $0 > 0x20 }) == UInt8(ascii: "{") else { return nil }
+    guard let first = bytes.first(where: { $0 > 0x20 }), "{[".utf8.contains(first) else {
+      return nil
+    }
     let builder = TreeBuilder()
     let reading = builder.read(bytes)
     if let ambiguity = builder.ambiguity { throw ambiguity }
@@ -22,7 +14,9 @@ enum JSONValue {
     case .hugeNumber: throw Ambiguous("a number has thousands of digits")
     case .loneSurrogate: throw Ambiguous("a string has half of a UTF-16 surrogate pair")
     case .broken: return nil
-    case .whole: return if case .object(let fields) = builder.root { fields } else { nil }
+    case .whole:
+      guard let root = builder.root else { return nil }
+      self = root
     }
   }
 }
@@ -31,14 +25,15 @@ enum JSONValue {
 private final class TreeBuilder {
   private struct Container {
     var items: [JSONValue] = []
-    var fields: [String: JSONValue] = [:]
+    var fields: JSONObject = [:]
     /// In an object, the key of the next value.
-    var key: String?
+    var key: JSONKey?
   }
 
   private(set) var root: JSONValue?
   private(set) var ambiguity: Ambiguous?
   private var open: [Container] = []
+  private var valueCount: Int = 0
 
   func read(_ bytes: [UInt8]) -> JSONReading {
     json_read(bytes, bytes.count, Unmanaged.passUnretained(self).toOpaque()) {
@@ -52,10 +47,10 @@ private final class TreeBuilder {
   private func take(_ token: JSONToken, _ text: String) -> Bool {
     switch token {
     case .null: add(.null)
-    case .flag: add(.flag)
+    case .flag: add(.flag(text == "true"))
     case .number: add(.number(text))
     case .string: add(.string(text))
-    case .key: setKey(text)
+    case .key: setKey(JSONKey(text))
     case .objectStart, .arrayStart: begin()
     case .objectEnd: add(.object(open.removeLast().fields))
     case .arrayEnd: add(.array(open.removeLast().items))
@@ -63,6 +58,10 @@ private final class TreeBuilder {
   }
 
   private func add(_ value: JSONValue) -> Bool {
+    valueCount += 1
+    guard valueCount <= Limit.jsonValues else {
+      return stop("it has more than \(Limit.jsonValues) values")
+    }
     if open.isEmpty {
       root = value
     } else if let key = open[open.count - 1].key {
@@ -73,15 +72,15 @@ private final class TreeBuilder {
     return true
   }
 
-  private func setKey(_ key: String) -> Bool {
+  private func setKey(_ key: JSONKey) -> Bool {
     guard open[open.count - 1].fields[key] == nil else { return stop("a key is repeated") }
     open[open.count - 1].key = key
     return true
   }
 
   private func begin() -> Bool {
-    guard open.count < JSONValue.depthLimit else {
-      return stop("it is nested more than \(JSONValue.depthLimit) deep")
+    guard open.count < Limit.jsonDepth else {
+      return stop("it is nested more than \(Limit.jsonDepth) deep")
     }
     open.append(Container())
     return true

@@ -1,0 +1,72 @@
+import Sodium
+
+/// The fields of an object as Ethereum's programs write them. One that is null counts as absent.
+struct JSONFields {
+  let values: JSONObject
+
+  init(_ object: JSONObject) { values = object.filter { !$0.value.isNull } }
+
+  func has(_ name: String) -> Bool { values[JSONKey(name)] != nil }
+
+  func number(_ name: String) throws(Ambiguous) -> BigNumber? {
+    guard let value = values[JSONKey(name)] else { return nil }
+    if value.ascii == "0x" { return BigNumber(0) }
+    guard let number = value.numberText.flatMap(BigNumber.init(text:)) else {
+      throw Ambiguous("'\(name)' is not a plain whole number of up to 256 bits")
+    }
+    return number
+  }
+
+  func bytes(_ name: String) throws(Ambiguous) -> [UInt8]? {
+    guard let value = values[JSONKey(name)] else { return nil }
+    guard let bytes = value.hexBytes else { throw Ambiguous("'\(name)' is not hexadecimal") }
+    return bytes
+  }
+
+  func list(_ name: String) throws(Ambiguous) -> [JSONValue] {
+    guard let value = values[JSONKey(name)] else { return [] }
+    guard let items = value.items else { throw Ambiguous("'\(name)' is not a list") }
+    return items
+  }
+
+  /// Nil if it is absent or empty.
+  func address(_ name: String) throws(Ambiguous) -> EthereumAddress? {
+    guard let value = values[JSONKey(name)], value.hexBytes != [] else { return nil }
+    return try value.address(called: "'\(name)'")
+  }
+
+  /// A field that goes by two names.
+  func agreed<Value: Equatable>(
+    _ name: String, _ otherName: String, by read: (String) throws(Ambiguous) -> Value?
+  ) throws(Ambiguous) -> Value? {
+    let (first, second) = (try read(name), try read(otherName))
+    guard first == nil || second == nil || first == second else {
+      throw Ambiguous("'\(name)' and '\(otherName)' differ")
+    }
+    return first ?? second
+  }
+}
+
+extension JSONValue {
+  /// A number as it was written, in quotes or not.
+  var numberText: String? { if case .number(let text) = self { text } else { ascii } }
+
+  /// Nil unless it is a string of `0x` and hexadecimal, or an empty one.
+  var hexBytes: [UInt8]? {
+    guard let text = ascii, text.isEmpty || text.prefix(2).lowercased() == "0x" else { return nil }
+    return [UInt8](hex: text.utf8.dropFirst(2))
+  }
+
+  func address(called name: String) throws(Ambiguous) -> EthereumAddress {
+    guard let text = ascii, let bytes = hexBytes, bytes.count == EthereumAddress.size else {
+      throw Ambiguous("\(name) is not an address")
+    }
+    // An address in one case has no checksum.
+    let (address, digits) = (EthereumAddress(bytes: bytes), text.dropFirst(2))
+    guard
+      digits == digits.lowercased() || digits == digits.uppercased()
+        || digits == address.text.dropFirst(2)
+    else { throw Ambiguous("the checksum of the address in \(name) is wrong") }
+    return address
+  }
+}

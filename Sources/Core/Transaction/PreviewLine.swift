@@ -1,0 +1,39 @@
+import PlainText
+
+/// A line of pinctl's own, in ASCII. Where it wraps, it goes on under its text and not its label.
+struct PreviewLine {
+  static let labelWidth: Int = 10
+
+  private let label: String
+  private let text: String
+
+  init(_ text: String, label: String = "") {
+    self.label = label
+    self.text = text
+  }
+
+  /// A row of a table.
+  init(_ label: String, _ text: String) {
+    self.init(text, label: (label + " ").padded(to: PreviewLine.labelWidth))
+  }
+
+  func rows(width: Int) -> [String] {
+    if label.utf8.count + text.utf8.count <= width { return [label + text] }
+    // In a narrow window the label gets a row of its own.
+    guard width - label.count >= 16 || label.isEmpty else {
+      return label.wrappedStrictly(to: width) + text.wrappedStrictly(to: width)
+    }
+    let indent = "".padded(to: label.count)
+    return text.wrappedStrictly(to: width - label.count).enumerated().map {
+      ($0 == 0 ? label : indent) + $1
+    }
+  }
+}
+
+/// "0.25" for "25000000" and 8 places. Zeros at the end are dropped, down to `leastPlaces`.
+func decimal(_ digits: String, places: Int, leastPlaces: Int = 0) -> String {
+  let padded = String(repeating: "0", count: max(0, places + 1 - digits.count)) + digits
+  var fraction = padded.suffix(places)
+  while fraction.count > leastPlaces, fraction.last == "0" { fraction.removeLast() }
+  return padded.dropLast(places) + (fraction.isEmpty ? "" : "." + fraction)
+}

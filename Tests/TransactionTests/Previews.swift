@@ -1,0 +1,56 @@
+import Foundation
+import JSONOutput
+import Sodium
+import TestSupport
+
+@testable import Transaction
+
+let sharedFolder = projectRoot + "/../shared/"
+let hasSharedFiles = FileManager.default.fileExists(atPath: sharedFolder + "cases")
+
+func sharedFile(_ name: String) throws -> [UInt8] {
+  Array(try Data(contentsOf: URL(fileURLWithPath: sharedFolder + name)))
+}
+
+func hex(_ text: String) -> [UInt8] { [UInt8](hex: text.utf8) ?? [] }
+
+extension AccountFile {
+  init(text: String) throws { try self.init(Array(text.utf8)) }
+
+  func addresses(change: Bool = false, count: Int = 1) -> [String] {
+    accounts.flatMap {
+      $0.addresses(forChange: change, at: 0..<count, on: isMainnet == false ? .testnet : .mainnet)
+        ?? []
+    }.map(\.address)
+  }
+}
+
+extension Preview {
+  init(
+    _ bytes: [UInt8], network: Network = .mainnet, accounts: AccountFile? = nil,
+    for use: Use = Use()
+  ) throws {
+    try self.init(TransactionFile(bytes, network: network, accounts: accounts), for: use)
+  }
+
+  init(text: String, for use: Use = Use()) throws { try self.init(Array(text.utf8), for: use) }
+
+  /// A field of `transaction` in the JSON output.
+  subscript(field: String) -> JSON? { fields["transaction"]?[field] }
+
+  var codes: String { warnings.map(\.code.rawValue).joined(separator: " ") }
+  var noteCodes: String { notes.map(\.code.rawValue).joined(separator: " ") }
+  /// On one line, with single spaces.
+  var words: String {
+    rows(width: 100_000).flatMap { $0.split(separator: " ") }.joined(separator: " ")
+  }
+  var change: [String?] { self["outputs"]?.items.map { $0["change"]?.string } ?? [] }
+}
+
+extension JSON {
+  subscript(name: String) -> JSON? {
+    if case .object(let fields) = self { fields[name] } else { nil }
+  }
+  var items: [JSON] { if case .list(let items) = self { items } else { [] } }
+  var string: String? { if case .text(let text) = self { text } else { nil } }
+}
