@@ -5,6 +5,7 @@ import struct
 from pathlib import Path
 
 SIZE = (16 << 20) - 4096
+TEXT_SIZE = (4 << 20) - 4096
 ADDRESS = "0x" + "11" * 20
 MARKS = "\u0301\u0316"
 
@@ -46,8 +47,8 @@ def call(data):
     return json.dumps({"to": ADDRESS, "chainId": 1, "data": "0x" + data})
 
 
-def repeated(text):
-    return text * (SIZE // len(text.encode()))
+def repeated(text, size=TEXT_SIZE):
+    return text * (size // len(text.encode()))
 
 
 def paths(number):
@@ -58,18 +59,19 @@ def paths(number):
 FILES = {
     "outputs": psbt([coin()] * 25_000, [output(b"\xa9\x14" + bytes(20) + b"\x87")] * 25_000),
     "taproot-paths": psbt(
-        [coin()], [output(b"\x51\x20" + bytes(32), taproot_path(i)) for i in range(20_000)]
+        [coin()], [output(b"\x51\x20" + bytes(32), taproot_path(i)) for i in range(10_000)]
     ),
     "fields": psbt([coin(paths(399_000))], []),
     "script": psbt([coin()], [output(bytes(1 << 20))]),
     "witness": psbt([coin(field(b"\x08", count(SIZE) + bytes(SIZE)))], []),
     "marks-in-keys": json.dumps({MARKS * (SIZE // 16) + end: 1 for end in "ab"}, ensure_ascii=False),
     "json-values": json.dumps([{"to": "x" * 100}] * 124_000),
-    "json-string": json.dumps({"a": "0x12 " * (SIZE // 5)}),
+    "json-string": json.dumps({"a": repeated("c1c1c1c1c1c1c1c1 ")}),
     "call-data": call("ab" * (2 << 20)),
-    "line-ends": repeated("\n"),
+    "line-ends": repeated("\n", SIZE),
     "hex-words": repeated("c1c1c1c1c1c1c1c1 "),
-    "hex": repeated("c1"),
+    "hex": repeated("c1", SIZE),
+    "spaces": repeated("\u00a0", SIZE),
     "base43": "Z" * (128 << 10),
     "look-alikes": repeated("p\u0430y "),
     "marks": "a" + repeated(MARKS),

@@ -14,7 +14,9 @@ struct Armour {
     var kept: [UInt8] = []
     kept.reserveCapacity(text.utf8.count)
     for scalar in text.unicodeScalars where !Armour.isSpace(scalar) {
-      if scalar.isASCII { kept.append(UInt8(scalar.value)) } else { kept += scalar.utf8 }
+      kept.append(UInt8(clamping: scalar.value))
+      // No encoding has such a character, so one is enough to spoil them all.
+      if !scalar.isASCII { break }
     }
     hexPrefix = kept.starts(with: "0x".utf8) || kept.starts(with: "0X".utf8) ? "0x" : ""
     characters = kept.dropFirst(hexPrefix.count)

@@ -17,6 +17,8 @@ enum Limit {
   static let jsonValues: Int = 250_000
   /// Of a text in a script's log. The outputs of a payment are never cut.
   static let briefTextRows: Int = 40
+  /// A longer text is neither searched for transactions nor shown whole.
+  static let textBytes: Int = 4 << 20
   static let wholeTextRows: Int = 50_000
 }
 

@@ -139,7 +139,8 @@ struct ChangeChecker {
       let account = accounts[address.account]
       let chain = account.chains[address.chain]
       if derived[address] == nil {
-        try derivations.spend(account.keyCount)
+        // Taproot derives a second key from the first.
+        try derivations.spend(account.lock.type == .taproot ? 2 : account.keyCount)
         derived[address] = account.script(in: chain, at: address.index)
       }
       if derived[address] == script {

@@ -29,8 +29,8 @@ struct PublicKey {
     return secp256k1_ec_pubkey_tweak_add(PublicKey.context, &sum.point, tweak) == 1 ? sum : nil
   }
 
-  /// What a Taproot output holds when this is its internal key and it has no scripts (BIP 86).
-  var taprootOutputKey: [UInt8]? {
+  /// What a Taproot output holds for this internal key and no scripts (BIP 86).
+  static func taprootOutputKey(for compressed: [UInt8]) -> [UInt8]? {
     let x = Array(compressed.dropFirst())
     // Taproot knows a key by its x alone, and takes the point whose y is even.
     let tweaked = PublicKey(serialized: [2] + x)?.adding(Hash.tagged("TapTweak", x))

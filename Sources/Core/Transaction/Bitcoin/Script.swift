@@ -53,7 +53,7 @@ enum Script: Equatable {
       self = .scriptHash(Hash.hash160([0, 20] + Hash.hash160(owner))[...])
     case .witnessKeyHash: self = .witness(version: 0, program: Hash.hash160(owner)[...])
     case .taproot:
-      guard let outputKey = PublicKey(serialized: owner)?.taprootOutputKey else { return nil }
+      guard let outputKey = PublicKey.taprootOutputKey(for: owner) else { return nil }
       self = .witness(version: 1, program: outputKey[...])
     case .scriptHash: self = .scriptHash(Hash.hash160(owner)[...])
     case .wrappedWitnessScriptHash:

@@ -17,7 +17,7 @@ func decodeJSON(_ file: TransactionFile) throws -> Decoded? {
     }
     if json.wrapsCall { throw Ambiguous("a call to a contract is wrapped inside it") }
     var search = StowawaySearch()
-    let found = search.find(in: json) ?? Stowaway.find(in: text)
+    let found = Stowaway.find(in: text) ?? search.find(in: json)
     return Decoded(text: text, of: file, doubt: found?.caution)
   } catch let error as Ambiguous {
     let message =

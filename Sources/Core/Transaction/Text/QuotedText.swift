@@ -18,11 +18,12 @@ struct QuotedText {
   init(_ text: String, rowLimit: Int) {
     self.rowLimit = rowLimit
     // So many fill more rows than are shown, whatever they are.
-    scalars = Array(text.unicodeScalars.prefix((rowLimit + 1) * Preview.standardWidth))
+    let start = Substring(text.utf8.prefix(Limit.textBytes))
+    scalars = Array(start.unicodeScalars.prefix((rowLimit + 1) * Preview.standardWidth))
     isLookAlike = LookAlikes.marks(in: scalars)
     standardRows = layOut(width: Preview.standardWidth, limit: rowLimit + 1)
-    isCut = standardRows.count > rowLimit
-    if isCut { standardRows.removeLast() }
+    isCut = standardRows.count > rowLimit || text.utf8.count > Limit.textBytes
+    standardRows = Array(standardRows.prefix(rowLimit))
   }
 
   var hasLookAlikes: Bool { isLookAlike.contains(true) }

@@ -7,6 +7,7 @@ enum Stowaway: String {
   case rawBitcoin = "a raw Bitcoin transaction"
   case ethereum = "an Ethereum transaction that is signed, padded or among other text"
   case qrCode = "a transaction in the form of a QR code"
+  case tooMuch = "more than the 4 MiB that pinctl searches"
   case base43 = "more base43 than pinctl reads"
   case jsonPayment = "a payment or a call inside other JSON"
   case jsonMessage = "an EIP-712 message inside other JSON"
@@ -24,6 +25,7 @@ enum Stowaway: String {
   }
 
   static func find(in text: String) -> Stowaway? {
+    guard text.utf8.count <= Limit.textBytes else { return .tooMuch }
     let bytes = Array(text.utf8)
     let unwrapped = bytes.filter { (0x21...0x7e).contains($0) }
     return markedForm(in: unwrapped) ?? hexadecimal(in: bytes) ?? base43(in: bytes)
