@@ -143,6 +143,10 @@ bench_transactions() {
   measure 2 'pwhash 256 3 1' "${inspect[*]} large.tx"
   ratio 'inspect of 100 inputs of a 15-key multisig, to one hash' "${ms[1]}" "${ms[0]}" 'under 1×'
 
+  peer messages batch 100 >batch.json
+  measure 5 'pwhash 256 3 1' 'pinctl inspect batch.json'
+  ratio "inspect of a Safe's batch of 100 transfers, to one hash" "${ms[1]}" "${ms[0]}" '0.1×'
+
   local file options
   peer hostile
   echo xpub6FL8FhxNNUVnG64YurPd16AfGyvFLhh7S2uSsDqR3Qfcm6o9jtcMYwh6DvmcBF9qozxNQmTCVvWtxLpKTnhVLN3Pgnu2D3pAoXYFgVyd8Yz >xpub

@@ -31,6 +31,18 @@ private let funding = """
     #expect(run.out == "60\n")
   }
 
+  @Test(.enabled(if: hasPeers)) func randomTypesGiveTheSameHashesAndArguments() throws {
+    let run = try Sandbox().must(
+      """
+      \(python) -B \(projectRoot)/Tests/Peers/messages.py random 1 100
+      for n in {0..99}; do
+        pinctl inspect $n.message --expect typed-data --json; pinctl inspect $n.call --abi $n.abi --json
+      done | jq -c '.transaction | .call.arguments // (.typed_data | [.domain_hash, .message_hash, .signing_hash])' > got
+      jq -c . {0..99}.expected | diff - got; wc -l < got
+      """)
+    #expect(run.out == "200\n")
+  }
+
   @Test(.enabled(if: hasPeers)) func ethAccountSignsWhatWasShownEvenIfTheFileChanges() throws {
     let box = try Sandbox(wallet: "")
     try box.write("tx.json", payment)

@@ -19,7 +19,7 @@ import WalletFormats
 struct Target {
   static let names = [
     "stored", "phrase", "command-line", "request", "pin-list", "helper", "psbt", "ethereum",
-    "account",
+    "call", "message", "reference", "account",
   ]
 
   /// `scratch` is a folder for whatever files it needs.
@@ -33,6 +33,9 @@ struct Target {
     case "helper": helper
     case "psbt": psbt
     case "ethereum": ethereum
+    case "call": call
+    case "message": message
+    case "reference": reference
     case "account": account
     default: fatalError("There is no such target. There are \(names).")
     }

@@ -1,13 +1,14 @@
 import SecretText
 import Sodium
-import Transaction
+
+@testable import Transaction
 
 private let tpub =
   "tpubDDTdc5jr92Ukn6u2tNodPXWqdEHBxDjpwzsbdpNdJXXMDKU9EDhGuh1v4kQNvuhLgoVPHFfdTrWfeGMPgtaiuAFNfHytEjSvMHMCvft9Ap8"
 
 /// Whatever the bytes, no row may overflow its window or hold a control code.
-private func show(_ bytes: [UInt8], accounts: AccountFile? = nil) {
-  guard let preview = try? Preview(TransactionFile(bytes, accounts: accounts)) else { return }
+private func show(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) {
+  guard let preview = try? Preview(TransactionFile(bytes, knowing: knowledge)) else { return }
   for row in preview.rows(width: 30) {
     precondition(row.unicodeScalars.map(\.widestCellCount).reduce(0, +) <= 30)
     precondition(!row.utf8.contains { $0 < 0x20 })
@@ -35,7 +36,9 @@ extension Target {
       precondition(
         try! Preview(TransactionFile(seed)).summary[0].hasPrefix("Pay"), "a seed is malformed")
     }
-    return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) { show($0, accounts: known) }
+    return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) {
+      show($0, knowing: Knowledge(accounts: known))
+    }
   }
 
   /// It covers RLP, JSON and text.
@@ -52,6 +55,52 @@ extension Target {
         hex("02f8630101010101" + "94\(address)80b844\(call)c0")
       ]
     ) { show($0) }
+  }
+
+  /// The input is a call's data. The seeds are a Safe's batch, and a call that an ABI names.
+  static var call: Target {
+    var knowledge = Knowledge()
+    try! knowledge.functions.add(file: Array("f((string,int8[2],bytes3)[],bool[][])".utf8))
+    let words = { (numbers: [Int]) in numbers.flatMap { BigNumber($0).word } }
+    let selector = { (line: String) in ABIFunction(builtIn: line).selector }
+    let batcher = hex("9641d764fc13c8b624c04430c7356c1c7c8102e2")
+    let inner = [0] + batcher + words([1, 68]) + hex("095ea7b3") + words([2, 3])
+    let batch = selector("multiSend(bytes)") + words([32, 153]) + inner + [0, 0, 0, 0, 0, 0, 0]
+    let exec =
+      hex("6a761202") + BigNumber(bigEndian: batcher).word
+      + words([0, 320, 1, 0, 0, 1, 0, 0, 608, 228]) + batch + repeatElement(0, count: 28 + 32)
+    let named =
+      selector("f((string,int8[2],bytes3)[],bool[][])")
+      + words([64, 288, 1, 32, 128, 1, 2, 0, 0, 1, 32, 1, 1])
+    return Target(seeds: [batch, exec, named]) {
+      let file = #"{"chainId":1,"to":"0x\#(batcher.hex)","data":"0x\#($0.hex)"}"#
+      show(Array(file.utf8), knowing: knowledge)
+    }
+  }
+
+  /// It covers the flat JSON of a Safe too.
+  static var message: Target {
+    let address = #""0x\#(String(repeating: "35", count: 20))""#
+    let texts = [
+      #"{"types":{"A":[{"name":"a","type":"B[][1]"},{"name":"s","type":"string"}],"B":[{"name":"i","type":"int8"},{"name":"b","type":"bytes1"},{"name":"f","type":"bool"}]},"domain":{"name":"n"},"value":{"a":[[{"i":-1,"b":"0x01","f":true}]],"s":"x"}}"#,
+      #"{"types":{"Permit":[{"name":"owner","type":"address"},{"name":"spender","type":"address"},{"name":"value","type":"uint256"},{"name":"nonce","type":"uint256"},{"name":"deadline","type":"uint256"}]},"primaryType":"Permit","domain":{"chainId":1,"verifyingContract":\#(address)},"message":{"owner":\#(address),"spender":\#(address),"value":"0xff","nonce":1,"deadline":2}}"#,
+      #"{"safe":\#(address),"to":\#(address),"data":"0x01","operation":1,"baseGas":1,"gasPrice":"2","nonce":3,"safeTxHash":"0x04"}"#,
+    ]
+    return Target(seeds: texts.map { Array($0.utf8) }) { show($0) }
+  }
+
+  /// The files of `--abi` and `--tokens`.
+  static var reference: Target {
+    let texts = [
+      "# a\nevent E(uint a)\nfunction f(uint a, (bytes b, int8[2][] c)[] memory d) returns (bool)",
+      #"{"abi":["g()",{"type":"function","name":"f","inputs":[{"name":"a","type":"tuple[]","components":[{"type":"uint8[1]"}]}]}]}"#,
+      #"{"tokens":[{"chainId":1,"address":"0x\#(String(repeating: "35", count: 20))","symbol":"A","decimals":6}]}"#,
+    ]
+    return Target(seeds: texts.map { Array($0.utf8) }) { bytes in
+      var knowledge = Knowledge()
+      try? knowledge.functions.add(file: bytes)
+      try? knowledge.tokens.add(file: bytes)
+    }
   }
 
   static var account: Target {

@@ -4,6 +4,8 @@ import json
 import struct
 from pathlib import Path
 
+from messages import batch
+
 SIZE = (16 << 20) - 4096
 TEXT_SIZE = (4 << 20) - 4096
 ADDRESS = "0x" + "11" * 20
@@ -47,6 +49,20 @@ def call(data):
     return json.dumps({"to": ADDRESS, "chainId": 1, "data": "0x" + data})
 
 
+def message(kind, value, more_types=None):
+    types = {"M": [{"name": "a", "type": kind}]} | (more_types or {})
+    whole = {"types": types, "primaryType": "M", "domain": {}, "message": {"a": value}}
+    return json.dumps(whole, ensure_ascii=False)
+
+
+def tangled_types():
+    """Each refers to all the others, and so is hashed with all of them."""
+    names = [f"T{number:099}" for number in range(44)]
+    fields = [{"name": name, "type": name + "[]"} for name in names]
+    empty = {name: [] for name in names}
+    return message(names[0], {name: [empty] for name in names}, dict.fromkeys(names, fields))
+
+
 def repeated(text, size=TEXT_SIZE):
     return text * (size // len(text.encode()))
 
@@ -68,6 +84,12 @@ FILES = {
     "json-values": json.dumps([{"to": "x" * 100}] * 124_000),
     "json-string": json.dumps({"a": repeated("c1c1c1c1c1c1c1c1 ")}),
     "call-data": call("ab" * (2 << 20)),
+    "batch": json.dumps(batch(2_500)),
+    "message-numbers": message("uint256[]", [hex(2**256 - 1)] * 24_990),
+    "message-addresses": message("address[]", [ADDRESS] * 24_990),
+    "message-string": message("string", repeated(MARKS, SIZE)),
+    "message-bytes": message("bytes", "0x" + repeated("ab", SIZE)),
+    "message-types": tangled_types(),
     "line-ends": repeated("\n", SIZE),
     "hex-words": repeated("c1c1c1c1c1c1c1c1 "),
     "hex": repeated("c1", SIZE),

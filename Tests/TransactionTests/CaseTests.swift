@@ -23,6 +23,8 @@ import Transaction
     ("decimal-string.json", nil, "", "signer-may-differ", "as hexadecimal"),
     ("input-only.json", nil, "", "signer-may-differ", "ethers ignores"),
     ("approve-uint96.json", nil, "unlimited-approval", "signer-may-differ", "UNLIMITED"),
+    ("permit.json", nil, "unlimited-approval", "", "UNLIMITED USDC"),
+    ("safe-delegatecall.json", nil, "delegatecall", "", "DELEGATECALL"),
     ("safe-builder-approve.json", nil, "not-shown", "", "inside other JSON"),
   ] as [(String, String?, String, String, String)])
 func sample(name: String, account: String?, warnings: String, notes: String, words: String) throws {

@@ -30,10 +30,9 @@ extension Preview {
     _ bytes: [UInt8], network: Network = .mainnet, accounts: AccountFile? = nil,
     for use: Use = Use()
   ) throws {
-    try self.init(TransactionFile(bytes, network: network, accounts: accounts), for: use)
+    try self.init(
+      TransactionFile(bytes, knowing: Knowledge(network: network, accounts: accounts)), for: use)
   }
-
-  init(text: String, for use: Use = Use()) throws { try self.init(Array(text.utf8), for: use) }
 
   /// A field of `transaction` in the JSON output.
   subscript(field: String) -> JSON? { fields["transaction"]?[field] }

@@ -46,7 +46,7 @@ struct Armour {
   private var asWritten: String { String(decoding: characters, as: UTF8.self) }
 
   /// All that Python strips, as Electrum does, and the byte order mark.
-  private static func isSpace(_ scalar: Unicode.Scalar) -> Bool {
+  static func isSpace(_ scalar: Unicode.Scalar) -> Bool {
     guard scalar.isASCII else { return scalar.properties.isWhitespace || scalar == "\u{feff}" }
     return (0x09...0x0d).contains(scalar.value) || (0x1c...0x20).contains(scalar.value)
   }

@@ -4,7 +4,10 @@ import JSONOutput
 /// typed yes. There are few of those, since people learn to skip warnings that come often.
 package struct Caution: Equatable {
   package enum Code: String {
-    case malformed, ambiguous, sighash, delegation, unbound
+    case malformed, ambiguous, sighash, delegation, delegatecall, unbound
+    case controlChange = "control-change"
+    case gasRefund = "gas-refund"
+    case trailingData = "trailing-data"
     case highFee = "high-fee"
     case feeUnproven = "fee-unproven"
     case feeOpen = "fee-open"
@@ -32,11 +35,12 @@ package struct Caution: Equatable {
   /// until that script says what it expects.
   func stopsStrict(_ use: Use) -> Bool {
     switch code {
-    case .feeOpen, .farChange: false
+    case .feeOpen, .farChange, .trailingData: false
     case .unbound, .unknownMessage: !use.expected.isEmpty
     case .signerMayDiffer: !use.expected.isEmpty && use.handover == .file
     case .malformed, .ambiguous, .sighash, .delegation, .highFee, .feeUnproven, .falseChange,
-      .lostFunds, .unlimitedApproval, .unknownCall, .noChainID, .mixedScripts, .notShown:
+      .lostFunds, .unlimitedApproval, .unknownCall, .noChainID, .mixedScripts, .notShown,
+      .delegatecall, .controlChange, .gasRefund:
       true
     }
   }

@@ -21,6 +21,8 @@ struct Decoded {
   var quotedText: String?
   /// The data of a call, for `--full`.
   var callData: [UInt8] = []
+  /// That of each call which is not decoded, for whoever types the PIN.
+  var undecodedData: [[UInt8]] = []
   /// The file as one argument of a command. Nil if it has no such form.
   var argument: (() -> String)?
 }
@@ -39,7 +41,9 @@ extension Decoded {
     cautions: [Caution], fields: [String: JSON]
   ) {
     self.init(
-      kind: kind.rawValue, meets: kind, lines: lines, summary: summary,
+      // Version 1.1 called a message text, and scripts may rely on that.
+      kind: (kind == .typedData ? .text : kind).rawValue, meets: kind, lines: lines,
+      summary: summary,
       historyLine: summary.filter { !$0.hasSuffix(file.digest) }.joined(separator: " "),
       cautions: cautions, fields: fields)
   }
@@ -58,14 +62,11 @@ package struct TransactionFile {
   /// Nil if the file is binary.
   let text: String?
   let armour: Armour?
-  let network: Network
-  let accounts: AccountFile?
+  let knowledge: Knowledge
 
-  /// `network` and `accounts` matter only to a PSBT, which names no network and cannot prove its change.
-  package init(_ bytes: [UInt8], network: Network = .mainnet, accounts: AccountFile? = nil) {
+  package init(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) {
     self.bytes = bytes
-    self.network = network
-    self.accounts = accounts
+    self.knowledge = knowledge
     digest = Hash.sha256(bytes).hex
     text = String(textIn: bytes)
     armour = text.map(Armour.init)

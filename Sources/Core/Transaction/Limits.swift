@@ -13,6 +13,19 @@ enum Limit {
   static let base43Characters: Int = 128 << 10
   static let callDataBytes: Int = 2 << 20
   static let authorizations: Int = 10_000
+  /// In all of a file's batches. A block has gas for about 2,000 transfers.
+  static let calls: Int = 2_500
+  /// A Safe that owns a Safe, each with a batch, makes four.
+  static let callDepth: Int = 6
+  /// Of all of a file's calls, or of a message. Each takes a row.
+  static let values: Int = 25_000
+  /// Seaport's bulk orders have 24 lists in one another.
+  static let typeDepth: Int = 32
+  static let nameBytes: Int = 100
+  static let messageTypes: Int = 100
+  static let messageTypeFields: Int = 2_000
+  static let signatureBytes: Int = 4 << 10
+  static let functions: Int = 20_000
   static let jsonDepth: Int = 64
   static let jsonValues: Int = 250_000
   /// Of a text in a script's log. The outputs of a payment are never cut.

@@ -22,15 +22,17 @@ package struct Preview {
     quoted = decoded.quotedText.map {
       QuotedText($0, rowLimit: isWhole ? Limit.wholeTextRows : Limit.briefTextRows)
     }
-    if quoted?.hasLookAlikes == true {
+    let fields = decoded.lines.compactMap(\.quoted)
+    if quoted?.hasLookAlikes == true || fields.contains(where: \.hasLookAlikes) {
       cautions.append(
         Caution(
           .mixedScripts,
           "A word mixes alphabets that look alike. The odd letters are shown as <U+...>."))
     }
-    if quoted?.isCut == true {
+    if quoted?.isCut == true || fields.contains(where: \.isCut) {
       let cut = "This is a summary: the rest is too long to show, but an approval covers all of it."
-      cautions.append(Caution(.notShown, cut + (isWhole ? "" : " --full shows it.")))
+      cautions.append(
+        Caution(.notShown, cut + (isWhole || quoted == nil ? "" : " --full shows it.")))
     }
     if use.handover == .nothing {
       cautions.append(
@@ -89,11 +91,11 @@ package struct Preview {
 
   /// A word to a line, after the selector. Whoever types the PIN sees what is not decoded.
   private var dataLines: [PreviewLine] {
-    let data = decoded.callData
-    let isUndecoded = cautions.contains { $0.code == .unknownCall }
-    guard !data.isEmpty, use.isFull || (use.isTyped && isUndecoded) else { return [] }
-    let (selector, words) = (data.prefix(4), Array(data.dropFirst(4)).hex.pieces(of: 64))
-    return [PreviewLine("All data:", "0x" + Array(selector).hex)]
-      + words.map { PreviewLine("", $0) }
+    let shown = use.isFull ? [decoded.callData] : use.isTyped ? decoded.undecodedData : []
+    return shown.filter { !$0.isEmpty }.flatMap { data in
+      let words = stride(from: ABIFunction.selectorSize, to: data.count, by: BigNumber.wordSize)
+      return [PreviewLine("All data:", "0x" + Array(data.prefix(ABIFunction.selectorSize)).hex)]
+        + words.map { PreviewLine("", Array(data[$0...].prefix(BigNumber.wordSize)).hex) }
+    }
   }
 }

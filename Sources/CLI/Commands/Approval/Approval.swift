@@ -20,7 +20,7 @@ extension Option {
 
 extension [Option] {
   /// For commands that show a transaction.
-  static let previewing: [Option] = [.expect, .account, .network, .strict, .full]
+  static let previewing: [Option] = [.expect, .account, .network, .abi, .tokens, .strict, .full]
 }
 
 extension Argument {
@@ -41,19 +41,18 @@ struct Approval {
 
   init(reading path: String, handover: Use.Handover = .noCommand, in context: Context) throws {
     self.context = context
-    let readers = [path, context.invocation.value(.account), context.invocation.value(.pinFile)]
-    guard readers.count(where: { $0.flatMap(Input.descriptorNumber) == 0 }) <= 1 else {
-      throw UsageError("The transaction, the account and the PIN cannot share standard input.")
+    let readers = [path] + [.account, .abi, .tokens, .pinFile].flatMap(context.invocation.values)
+    guard readers.count(where: { Input.descriptorNumber(in: $0) == 0 }) <= 1 else {
+      throw UsageError("The transaction, the PIN and the other files cannot share standard input.")
     }
-    let accounts = try context.input.accounts()
-    let network = try context.invocation.network(for: accounts)
+    let knowledge = try context.input.knowledge()
     let source = try context.input.open(path, name: "the transaction")
     let bytes = Array(
       try Input.limited("The transaction", to: Approval.sizeLimit, source.readToEnd))
     guard !bytes.isEmpty else {
       throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
     }
-    file = TransactionFile(bytes, network: network, accounts: accounts)
+    file = TransactionFile(bytes, knowing: knowledge)
     isTyped = context.invocation.accepts(.pinFile) && context.input.asksOnTerminal(for: .pinFile)
     let use = Use(
       expected: context.invocation.values(.expect).compactMap(Expectation.init), handover: handover,

@@ -6,7 +6,8 @@ func decodePSBT(_ file: TransactionFile) throws -> Decoded? {
     let binary: Armour.Content = (file.bytes, { file.bytes.base64 })
     guard let (bytes, line) = file.bytes.starts(with: PSBT.magic) ? binary : try file.armour?.psbt()
     else { return nil }
-    let payment = try Payment(try PSBT(bytes), network: file.network, accounts: file.accounts)
+    let payment = try Payment(
+      try PSBT(bytes), network: file.knowledge.network, accounts: file.knowledge.accounts)
     var decoded = Decoded(
       understood: file, as: .psbt, lines: payment.lines,
       summary: payment.summary(digest: file.digest),

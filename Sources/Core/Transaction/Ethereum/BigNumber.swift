@@ -1,9 +1,10 @@
 import CBotan
 
 /// A whole number that is not negative, of any size. The arithmetic is Botan's.
-struct BigNumber: Comparable {
+struct BigNumber: Comparable, Hashable {
   /// Ethereum's numbers have at most 256 bits.
   static let wordSize: Int = 32
+  static let largest: BigNumber = BigNumber(bigEndian: repeatElement(0xff, count: wordSize))
 
   /// Big-endian, without leading zeros.
   let bytes: [UInt8]
@@ -27,7 +28,17 @@ struct BigNumber: Comparable {
   /// Nil past 56 bits.
   var small: Int? { bytes.count < 8 ? bytes.reduce(0) { $0 << 8 | Int($1) } : nil }
 
+  /// In 32 bytes, for a number that fits them.
+  var word: [UInt8] { repeatElement(0, count: BigNumber.wordSize - bytes.count) + bytes }
+
+  /// The word that stands for its negative, and the other way round.
+  var twosComplement: BigNumber {
+    let sum = BigNumber(bigEndian: word.map { ~$0 }) + BigNumber(1)
+    return BigNumber(bigEndian: sum.bytes.suffix(BigNumber.wordSize))
+  }
+
   var decimal: String {
+    if let small { return String(small) }
     // A byte never takes more than three digits.
     var text = [CChar](repeating: 0, count: 3 * bytes.count + 2)
     var size = text.count

@@ -13,7 +13,11 @@ struct Chain {
     11_155_111: Chain("Sepolia, for tests", coin: "test ETH"),
   ]
 
-  let name: String?
+  static var knownIDs: [BigNumber] { known.keys.map(BigNumber.init) }
+
+  /// Nil if a file names none.
+  private(set) var id: BigNumber?
+  private let name: String?
   /// Every one has 18 places.
   let coin: String
 
@@ -29,7 +33,10 @@ struct Chain {
       return
     }
     self = id.small.flatMap { Chain.known[$0] } ?? Chain(nil, coin: "ETH (or the chain's own coin)")
+    self.id = id
   }
+
+  var text: String? { id.map { $0.decimal + (name.map { " (\($0))" } ?? "") } }
 
   func coins(_ wei: BigNumber) -> String { decimal(wei.decimal, places: 18) + " " + coin }
 }

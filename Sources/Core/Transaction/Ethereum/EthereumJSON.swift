@@ -4,12 +4,12 @@ struct EthereumJSON {
     "chainId", "nonce", "value", "gas", "gasLimit", "gasPrice", "maxFeePerGas",
     "maxPriorityFeePerGas", "maxFeePerBlobGas",
   ]
-  private static let names: Set<JSONKey> = Set(
-    (numberNames + [
+  private static let names: [String] =
+    numberNames + [
       "type", "from", "to", "data", "input", "accessList", "blobVersionedHashes",
       "authorizationList",
-    ]).map { JSONKey($0) })
-  private static let foldedNames: Set<String> = Set(names.map(\.folded))
+    ]
+  private static let foldedNames: Set<String> = Set(names.map { JSONKey($0).folded })
 
   private(set) var transaction: EthereumTransaction = EthereumTransaction()
   /// Whether the object has fields that `transaction` does not show.
@@ -19,12 +19,8 @@ struct EthereumJSON {
   /// Nil if the object is something else.
   init?(_ object: JSONObject) throws(Ambiguous) {
     fields = JSONFields(object)
-    let others = fields.values.keys.filter { !EthereumJSON.names.contains($0) }
-    hasOtherFields = !others.isEmpty
-    guard isTransaction else { return nil }
-    guard !others.contains(where: { EthereumJSON.foldedNames.contains($0.folded) }) else {
-      throw Ambiguous("a field's name is spelled in an unusual way")
-    }
+    guard EthereumJSON.isTransaction(fields) else { return nil }
+    hasOtherFields = try !fields.others(than: EthereumJSON.names).isEmpty
 
     transaction.to = try fields.address("to")
     transaction.sender = try fields.address("from")
@@ -64,7 +60,7 @@ struct EthereumJSON {
   }
 
   /// It pays to an address and has more of the usual fields, or it has data and says how to send that.
-  private var isTransaction: Bool {
+  static func isTransaction(_ fields: JSONFields) -> Bool {
     // By any case, so that "To" cannot make a transaction pass for mere text.
     let usual = fields.values.filter { !$0.key.text.utf8.contains(UInt8(ascii: "_")) }
       .map { (name: $0.key.folded, value: $0.value) }

@@ -1,46 +1,80 @@
+import JSONOutput
 import PlainText
 import Sodium
 
 extension EthereumTransaction {
-  var chain: Chain { Chain(id: chainID) }
+  /// What geth lets a transaction cost.
+  private static let highFee: BigNumber = BigNumber(1_000_000_000_000_000_000)
 
-  var lines: [PreviewLine] {
-    var rows: [(label: String, text: String?)] = [
-      ("Chain:", chainText), ("From:", sender?.text),
-      (call == nil ? "To:" : "Token:", to?.text ?? "creates a contract"),
-      ("Value:", chain.coins(value)),
-    ]
-    rows += call?.rows ?? [("Data:", dataText)]
-    rows += delegates.map { ("Delegate:", $0.text) }
-    rows += [
-      ("Blobs:", fee.blobCount > 0 ? "\(fee.blobCount)" : nil),
-      ("Nonce:", nonce?.decimal ?? "not given"),
-      ("Gas:", gasText), ("Max fee:", feeText), ("Signs:", signingHash.map { "0x" + $0.hex }),
-    ]
-    let title = PreviewLine("Ethereum transaction" + (type.map { " of type \($0)" } ?? ""))
-    return [title] + rows.compactMap { label, text in text.map { PreviewLine(label, $0) } }
-  }
+  private var chain: Chain { Chain(id: chainID) }
 
-  func summary(digest: String) -> [String] {
-    let fee = "Max fee: " + feeText
-    guard let to else {
-      return ["Create a contract, with \(chain.coins(value))", fee, "SHA-256: " + digest]
+  /// `differences` are the ways in which a signer may read the file otherwise.
+  func decoded(
+    from file: TransactionFile, followedBy more: [PreviewLine] = [], differences: [String] = []
+  ) throws -> Decoded {
+    try refuse(data.count, past: Limit.callDataBytes, "bytes of data")
+    try refuse(delegates.count, past: Limit.authorizations, "authorizations")
+    var reading = Reading(on: chain, knowing: file.knowledge)
+    reading.add(PreviewLine("Ethereum transaction" + (type.map { " of type \($0)" } ?? "")))
+    reading.row("Chain:", chain.text ?? "any")
+    reading.row("From:", sender?.text)
+    var call: DecodedCall?
+    if let to {
+      call = try reading.read(Call(to: to, value: value, data: data))
+    } else {
+      readCreation(into: &reading)
     }
-    let payment = ["Pay \(chain.coins(value)) to", to.text]
-    guard let call else { return payment + (data.isEmpty ? [] : ["and call it with data"]) + [fee] }
-    return (value.isZero ? [] : payment)
-      + call.rows.dropFirst().map { "\($0.label) \($0.text ?? "")" } + ["Token: " + to.text, fee]
+    readTerms(into: &reading)
+    for line in more { reading.add(line) }
+    reading.noteDifferences(differences)
+    return Decoded(
+      reading, of: file, as: .ethereum, fields: fields(reading, call: call), data: data,
+      closing: ["Max fee: " + feeText] + (to == nil ? ["SHA-256: " + file.digest] : []))
   }
 
-  private var chainText: String {
-    guard let chainID, !chainID.isZero else { return "any" }
-    return chainID.decimal + (chain.name.map { " (\($0))" } ?? "")
+  func fields(_ reading: Reading, call: DecodedCall?) -> [String: JSON] {
+    [
+      "type": .number(type), "chain_id": .text(chainID?.decimal), "nonce": .text(nonce?.decimal),
+      "to": .text(to?.text), "value": .text(value.decimal), "max_fee": .text(fee.ceiling?.decimal),
+      "gas_price": .text(fee.price?.decimal), "tip": .text(fee.tip?.decimal),
+      "data": .text("0x" + data.hex), "signing_hash": .text(signingHash.map { "0x" + $0.hex }),
+      "call": call?.json ?? .text(nil), "calls": .list(reading.innerCalls),
+      "token": to.flatMap { call == nil ? nil : reading.asset(at: $0).token?.json } ?? .text(nil),
+    ]
   }
 
-  private var dataText: String? {
-    guard !data.isEmpty else { return nil }
-    let selector = Array(data.prefix(TokenCall.selectorSize)).hex
-    return counted(data.count, "byte") + (to == nil ? " of code" : ", selector 0x\(selector)")
+  private func readCreation(into reading: inout Reading) {
+    reading.row("To:", "creates a contract")
+    reading.row("Value:", chain.coins(value))
+    reading.effects.append(Effect(.unbounded("Create a contract, with \(chain.coins(value))")))
+    guard !data.isEmpty else { return }
+    reading.row("Data:", counted(data.count, "byte") + " of code")
+    reading.warnOfUndecoded(data)
+  }
+
+  /// All but the call.
+  private func readTerms(into reading: inout Reading) {
+    for delegate in delegates {
+      reading.row("Delegate:", delegate.text)
+      reading.effects.append(Effect(.unbounded("DELEGATE an account to the code at"), delegate))
+    }
+    reading.row("Blobs:", fee.blobCount > 0 ? "\(fee.blobCount)" : nil)
+    reading.row("Nonce:", nonce?.decimal ?? "not given")
+    reading.row("Gas:", gasText)
+    reading.row("Max fee:", feeText)
+    reading.row("Signs:", signingHash.map { "0x" + $0.hex })
+    if chain.id == nil {
+      reading.caution(.noChainID, "It names no chain, so it can be replayed on any.")
+    }
+    if type == 4 || !delegates.isEmpty {
+      reading.caution(.delegation, "It hands control of an account to a contract.")
+    }
+    if chain.coin == Chain.ether, fee.reach >= EthereumTransaction.highFee {
+      reading.caution(.highFee, "The fee can reach \(chain.coins(fee.reach)).")
+    }
+    if fee.ceiling == nil {
+      reading.caution(.feeOpen, "The file does not bound the fee, so the signer chooses it.")
+    }
   }
 
   private var gasText: String? {
@@ -58,28 +92,5 @@ extension EthereumTransaction {
       return fee.reach.isZero ? "not given" : "not given, and can pass \(reach)"
     }
     return ceiling == fee.reach ? reach : "\(reach) or more, since its gas limit is too low"
-  }
-}
-
-extension TokenCall {
-  fileprivate var rows: [(label: String, text: String?)] {
-    let units = { (amount: BigNumber) in "\(amount.decimal) of the token's raw units" }
-    let details: [(label: String, text: String?)] =
-      switch self {
-      case .transfer(let to, let amount): [("Send:", units(amount)), ("To:", to.text)]
-      case .transferFrom(let from, let to, let amount):
-        [("Send:", units(amount)), ("Out of:", from.text), ("To:", to.text)]
-      case .approve(let spender, let amount):
-        [
-          ("Allow:", (isUnlimitedApproval ? "UNLIMITED: " : "") + units(amount)),
-          ("Spender:", spender.text),
-        ]
-      case .setApprovalForAll(let spender, let isApproved):
-        [
-          ("Allow:", isApproved ? "ALL of these tokens" : "none of these tokens"),
-          ("Spender:", spender.text),
-        ]
-      }
-    return [("Call:", name)] + details
   }
 }

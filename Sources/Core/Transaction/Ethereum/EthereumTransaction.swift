@@ -1,5 +1,3 @@
-import Sodium
-
 /// An unsigned Ethereum transaction. Amounts are in wei, and what the file leaves open is nil.
 struct EthereumTransaction {
   var type: Int?
@@ -15,8 +13,6 @@ struct EthereumTransaction {
   var fee: GasFee = GasFee()
   /// The contracts that its authorizations hand accounts to (EIP-7702).
   var delegates: [EthereumAddress] = []
-
-  var call: TokenCall? { to == nil ? nil : TokenCall(data) }
 }
 
 extension EthereumTransaction {
@@ -85,24 +81,5 @@ extension EthereumTransaction {
     to = recipient.isEmpty ? nil : EthereumAddress(bytes: recipient)
     value = try fields.removeFirst().number()
     data = try fields.removeFirst().bytes()
-  }
-}
-
-struct EthereumAddress: Equatable {
-  static let size: Int = 20
-
-  let bytes: [UInt8]
-
-  var isZero: Bool { bytes.allSatisfy { $0 == 0 } }
-
-  /// With EIP-55's checksum in the case of its letters.
-  var text: String {
-    let digits = Array(bytes.hex.utf8)
-    let hash = Hash.keccak256(digits).hex.utf8
-    let cased = zip(digits, hash).map { digit, hashDigit in
-      let isUpper = digit >= UInt8(ascii: "a") && hashDigit >= UInt8(ascii: "8")
-      return isUpper ? digit - 0x20 : digit
-    }
-    return "0x" + String(decoding: cased, as: UTF8.self)
   }
 }

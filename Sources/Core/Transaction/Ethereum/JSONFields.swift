@@ -8,6 +8,16 @@ struct JSONFields {
 
   func has(_ name: String) -> Bool { values[JSONKey(name)] != nil }
 
+  /// Those with another name. A lenient reader must not be able to take one for one of these.
+  @discardableResult func others(than names: [String]) throws(Ambiguous) -> JSONObject {
+    let keys = Set(names.map { JSONKey($0) })
+    let (others, folded) = (values.filter { !keys.contains($0.key) }, Set(keys.map(\.folded)))
+    guard !others.keys.contains(where: { folded.contains($0.folded) }) else {
+      throw Ambiguous("a field's name is spelled in an unusual way")
+    }
+    return others
+  }
+
   func number(_ name: String) throws(Ambiguous) -> BigNumber? {
     guard let value = values[JSONKey(name)] else { return nil }
     if value.ascii == "0x" { return BigNumber(0) }
@@ -48,8 +58,16 @@ struct JSONFields {
 }
 
 extension JSONValue {
+  static let roundingDifference: String = "JavaScript rounds a large number that has no quotes"
+
   /// A number as it was written, in quotes or not.
   var numberText: String? { if case .number(let text) = self { text } else { ascii } }
+
+  /// Whether it is a number past 2^53 without quotes.
+  var isRoundedByJavaScript: Bool {
+    guard case .number(let text) = self else { return false }
+    return Int(text).map { $0.magnitude > 1 << 53 } ?? true
+  }
 
   /// Nil unless it is a string of `0x` and hexadecimal, or an empty one.
   var hexBytes: [UInt8]? {

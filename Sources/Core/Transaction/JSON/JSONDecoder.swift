@@ -11,9 +11,9 @@ func decodeJSON(_ file: TransactionFile) throws -> Decoded? {
       }
       return nil
     }
-    if let object = json.fields {
-      if let read = try EthereumJSON(object) { return try read.decoded(from: file, text: text) }
-      if JSONValue.isTypedData(object) { return decodeTypedData(file, text: text) }
+    if let object = json.fields, var decoded = try decodeEthereum(object, of: file, text: text) {
+      decoded.argument = { text }
+      return decoded
     }
     if json.wrapsCall { throw Ambiguous("a call to a contract is wrapped inside it") }
     var search = StowawaySearch()
@@ -21,17 +21,24 @@ func decodeJSON(_ file: TransactionFile) throws -> Decoded? {
     return Decoded(text: text, of: file, doubt: found?.caution)
   } catch let error as Ambiguous {
     let message =
-      "This JSON is not decoded, since not every program would read it as one transaction: \(error.reason)."
+      "This JSON is not decoded, since not every program would read it alike: \(error.reason)."
     return Decoded(text: text, of: file, doubt: Caution(.ambiguous, message))
   }
 }
 
-private func decodeTypedData(_ file: TransactionFile, text: String) -> Decoded {
-  let doubt = Caution(
-    .unknownMessage, "This is an EIP-712 message, and pinctl does not know what it permits.")
-  var decoded = Decoded(text: text, of: file, doubt: doubt)
-  decoded.meets = .typedData
-  return decoded
+private func decodeEthereum(_ object: JSONObject, of file: TransactionFile, text: String) throws
+  -> Decoded?
+{
+  guard TypedMessage.isOne(object) else {
+    return try SafeJSON(object)?.decoded(from: file)
+      ?? EthereumJSON(object)?.decoded(from: file, text: text)
+  }
+  let message = try TypedMessage(object)
+  var search = StowawaySearch()
+  guard !EthereumJSON.isTransaction(JSONFields(object)),
+    search.find(in: .object(message.otherFields)) == nil
+  else { throw Ambiguous("it is a message, and holds a transaction too") }
+  return try message.decoded(from: file)
 }
 
 extension String {
@@ -45,11 +52,6 @@ extension String {
 }
 
 extension JSONValue {
-  fileprivate static func isTypedData(_ object: JSONObject) -> Bool {
-    object["types"]?.fields != nil && object["domain"]?.fields != nil
-      && (object["message"] ?? object["value"])?.fields != nil
-  }
-
   /// Whether a recipient and call data stand together at any depth, as in a JSON-RPC request.
   fileprivate var wrapsCall: Bool {
     guard let fields else { return items?.contains(where: \.wrapsCall) ?? false }
@@ -77,7 +79,7 @@ private struct StowawaySearch {
       strings += text + "\""
     }
     if let object = value.fields {
-      if JSONValue.isTypedData(object) { return .jsonMessage }
+      if TypedMessage.isOne(object) { return .jsonMessage }
       if StowawaySearch.pays(object) { return .jsonPayment }
     }
     for inner in value.items ?? value.fields.map({ Array($0.values) }) ?? [] {

@@ -18,6 +18,7 @@ enum JSONValue {
   var items: [JSONValue]? { if case .array(let items) = self { items } else { nil } }
   var fields: JSONObject? { if case .object(let fields) = self { fields } else { nil } }
   subscript(name: String) -> JSONValue? { fields?[JSONKey(name)] }
+  var isTrue: Bool { if case .flag(true) = self { true } else { false } }
   var isNull: Bool { if case .null = self { true } else { false } }
 }
 

@@ -1,0 +1,109 @@
+import JSONOutput
+import PlainText
+import Sodium
+
+/// Coins and data for an address, from a transaction or from a Safe.
+struct Call {
+  let to: EthereumAddress
+  let value: BigNumber
+  let data: [UInt8]
+  /// Whether a Safe runs that address's code as its own.
+  var isDelegated: Bool = false
+
+  var selector: Bytes { data.prefix(ABIFunction.selectorSize) }
+
+  var dataText: String { "\(counted(data.count, "byte")), selector 0x\(Array(selector).hex)" }
+}
+
+/// A call's data, decoded.
+struct DecodedCall {
+  let name: String
+  let arguments: NamedValues
+  let trailingBytes: Int
+
+  var json: JSON { .object(["name": .text(name), "arguments": arguments.json]) }
+}
+
+extension Reading {
+  /// Returns what its data says, if that is decoded.
+  @discardableResult mutating func read(_ call: Call) throws -> DecodedCall? {
+    guard !call.isDelegated else { return try readDelegated(call) }
+    // A built-in reading goes first, even one that fails, so that no `--abi` takes a warning away.
+    guard let known = KnownCall(call, to: asset(at: call.to)) else { return try readOther(call) }
+    guard let decoded = try decode(call, as: known.function), known.fits(decoded) else {
+      return readUnknown(call)
+    }
+    readPayment(call, toToken: known.isOfToken, wraps: known.meaning == .token(.wrap))
+    row("Call:", decoded.name)
+    noteTrailingBytes(of: decoded)
+    switch known.meaning {
+    case .token(let tokenCall): read(tokenCall, decoded.arguments, of: call)
+    case .control(let words): readControlChange(words, decoded.arguments)
+    case .execTransaction: try read(SafeTransaction(decoded.arguments))
+    case .multiSend: try readBatch(decoded.arguments.bytes("transactions"))
+    case .approveHash:
+      row("Hash:", "0x" + decoded.arguments.bytes("hash").hex)
+      caution(.unknownCall, "This approves a Safe's transaction by its hash. It can be anything.")
+      effects.append(Effect(.unbounded("Approve an UNSEEN transaction of the Safe"), call.to))
+    }
+    return decoded
+  }
+
+  mutating func decode(_ call: Call, as function: ABIFunction) throws -> DecodedCall? {
+    let data = call.data.dropFirst(ABIFunction.selectorSize)
+    return try ABIDecoder.decode(data, as: function.fields, values: &values).map {
+      DecodedCall(name: function.name, arguments: $0.arguments, trailingBytes: $0.trailingBytes)
+    }
+  }
+
+  mutating func noteTrailingBytes(of decoded: DecodedCall) {
+    guard decoded.trailingBytes > 0 else { return }
+    row("Trailing:", counted(decoded.trailingBytes, "byte") + " after the arguments")
+    caution(.trailingData, "Bytes follow a call's arguments, such as a tag. --full shows them.")
+  }
+
+  mutating func warnOfUndecoded(_ data: [UInt8]) {
+    caution(.unknownCall, "The data is not decoded. It can do anything.")
+    undecoded.append(data)
+  }
+
+  private mutating func readOther(_ call: Call) throws -> DecodedCall? {
+    guard !call.data.isEmpty else {
+      readPayment(call)
+      return nil
+    }
+    guard let function = knowledge.functions[call.selector],
+      let decoded = try decode(call, as: function)
+    else { return readUnknown(call) }
+    readPayment(call)
+    row("Call:", "as the --abi file names it, which proves nothing of what it does")
+    add(PreviewLine(quoting: "\(decoded.name)\n" + decoded.arguments.text))
+    noteTrailingBytes(of: decoded)
+    effects.append(Effect(.unbounded("Call what --abi names \"\(decoded.name)\" at"), call.to))
+    return decoded
+  }
+
+  private mutating func readUnknown(_ call: Call) -> DecodedCall? {
+    readPayment(call)
+    row("Data:", call.dataText)
+    warnOfUndecoded(call.data)
+    effects.append(Effect(.unbounded("Call, with data that is NOT decoded,"), call.to))
+    return nil
+  }
+
+  private mutating func readPayment(_ call: Call, toToken: Bool = false, wraps: Bool = false) {
+    row(toToken ? "Token:" : "To:", asset(at: call.to).contractText)
+    row("Value:", chain.coins(call.value))
+    guard !wraps, !call.value.isZero || call.data.isEmpty else { return }
+    if !call.value.isZero { checkRecipient(call.to, of: coin) }
+    effects.append(Effect(.send(coin, call.value), call.to))
+  }
+
+  private mutating func readControlChange(_ words: String, _ arguments: NamedValues) {
+    row("Change:", words)
+    add(PreviewLine(quoting: arguments.text))
+    caution(.controlChange, "This changes who controls a Safe or a contract, or what its code is.")
+    let subject = arguments.all.compactMap(\.value.asAddress).last
+    effects.append(Effect(.unbounded("CHANGE CONTROL: " + words), subject))
+  }
+}

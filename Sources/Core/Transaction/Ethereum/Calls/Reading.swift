@@ -1,0 +1,85 @@
+import JSONOutput
+
+/// What pinctl makes of a transaction's or a message's content, built up as it reads. A call inside a
+/// Safe's batch goes through the same code as one on its own, and so gets the same words and warnings.
+struct Reading {
+  let chain: Chain
+  let knowledge: Knowledge
+  private(set) var lines: [PreviewLine] = []
+  private(set) var cautions: [Caution] = []
+  var effects: [Effect] = []
+  /// What a Safe would do, with its batches opened, for the JSON output.
+  var innerCalls: [JSON] = []
+  /// The data of each call that is not decoded.
+  var undecoded: [[UInt8]] = []
+  /// How many Safes and batches are around the call that is being read.
+  var depth: Int = 0
+  var values: Budget = Budget(Limit.values, "values")
+  var calls: Budget = Budget(Limit.calls, "calls")
+
+  init(on chain: Chain, knowing knowledge: Knowledge) {
+    self.chain = chain
+    self.knowledge = knowledge
+  }
+
+  var coin: Asset { Asset(chain: chain, contract: nil, token: nil) }
+
+  func asset(at contract: EthereumAddress) -> Asset {
+    Asset(chain: chain, contract: contract, token: knowledge.tokens[chain, contract])
+  }
+
+  mutating func add(_ line: PreviewLine) { lines.append(line.indented(by: 2 * depth)) }
+
+  /// Nothing for nil.
+  mutating func row(_ label: String, _ text: String?) {
+    if let text { add(PreviewLine(label, text)) }
+  }
+
+  /// Once, however many calls deserve it, so that many cannot push another out of sight.
+  mutating func caution(_ code: Caution.Code, _ message: String) {
+    let caution = Caution(code, message)
+    if !cautions.contains(caution) { cautions.append(caution) }
+  }
+
+  /// `mayBeItem` is for the calls that ERC-20 and ERC-721 share, where a number is an amount or an NFT.
+  mutating func send(
+    _ amount: BigNumber, of asset: Asset, from owner: EthereumAddress? = nil,
+    to recipient: EthereumAddress, mayBeItem: Bool = false
+  ) {
+    let isUnclear = mayBeItem && asset.isUnknown
+    let text = asset.text(of: amount) + (isUnclear ? ", or NFT \(amount.decimal)" : "")
+    row("Send:", text)
+    row("Out of:", owner?.text)
+    row("To:", recipient.text)
+    if !amount.isZero || isUnclear { checkRecipient(recipient, of: asset) }
+    let kind: Effect.Kind =
+      isUnclear ? .unmeasured("Send \(text), to", of: asset) : .send(asset, amount)
+    effects.append(Effect(kind, recipient))
+  }
+
+  mutating func allow(
+    _ amount: BigNumber, of asset: Asset, to spender: EthereumAddress, mayBeItem: Bool = false
+  ) {
+    let isUnclear = mayBeItem && asset.isUnknown && !amount.isUnlimitedAllowance
+    let text = asset.text(ofAllowance: amount) + (isUnclear ? ", or NFT \(amount.decimal)" : "")
+    row("Allow:", text)
+    row("Spender:", spender.text)
+    if amount.isUnlimitedAllowance { warnOfUnlimitedApproval() }
+    let kind: Effect.Kind =
+      isUnclear ? .unmeasured("Allow \(text), to", of: asset) : .allow(asset, amount)
+    effects.append(Effect(kind, spender))
+  }
+
+  mutating func warnOfUnlimitedApproval() {
+    caution(.unlimitedApproval, "This lets the spender take all of these tokens, now and later.")
+  }
+
+  mutating func checkRecipient(_ recipient: EthereumAddress, of asset: Asset) {
+    if recipient.isZero {
+      caution(.lostFunds, "This sends to the zero address, from which nothing comes back.")
+    } else if recipient == asset.contract {
+      caution(
+        .lostFunds, "This sends tokens to the token's own contract, which as a rule keeps them.")
+    }
+  }
+}
