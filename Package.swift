@@ -124,6 +124,18 @@ let server: [Target] = [
     ]),
 ]
 
+let signer: [Target] = [
+  module(
+    "Keystore", in: "Signer",
+    imports: ["CBotan", "CSecp256k1", "CSodium", "SecretText", "Sodium", "Transaction"]),
+  program(
+    "pinctl-sign-ethereum", in: "Signer",
+    imports: [
+      "CHugePages", "CSodium", "CommandLineKit", "JSONOutput", "Keystore", "PlainText", "Platform",
+      "Sodium", "Transaction",
+    ], linking: isTuned ? [tunedLinking] : []),
+]
+
 let helpers: [Target] = [
   program(
     "pinctl-backend-keyring", in: "Helpers",
@@ -163,6 +175,7 @@ let testing: [Target] = [
       "TestSupport", "WalletFormats",
     ]),
   tests("KeyringProviderTests", imports: ["Platform", "TestSupport"]),
+  tests("KeystoreTests", imports: ["Keystore", "Sodium", "TestSupport", "Transaction"]),
   tests("LockoutTests", imports: ["Lockout", "Platform"]),
   tests("PinHasherTests", imports: ["PinHasher", "Sodium", "TestSupport"]),
   tests(
@@ -191,8 +204,8 @@ let testing: [Target] = [
 
 // One folder holds the fuzz targets, for libFuzzer's program and for the test that replays the corpus.
 let fuzzImports: [Target.Dependency] = [
-  "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Lockout", "Pin",
-  "PinServer",
+  "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Keystore", "Lockout",
+  "Pin", "PinServer",
   "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium", "Transaction",
   "WalletFormats",
 ]
@@ -206,7 +219,7 @@ let fuzzing: Target =
     name: "FuzzTests", dependencies: fuzzImports + ["TestSupport"], path: "Tests/Fuzz",
     exclude: ["Corpus", "main.swift"])
 
-let shipped: [Target] = c + core + cli + server + helpers
+let shipped: [Target] = c + core + cli + server + signer + helpers
 let package: Package = Package(
   name: "pinctl", targets: isTuned ? shipped : shipped + testing + [fuzzing],
   cxxLanguageStandard: .cxx17)

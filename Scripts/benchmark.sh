@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Measures speed and memory as ratios within one run, and prints the table in docs/performance.md.
-# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [sweep] [transactions] [backends] [server]
+# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [sweep] [transactions] [signing] [backends] [server]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 parts=("$@")
-(($# > 0)) || parts=(core pad secrets sweep transactions backends server)
+(($# > 0)) || parts=(core pad secrets sweep transactions signing backends server)
 Scripts/dependencies.sh bench
 Scripts/peers.sh
 Scripts/build.sh
@@ -15,11 +15,11 @@ project=$PWD
 work=$(mktemp -d "$PWD/.build/bench.XXXXXX")
 services=()
 trap '((${#services[@]} == 0)) || kill "${services[@]}"; wait; rm -rf "$work"' EXIT
-for program in pwhash load invites pad small-pages; do
+for program in pwhash scrypt load invites pad small-pages; do
   cc -O2 -o "$work/$program" "Scripts/benchmark/$program.c" -l:libsodium.a -lsqlite3
 done
 # The programs are measured as they are installed.
-for part in pinctl{,-server,-backend-{tpm,keyring,server}}; do Scripts/stage.sh "$part" "$work"; done
+for part in pinctl{,-server,-sign-ethereum,-backend-{tpm,keyring,server}}; do Scripts/stage.sh "$part" "$work"; done
 export PATH=$work:$work/bin:$PATH:/usr/sbin PINCTL_HOME=$work/home
 cd "$work"
 echo 482915 >pin
@@ -157,6 +157,16 @@ bench_transactions() {
   done
   row 'the slowest hostile file within the limits' "$(sort -n costs | awk 'END { print $1 " s (" $3 ")" }')" '2 s'
   row 'the most memory for one' "$(sort -nk2 costs | awk 'END { printf "%.0f MB (%s)", $2 * 1.024 / 1000, $3 }')" '200 MB'
+}
+
+bench_signing() {
+  printf hunter2 >password
+  peer signing keystore scrypt 262144 >main.json
+  jq -n '{chainId: 1, nonce: 0, to: ("0x" + "11" * 20), value: 1, gas: 21000, gasPrice: 1}' >tx.json
+  measure 2 scrypt 'pinctl-sign-ethereum --keystore main.json --password-file password tx.json' \
+    "$project/.build/peers/bin/python -B $project/Tests/Peers/signing.py sign main.json tx.json"
+  ratio 'pinctl-sign-ethereum, to a bare scrypt of the same cost' "${ms[1]}" "${ms[0]}" '1.1×'
+  ratio 'the same, to a process that signs with eth-account' "${ms[1]}" "${ms[2]}" 'under 1×'
 }
 
 bench_backends() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the static, tuned .build/release/pinctl, with the helpers and the server beside it.
+# Builds the static, tuned .build/release/pinctl, with the other programs beside it.
 # With --core it builds pinctl alone, which needs none of their libraries.
 set -euo pipefail
 cd "$(dirname "$0")/.."

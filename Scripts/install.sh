@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Builds pinctl and installs it with its helpers, server, manual pages and completions.
+# Builds pinctl and installs it with its helpers, server, signer, manual pages and completions.
 # Usage: Scripts/install.sh [--prefix DIR] [--core] [--uninstall]
 #   --prefix DIR  where to install (default ~/.local)
-#   --core        pinctl alone, without the helpers and the server
+#   --core        pinctl alone, without the helpers, the server and the signer
 #   --uninstall   remove what was installed; wallets are left alone
 set -euo pipefail
 
 scripts=$(dirname "$0")
 prefix=$HOME/.local uninstall=false build=()
-parts=(pinctl pinctl-server pinctl-fingerprint pinctl-backend-{tpm,keyring,server})
+parts=(pinctl pinctl-server pinctl-sign-ethereum pinctl-fingerprint pinctl-backend-{tpm,keyring,server})
 
 usage() { sed -n '3,6s/^# //p' "$0"; }
 
@@ -26,7 +26,8 @@ done
 
 if $uninstall; then
   # File by file: with the default prefix, share/pinctl is where the wallets are.
-  rm -f "$prefix"/bin/pinctl{,-server} "$prefix"/share/man/man1/pinctl{,-server}.1.gz \
+  rm -f "$prefix"/bin/pinctl{,-server,-sign-ethereum} \
+    "$prefix"/share/man/man1/pinctl{,-server,-sign-ethereum}.1.gz \
     "$prefix"/libexec/pinctl/pinctl-{fingerprint,backend-{tpm,keyring,server}} \
     "$prefix"/share/{bash-completion/completions/pinctl,zsh/site-functions/_pinctl} \
     "$prefix"/share/fish/vendor_completions.d/pinctl.fish

@@ -29,7 +29,7 @@ notices() {
 
 # deb PART SUMMARY RELATIONS...
 deb() {
-  local part=$1 summary=$2 root=$work/$1 libraries
+  local part=$1 summary=$2 root=$work/$1 libraries=
   Scripts/stage.sh "$part" "$root/usr"
   mkdir -p "$root/DEBIAN" "$root/usr/share/doc/$part"
   notices >"$root/usr/share/doc/$part/copyright"
@@ -37,9 +37,10 @@ deb() {
     "$part" "$version" "$version" "$maintainer" "$(date -Ru -d "@$SOURCE_DATE_EPOCH")" |
     gzip -9n >"$root/usr/share/doc/$part/changelog.gz"
 
-  if [[ $part == pinctl ]]; then
-    mv "$root"/usr/share/zsh/{site-functions,vendor-completions}
-    install -D -m 644 Packaging/lintian-overrides "$root/usr/share/lintian/overrides/pinctl"
+  if [[ $part == pinctl ]]; then mv "$root"/usr/share/zsh/{site-functions,vendor-completions}; fi
+  if [[ $part == pinctl || $part == pinctl-sign-ethereum ]]; then
+    sed "s/PART/$part/g" Packaging/lintian-overrides |
+      install -D -m 644 /dev/stdin "$root/usr/share/lintian/overrides/$part"
   else
     libraries=$(cd "$work" && dpkg-shlibdeps -O "$(find "$root" -type f -name "$part")" | cut -d= -f2-)
   fi
@@ -50,7 +51,7 @@ deb() {
   {
     printf '%s\n' "Package: $part" "Version: $version" "Architecture: $arch" "Maintainer: $maintainer" \
       "Installed-Size: $(du -sk "$root" | cut -f1)" "Section: utils" "Priority: optional"
-    [[ $part == pinctl ]] || echo "Depends: $libraries${3:+, $3}"
+    [[ -z $libraries ]] || echo "Depends: $libraries${3:+, $3}"
     [[ -z ${4-} ]] || echo "$4"
     printf '%s\n' "Description: $summary" " pinctl guards a crypto wallet's secrets with a PIN. It counts every guess," \
       " makes a guesser wait, blocks at a limit, and recovers with the seed phrase."
@@ -68,11 +69,12 @@ core="pinctl (= $version)"
 transport=$(dpkg-query -S '*/libtss2-tcti-device.so.0' | sed -n '1s/:.*//p')
 
 deb pinctl "PIN manager for crypto wallets" "" \
-  "Suggests: pinctl-backend-tpm, pinctl-backend-keyring, pinctl-backend-server, pinctl-fingerprint, minisign"
+  "Suggests: pinctl-backend-tpm, pinctl-backend-keyring, pinctl-backend-server, pinctl-fingerprint, pinctl-sign-ethereum, minisign"
 deb pinctl-backend-tpm "TPM 2.0 backend for pinctl" "$core, $transport"
 deb pinctl-backend-keyring "Secret Service backend for pinctl" "$core" "Recommends: gnome-keyring"
 deb pinctl-backend-server "PIN server backend for pinctl" "$core" "Recommends: ca-certificates"
 deb pinctl-fingerprint "fingerprint helper for pinctl" "$core" "Recommends: fprintd"
+deb pinctl-sign-ethereum "Ethereum signer for pinctl" "" "Recommends: $core"
 deb pinctl-server "rate-limited PIN server for pinctl"
 
 notices >"$work/$tarball/NOTICE"

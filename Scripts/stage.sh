@@ -15,6 +15,10 @@ case $part in
     install -D -s "$built" "$prefix/bin/$part"
     "$built" manual | gzip -9n | put "share/man/man1/$part.1.gz"
     ;;
+  pinctl-sign-ethereum)
+    install -D -s "$built" "$prefix/bin/$part"
+    "$built" --manual | gzip -9n | put "share/man/man1/$part.1.gz"
+    ;;
   *) install -D -s "$built" "$prefix/libexec/pinctl/$part" ;;
 esac
 

@@ -88,3 +88,11 @@ mutant "hexadecimal is mere text" aTransactionThatIsNotDecodedIsNoHarmlessText \
   's/ \?\? hexadecimal\(in: bytes\)//' Core/Transaction/Text/Stowaway.swift
 mutant "any derived address will do" randomMultisigsGiveTheSameAddressesAndOnlyTrueChange \
   's/derived\[address\] == script/derived[address] != nil/' Core/Transaction/Account/ChangeChecker.swift
+mutant "a batch's calls have no warnings" aCallGetsTheSameWordsAndWarningsWhereverItIs \
+  's/if !cautions.contains\(caution\)/&, depth < 2/' Core/Transaction/Ethereum/Calls/Reading.swift
+mutant "unsigned fields pass" whatIsNotSignedAsItStandsIsAmbiguous \
+  's/object.count == members.count/object.count >= members.count/' Core/Transaction/Ethereum/Messages/MessageTypes.swift
+mutant "a list goes before the built-in tokens" aTokenListCannotRenameABuiltInTokenOrPassForOne \
+  's/(TokenList.builtIn\[place\]) \?\? (listed\[place\])/\2 ?? \1/' Core/Transaction/Ethereum/TokenList.swift
+mutant "a message of 32 bytes is signed" itInventsNothingAndSignsNoBareHash \
+  's/bytes.count != BigNumber.wordSize/bytes.count != 0/' Core/Transaction/Ethereum/Signing/Signable.swift

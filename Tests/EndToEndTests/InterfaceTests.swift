@@ -16,14 +16,15 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
   }
 
   @Test func helpIsPinned() throws {
-    let server = ["", " serve", " invite", " invites", " list", " revoke", " backup"].map {
-      "pinctl-server" + $0
-    }
+    let others =
+      ["", " serve", " invite", " invites", " list", " revoke", " backup"].map {
+        "pinctl-server" + $0
+      } + ["pinctl-sign-ethereum"]
     let text = try Sandbox().must(
-      (paths + server).map { "echo '$ \($0) --help'; \($0) --help" }.joined(separator: "; ")
+      (paths + others).map { "echo '$ \($0) --help'; \($0) --help" }.joined(separator: "; ")
     ).out
     try expectPinned("help.txt", text)
-    #expect(text.ranges(of: "EXAMPLE:\n  ").count == paths.count + server.count)
+    #expect(text.ranges(of: "EXAMPLE:\n  ").count == paths.count + others.count)
   }
 
   @Test func exitStatusesAndJSONFieldsArePinned() throws {
@@ -43,7 +44,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
 
   @Test func theManualRendersWithoutWarnings() throws {
     let run = try Sandbox().must(
-      "pinctl manual | MANWIDTH=100 man --warnings -l -; pinctl-server manual | man --warnings -l -"
+      "pinctl manual | MANWIDTH=100 man --warnings -l -; pinctl-server manual | man --warnings -l -; pinctl-sign-ethereum --manual | man --warnings -l -"
     )
     #expect(
       run.err.isEmpty && paths.allSatisfy(run.out.contains) && run.out.contains("--pin-file PATH"))

@@ -4,15 +4,15 @@ import Testing
 
 private let longPin = "7391640582917364"
 
-/// Which of the secrets are in pinctl's memory when it reaches a system call. A core dump would
-/// leave out the guarded pages, so this reads every mapping.
-private func secretsInMemory(of command: String, at call: String, in box: Sandbox) throws
-  -> [String]
+/// A program's memory when it reaches a system call. A core dump would leave out the guarded pages, so
+/// this reads every mapping.
+private func memory(of command: String, at call: String, number: Int = 1, in box: Sandbox) throws
+  -> Data
 {
   try box.must("rm -f trace")
   let tracer = try box.start(
-    "strace -o trace -e trace=\(call) -e inject=\(call):delay_enter=60s pinctl \(command)")
-  try eventually("pinctl reaches \(call)") { box.read("trace").contains(call) }
+    "strace -o trace -e trace=\(call) -e inject=\(call):delay_enter=60s:when=\(number) \(command)")
+  try eventually("it reaches \(call)") { box.read("trace").ranges(of: call).count == number }
   let id = try #require(Int32(box.must("pgrep -P \(tracer.id)").out.dropLast()))
   defer {
     kill(id, SIGKILL)
@@ -25,6 +25,13 @@ private func secretsInMemory(of command: String, at call: String, in box: Sandbo
     try memory.seek(toOffset: start)
     dump += try memory.read(upToCount: Int(end - start)) ?? Data()
   }
+  return dump
+}
+
+private func secretsInMemory(of command: String, at call: String, in box: Sandbox) throws
+  -> [String]
+{
+  let dump = try memory(of: "pinctl " + command, at: call, in: box)
   let parts = [
     String(longPin.prefix(8)), String(longPin.suffix(8)), "legal winner", "wave sausage",
     "thank yellow",
@@ -52,9 +59,31 @@ struct Memory {
     #expect(try secretsInMemory(of: command, at: "exit_group", in: box) == [])
   }
 
-  @Test func coreDumpsAreOff() throws {
+  @Test(.enabled(if: hasPeers), arguments: ["scrypt", "pbkdf2"])
+  func theSignerHoldsNeitherKeyNorPasswordAfterwards(kdf: String) throws {
+    let box = try Sandbox()
+    try box.write("password", longPin + longPin)
+    try box.must(
+      "\(python) -B \(projectRoot)/Tests/Peers/signing.py keystore \(kdf) 16 > main.json")
+    let key = Array(repeatElement([0, 7] as [UInt8], count: 4).joined())
+    // Arithmetic keeps a number's bytes in the reverse order.
+    let secrets = [Data(longPin.utf8), Data(key + key), Data((key + key).reversed())]
+    let command = "pinctl-sign-ethereum --keystore main.json --password-file password --message pin"
+    let found = { (call: String, number: Int) in
+      let dump = try memory(of: command, at: call, number: number, in: box)
+      return secrets.map { dump.range(of: $0) != nil }
+    }
+    // Its last call for random bytes is to blind the key, which it has just opened.
+    let last = try box.must("strace -e trace=getrandom \(command)").err.ranges(of: "getrandom")
+      .count
+    #expect(try found("getrandom", last).prefix(2) == [true, true], "the search works")
+    #expect(try found("exit_group", 1) == [false, false, false])
+  }
+
+  @Test(arguments: ["pinctl status", "pinctl-sign-ethereum --version"])
+  func coreDumpsAreOff(command: String) throws {
     let box = try Sandbox(wallet: "")
-    let trace = try box.must("strace -e trace=prctl,prlimit64 pinctl status").err
+    let trace = try box.must("strace -e trace=prctl,prlimit64 \(command)").err
     #expect(
       trace.contains("PR_SET_DUMPABLE, SUID_DUMP_DISABLE) = 0")
         && trace.contains("RLIMIT_CORE, {rlim_cur=0, rlim_max=0}"))

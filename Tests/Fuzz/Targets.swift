@@ -19,7 +19,7 @@ import WalletFormats
 struct Target {
   static let names = [
     "stored", "phrase", "command-line", "request", "pin-list", "helper", "psbt", "ethereum",
-    "call", "message", "reference", "account",
+    "call", "message", "reference", "keystore", "account",
   ]
 
   /// `scratch` is a folder for whatever files it needs.
@@ -36,6 +36,7 @@ struct Target {
     case "call": call
     case "message": message
     case "reference": reference
+    case "keystore": keystore
     case "account": account
     default: fatalError("There is no such target. There are \(names).")
     }

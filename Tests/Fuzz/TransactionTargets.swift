@@ -1,6 +1,7 @@
 import SecretText
 import Sodium
 
+@testable import Keystore
 @testable import Transaction
 
 private let tpub =
@@ -14,6 +15,11 @@ private func show(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) 
     precondition(!row.utf8.contains { $0 < 0x20 })
   }
   precondition(!preview.summary.isEmpty)
+  // What the signer would sign is a transaction of the same fields.
+  if let unsigned = try? TransactionFile(bytes).signable().transaction {
+    let again = try! Preview(TransactionFile(unsigned.bytes, knowing: knowledge))
+    precondition(again.summary.dropLast() == preview.summary.dropLast())
+  }
 }
 
 private func hex(_ text: String) -> [UInt8] { [UInt8](hex: text.utf8) ?? [] }
@@ -47,7 +53,7 @@ extension Target {
     let call =
       "095ea7b3" + String(repeating: "00", count: 12) + address + String(repeating: "ff", count: 32)
     let texts = [
-      #"{"to":"0x\#(address)","chainId":1,"value":"0x1","gas":9,"data":"0x\#(call)","authorizationList":[]}"#,
+      #"{"to":"0x\#(address)","chainId":1,"value":"0x1","gas":9,"nonce":1,"gasPrice":1,"accessList":[],"data":"0x\#(call)","authorizationList":[]}"#,
       "0xdd01020394\(address)0480018080", "p\u{430}y 漢\n",
     ]
     return Target(
@@ -100,6 +106,24 @@ extension Target {
       var knowledge = Knowledge()
       try? knowledge.functions.add(file: bytes)
       try? knowledge.tokens.add(file: bytes)
+    }
+  }
+
+  /// Only a cheap one is opened, so that the time goes to the reader.
+  static var keystore: Target {
+    let rest =
+      #""cipher":"aes-128-ctr","cipherparams":{"iv":"05"},"ciphertext":"e9f34b5b86f9a45afcc1984bf8fa5b0a6431244830478c2d52ac2657742dd145","mac":"0dbf92fd890a074af33d7814844e8014e0a7eb3eece1c74d5a7e53ce01d44f25""#
+    let texts = [
+      #"{"version":3,"address":"","crypto":{\#(rest),"kdf":"scrypt","kdfparams":{"dklen":32,"n":4,"r":8,"p":1,"salt":"01010101010101010101010101010101"}}}"#,
+      #"{"version":3,"Crypto":{\#(rest),"kdf":"pbkdf2","kdfparams":{"dklen":32,"c":2,"prf":"hmac-sha256","salt":"01"}}}"#,
+    ]
+    return Target(seeds: texts.map { Array($0.utf8) }) { bytes in
+      guard let keystore = try? Keystore(bytes) else { return }
+      switch keystore.derivation.method {
+      case .scrypt(let n, let r, let p) where n * r * p > 1000: return
+      case .pbkdf2(let rounds) where rounds > 1000: return
+      default: _ = try? keystore.open(with: SecretBytes("pässword".utf8))
+      }
     }
   }
 

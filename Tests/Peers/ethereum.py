@@ -89,6 +89,8 @@ def write_random(dice, name):
         "data": fields["data"],
         "signing_hash": None if is_json else "0x" + signing_hash.hex(),
         "call": None,
+        "calls": [],
+        "token": None,
     }
     Path(f"{name}.expected").write_text(json.dumps(expected))
 
@@ -115,15 +117,16 @@ def sign_with_web3(key, fields):
     return TypedTransaction.from_bytes(HexBytes(sent[0])).as_dict()
 
 
-if sys.argv[1] == "web3":
-    key, text = (Path(path).read_text() for path in sys.argv[2:4])
-    print(sign_with_web3(key, json.loads(text))["value"])
-elif sys.argv[1] == "sign":
-    key, text = (Path(path).read_text() for path in sys.argv[2:4])
-    result = Account.sign_transaction(json.loads(text), key).raw_transaction
-    decoded = TypedTransaction.from_bytes(result).as_dict()
-    print(to_checksum_address(decoded["to"]), decoded["value"])
-else:
-    seeded = random.Random(int(sys.argv[2]))
-    for count in range(int(sys.argv[3])):
-        write_random(seeded, count)
+if __name__ == "__main__":
+    if sys.argv[1] == "web3":
+        key, text = (Path(path).read_text() for path in sys.argv[2:4])
+        print(sign_with_web3(key, json.loads(text))["value"])
+    elif sys.argv[1] == "sign":
+        key, text = (Path(path).read_text() for path in sys.argv[2:4])
+        result = Account.sign_transaction(json.loads(text), key).raw_transaction
+        decoded = TypedTransaction.from_bytes(result).as_dict()
+        print(to_checksum_address(decoded["to"]), decoded["value"])
+    else:
+        seeded = random.Random(int(sys.argv[2]))
+        for count in range(int(sys.argv[3])):
+            write_random(seeded, count)

@@ -106,6 +106,7 @@ private let contractField = #"{"name":"verifyingContract","type":"address"}"#
   withDomainType(#"\#(chainField),\#(contractField),{"name":"name","type":"string"}"#),
   plain.replacing(#"Type":"M""#, with: #"Type":"EIP712Domain""#),
   plain.replacing(#""a""#, with: #""a,uint8 b""#), plain.replacing(#""M""#, with: #""address""#),
+  permit("1").replacing("0xA0b8", with: "0xa0b8"),
   plain.replacing(#""message""#, with: #""Message""#),
   plain.replacing(#""domain""#, with: #""value":{"a":2},"domain""#),
   plain.replacing(#""domain""#, with: #""to":"\#(Eth.bob)","data":"0x01","domain""#),
@@ -122,6 +123,7 @@ func whatIsNotSignedAsItStandsIsAmbiguous(file: String) throws {
   (plain.replacing(#""primaryType":"M","#, with: "").replacing("message", with: "value"), ""),
   (plain.replacing(#""domain""#, with: #""account":"me","domain""#), ""),
   (withDomainType(contractField + "," + chainField), " signer-may-differ"),
+  (single("address", #""\#(Eth.usdc.replacing("A0b", with: "a0b"))""#), " signer-may-differ"),
   (single("uint256", "9007199254740993"), " signer-may-differ"),
 ])
 func otherFormsOfAMessageAreRead(file: String, notes: String) throws {

@@ -5,11 +5,14 @@ extension CommandPath {
       ".TH \(roff(command.name.uppercased())) 1 \"\" \"\(command.name) \(version)\" \"User Commands\"",
       ".nh", ".ad l",
       ".SH NAME", "\(roff(command.name)) \\- \(roff(command.summary))",
-      ".SH SYNOPSIS", roff(usage), ".SH DESCRIPTION", roff(command.details), ".SH COMMANDS",
+      ".SH SYNOPSIS", roff(usage), ".SH DESCRIPTION", roff(command.details),
+      command.subcommands.isEmpty ? ".SH OPTIONS" : ".SH COMMANDS",
     ]
     for path in all where path.command.subcommands.isEmpty {
       let command = path.command
-      lines += [".SS " + roff(path.usage), roff("\(command.summary) \(command.details)")]
+      if !path.parents.isEmpty {
+        lines += [".SS " + roff(path.usage), roff("\(command.summary) \(command.details)")]
+      }
       lines += rows(command.argumentRows + command.optionRows.dropLast())
       lines += [".PP", "Example:", ".B " + roff(command.example)]
     }

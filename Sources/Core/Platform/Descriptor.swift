@@ -30,6 +30,14 @@ package final class Descriptor: Sendable {
     self.init(owning: number, name ?? path)
   }
 
+  /// The descriptor that a path stands for. Opening it anew would rewind a file and fail on a socket.
+  package static func number(in path: String) -> Int32? {
+    if path == "-" || path == "/dev/stdin" { return 0 }
+    return ["/dev/fd/", "/proc/self/fd/"].first(where: path.hasPrefix).flatMap {
+      Int32(path.dropFirst($0.count))
+    }
+  }
+
   deinit {
     if isOwned { close(number) }
   }

@@ -25,6 +25,8 @@ struct Decoded {
   var undecodedData: [[UInt8]] = []
   /// The file as one argument of a command. Nil if it has no such form.
   var argument: (() -> String)?
+  /// Nil unless it is Ethereum's.
+  var signable: (() throws -> Signable)?
 }
 
 extension Decoded {
@@ -56,6 +58,8 @@ package struct TransactionFile {
   private static let decoders: [@Sendable (TransactionFile) throws -> Decoded?] = [
     decodePSBT, decodeEthereumRLP, decodeJSON, decodeText,
   ]
+
+  package static let sizeLimit: Int = 16 << 20
 
   package let bytes: [UInt8]
   let digest: String
@@ -90,7 +94,7 @@ package struct TransactionFile {
 
 extension String {
   /// Nil unless the bytes are UTF-8 without a NUL.
-  init?(textIn bytes: [UInt8]) {
+  package init?(textIn bytes: [UInt8]) {
     guard !bytes.contains(0) else { return nil }
     self.init(validating: bytes, as: UTF8.self)
   }
@@ -104,8 +108,8 @@ struct Malformed: Error {
 }
 
 /// The same for JSON that two readers could take differently.
-struct Ambiguous: Error {
-  let reason: String
+package struct Ambiguous: Error {
+  package let reason: String
 
   init(_ reason: String) { self.reason = reason }
 }

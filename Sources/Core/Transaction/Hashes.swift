@@ -2,7 +2,7 @@ import CBotan
 import Sodium
 
 /// The hashes of Bitcoin and Ethereum, from libsodium and Botan.
-enum Hash {
+package enum Hash {
   static func sha256(_ bytes: some Collection<UInt8>) -> [UInt8] { Digest.publicSHA256(bytes) }
   static func doubleSHA256(_ bytes: some Collection<UInt8>) -> [UInt8] { sha256(sha256(bytes)) }
 
@@ -11,7 +11,7 @@ enum Hash {
   }
 
   /// With Keccak's own padding, which is not that of SHA-3.
-  static func keccak256(_ bytes: [UInt8]) -> [UInt8] {
+  package static func keccak256(_ bytes: some Collection<UInt8>) -> [UInt8] {
     botan("Keccak-1600(256)", size: 32, of: bytes)
   }
 
@@ -20,12 +20,15 @@ enum Hash {
     sha256(sha256(tag.utf8) + sha256(tag.utf8) + bytes)
   }
 
-  private static func botan(_ name: String, size: Int, of bytes: [UInt8]) -> [UInt8] {
+  /// It makes no copy of the bytes, which may be secret.
+  private static func botan(_ name: String, size: Int, of bytes: some Collection<UInt8>) -> [UInt8]
+  {
     var state: botan_hash_t?
     var digest = [UInt8](repeating: 0, count: size)
     defer { botan_hash_destroy(state) }
     let statuses = [
-      botan_hash_init(&state, name, 0), botan_hash_update(state, bytes, bytes.count),
+      botan_hash_init(&state, name, 0),
+      bytes.withContiguousStorageIfAvailable { botan_hash_update(state, $0.baseAddress, $0.count) },
       botan_hash_final(state, &digest),
     ]
     precondition(statuses == [0, 0, 0], "Botan lacks \(name)")

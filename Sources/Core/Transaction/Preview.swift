@@ -17,7 +17,9 @@ package struct Preview {
   package init(_ file: TransactionFile, for use: Use = Use()) throws {
     (self.file, self.use) = (file, use)
     decoded = try file.decode()
-    cautions = decoded.cautions
+    cautions = decoded.cautions.filter {
+      $0.code != .signerMayDiffer || use.handover != .fileToOwnSigner
+    }
     let isWhole = use.isTyped || use.isFull
     quoted = decoded.quotedText.map {
       QuotedText($0, rowLimit: isWhole ? Limit.wholeTextRows : Limit.briefTextRows)

@@ -10,6 +10,8 @@ package struct Use: Sendable {
   /// What a command is given of the transaction.
   package enum Handover: Sendable {
     case noCommand, nothing, file
+    /// The file goes to `pinctl-sign-ethereum`, which reads it as the preview does.
+    case fileToOwnSigner
   }
 
   /// Empty if anything will do.

@@ -31,8 +31,6 @@ extension Argument {
 /// A transaction on its way to being approved. The file is read once, so that what is shown is what
 /// gets signed or handed on.
 struct Approval {
-  private static let sizeLimit: Int = 16 << 20
-
   let file: TransactionFile
   let preview: Preview
   /// Whether a person will page through it, and type the PIN.
@@ -42,13 +40,13 @@ struct Approval {
   init(reading path: String, handover: Use.Handover = .noCommand, in context: Context) throws {
     self.context = context
     let readers = [path] + [.account, .abi, .tokens, .pinFile].flatMap(context.invocation.values)
-    guard readers.count(where: { Input.descriptorNumber(in: $0) == 0 }) <= 1 else {
+    guard readers.count(where: { Descriptor.number(in: $0) == 0 }) <= 1 else {
       throw UsageError("The transaction, the PIN and the other files cannot share standard input.")
     }
     let knowledge = try context.input.knowledge()
     let source = try context.input.open(path, name: "the transaction")
     let bytes = Array(
-      try Input.limited("The transaction", to: Approval.sizeLimit, source.readToEnd))
+      try Input.limited("The transaction", to: TransactionFile.sizeLimit, source.readToEnd))
     guard !bytes.isEmpty else {
       throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
     }

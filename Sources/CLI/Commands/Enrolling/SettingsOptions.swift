@@ -87,8 +87,7 @@ extension Invocation {
     if kind == .tpm {
       if backend.address.isEmpty { backend.address = "device:" + BackendSettings.tpmDevice }
       backend.address = value(.tpm) ?? backend.address
-      if let path = value(.tpmOwnerFile), Input.descriptorNumber(in: path) == nil, Path.isFile(path)
-      {
+      if let path = value(.tpmOwnerFile), Descriptor.number(in: path) == nil, Path.isFile(path) {
         backend.ownerPasswordPath = Path.absolute(path)
       }
     }

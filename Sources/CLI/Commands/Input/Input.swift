@@ -24,18 +24,10 @@ final class Input {
     self.surroundings = surroundings
   }
 
-  /// The descriptor that a path stands for. Opening it anew would rewind a file and fail on a socket.
-  static func descriptorNumber(in path: String) -> Int32? {
-    if path == "-" || path == "/dev/stdin" { return 0 }
-    return ["/dev/fd/", "/proc/self/fd/"].first(where: path.hasPrefix).flatMap {
-      Int32(path.dropFirst($0.count))
-    }
-  }
-
   /// Errors call the file by `name`, since what stands in for its path may be a PIN.
   func open(_ path: String, name: String) throws -> Descriptor {
     do throws(SystemError) {
-      if var number = Input.descriptorNumber(in: path) {
+      if var number = Descriptor.number(in: path) {
         if number == 0 { number = surroundings.standardInput.number }
         try systemCall("open", name) { fcntl(number, F_GETFD) }
         return Descriptor(borrowing: number, name)
@@ -64,14 +56,14 @@ final class Input {
   }
 
   func takesStandardInput(_ option: Option) -> Bool {
-    invocation.value(option).flatMap(Input.descriptorNumber) == 0
+    invocation.value(option).flatMap(Descriptor.number) == 0
   }
 
   /// Whether an option's secret will be typed. It reads nothing, and opens no FIFO.
   func asksOnTerminal(for option: Option) -> Bool {
     guard !invocation.has(.noInput), Terminal.device() != nil else { return false }
     guard let path = invocation.value(option) else { return true }
-    if let number = Input.descriptorNumber(in: path) { return isatty(number) == 1 }
+    if let number = Descriptor.number(in: path) { return isatty(number) == 1 }
     let isDevice = Path.information(path).map { $0.st_mode & S_IFMT == S_IFCHR } ?? false
     return isDevice && (try? Descriptor(open: path))?.isTerminal == true
   }
@@ -120,7 +112,7 @@ final class Input {
     guard let file = try source(option) else { return nil }
     // A stream may hold more input after the PIN. A file that was named holds the PIN alone.
     let isNamedFile =
-      invocation.value(option).map { Input.descriptorNumber(in: $0) == nil } ?? false
+      invocation.value(option).map { Descriptor.number(in: $0) == nil } ?? false
     let isWholeFile = isNamedFile && file.fileSize != nil
     let line = try Input.limited("The PIN's line", to: Pin.lineLimit) { limit in
       isWholeFile

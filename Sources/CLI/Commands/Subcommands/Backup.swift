@@ -75,7 +75,7 @@ private func backupStream(for path: String, in context: Context) throws -> Descr
   guard !Path.isFolder(path) else {
     throw Report(.badInput, "\(path) is a folder.", hint: "Name a file in it.")
   }
-  let number = ["-", "/dev/stdout"].contains(path) ? 1 : Input.descriptorNumber(in: path)
+  let number = ["-", "/dev/stdout"].contains(path) ? 1 : Descriptor.number(in: path)
   let stream: Descriptor
   if number == 1 {
     if context.printer.wantsJSON {

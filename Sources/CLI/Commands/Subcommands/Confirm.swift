@@ -32,7 +32,7 @@ extension Subcommand {
 
 private func runConfirm(_ context: Context) throws -> Report {
   let (invocation, path) = (context.invocation, context.invocation.arguments[0])
-  let isStream = Input.descriptorNumber(in: path) != nil
+  let isStream = Descriptor.number(in: path) != nil
   if isStream, !invocation.has(.output) {
     throw UsageError("A transaction from a stream needs --output.")
   }

@@ -79,7 +79,7 @@ private struct Exec {
     }
     let furtherNames = try furtherNames()
     let wallet = try context.wallets.existing()
-    let approval = try readTransaction()
+    let approval = try readTransaction(for: program)
 
     let names = ([name] + furtherNames).map { "'\($0)'" }.joined(separator: ", ")
     let purpose = ["Gives \(names) to \(invocation.tail[0].visible)"]
@@ -133,7 +133,7 @@ private struct Exec {
   }
 
   /// Nil without `--confirm`.
-  private mutating func readTransaction() throws -> Approval? {
+  private mutating func readTransaction(for program: String) throws -> Approval? {
     guard let path = invocation.value(.confirm) else {
       if let option = [Option].previewing.first(where: invocation.has) {
         throw UsageError("\(option.name) needs --confirm.")
@@ -141,7 +141,11 @@ private struct Exec {
       return nil
     }
     let isBound = mentions("{tx}") || mentions("{tx:text}")
-    let approval = try Approval(reading: path, handover: isBound ? .file : .nothing, in: context)
+    let ownSigner = Folder(containing: try Process.executablePath()).path(
+      of: "pinctl-sign-ethereum")
+    let handover: Use.Handover =
+      !isBound ? .nothing : Path.isSameFile(program, ownSigner) ? .fileToOwnSigner : .file
+    let approval = try Approval(reading: path, handover: handover, in: context)
     if mentions("{tx:text}") { try setText(of: approval) }
     return approval
   }

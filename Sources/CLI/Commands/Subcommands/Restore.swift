@@ -111,7 +111,7 @@ private func walletsOnThisDevice(in context: Context) -> [Wallet] {
 extension Input {
   fileprivate func backup() throws -> BackupFile {
     let path = invocation.arguments[0]
-    let isStandardInput = Input.descriptorNumber(in: path) == 0
+    let isStandardInput = Descriptor.number(in: path) == 0
     let secretOptions: [Option] = [.seedFile, .newPinFile, .inviteFile, .tpmOwnerFile]
     if isStandardInput, let other = secretOptions.first(where: takesStandardInput) {
       throw UsageError("The backup cannot share standard input with \(other.name).")

@@ -3,8 +3,9 @@ import Sodium
 
 func decodeEthereumRLP(_ file: TransactionFile) throws -> Decoded? {
   let (bytes, line) = file.armour?.hexadecimal ?? (file.bytes, { "0x" + file.bytes.hex })
-  var decoded = try EthereumTransaction(unsignedRLP: bytes)?.decoded(from: file)
-  decoded?.argument = line
+  guard let transaction = EthereumTransaction(unsignedRLP: bytes) else { return nil }
+  var decoded = try transaction.decoded(from: file)
+  (decoded.argument, decoded.signable) = (line, transaction.signable)
   return decoded
 }
 
@@ -13,7 +14,7 @@ extension EthereumJSON {
   func decoded(from file: TransactionFile, text: String) throws -> Decoded {
     let more = hasOtherFields ? [PreviewLine("The file has other fields too:")] : []
     var decoded = try transaction.decoded(from: file, followedBy: more, differences: differences)
-    decoded.quotedText = hasOtherFields ? text : nil
+    (decoded.quotedText, decoded.signable) = (hasOtherFields ? text : nil, signable)
     return decoded
   }
 }

@@ -14,7 +14,7 @@ struct EthereumJSON {
   private(set) var transaction: EthereumTransaction = EthereumTransaction()
   /// Whether the object has fields that `transaction` does not show.
   let hasOtherFields: Bool
-  private let fields: JSONFields
+  let fields: JSONFields
 
   /// Nil if the object is something else.
   init?(_ object: JSONObject) throws(Ambiguous) {

@@ -13,6 +13,9 @@ struct EthereumTransaction {
   var fee: GasFee = GasFee()
   /// The contracts that its authorizations hand accounts to (EIP-7702).
   var delegates: [EthereumAddress] = []
+  /// As an RLP file has them.
+  var accessList: RLP?
+  var authorizations: RLP?
 }
 
 extension EthereumTransaction {
@@ -54,7 +57,8 @@ extension EthereumTransaction {
     fields.removeFirst(4)
 
     // The access list only makes some gas cheaper.
-    try fields.removeFirst().forEachItem { entry in
+    accessList = fields.removeFirst()
+    try accessList?.forEachItem { entry in
       let parts = try entry.items(count: 2)
       _ = try parts[0].bytes(size: EthereumAddress.size)
       try parts[1].forEachItem { _ = try $0.bytes(size: BigNumber.wordSize) }
@@ -66,7 +70,9 @@ extension EthereumTransaction {
         fee.blobCount += 1
       }
     } else if type == 4 {
-      try fields.removeFirst().forEachItem { authorization in
+      let list = fields.removeFirst()
+      authorizations = list
+      try list.forEachItem { authorization in
         let contract = try authorization.items(count: 6)[1]
         delegates.append(EthereumAddress(bytes: try contract.bytes(size: EthereumAddress.size)))
       }

@@ -61,7 +61,7 @@ extension JSONValue {
   static let roundingDifference: String = "JavaScript rounds a large number that has no quotes"
 
   /// A number as it was written, in quotes or not.
-  var numberText: String? { if case .number(let text) = self { text } else { ascii } }
+  package var numberText: String? { if case .number(let text) = self { text } else { ascii } }
 
   /// Whether it is a number past 2^53 without quotes.
   var isRoundedByJavaScript: Bool {
@@ -75,16 +75,15 @@ extension JSONValue {
     return [UInt8](hex: text.utf8.dropFirst(2))
   }
 
+  var uncheckedAddress: EthereumAddress? {
+    hexBytes.flatMap { $0.count == EthereumAddress.size ? EthereumAddress(bytes: $0) : nil }
+  }
+
   func address(called name: String) throws(Ambiguous) -> EthereumAddress {
-    guard let text = ascii, let bytes = hexBytes, bytes.count == EthereumAddress.size else {
-      throw Ambiguous("\(name) is not an address")
+    guard let address = uncheckedAddress else { throw Ambiguous("\(name) is not an address") }
+    guard address.fitsChecksum(in: ascii ?? "") else {
+      throw Ambiguous("the checksum of the address in \(name) is wrong")
     }
-    // An address in one case has no checksum.
-    let (address, digits) = (EthereumAddress(bytes: bytes), text.dropFirst(2))
-    guard
-      digits == digits.lowercased() || digits == digits.uppercased()
-        || digits == address.text.dropFirst(2)
-    else { throw Ambiguous("the checksum of the address in \(name) is wrong") }
     return address
   }
 }

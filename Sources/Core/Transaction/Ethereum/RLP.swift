@@ -81,3 +81,20 @@ struct RLP {
     return BigNumber(bigEndian: payload)
   }
 }
+
+extension RLP {
+  static func encode(_ bytes: [UInt8]) -> [UInt8] {
+    bytes.count == 1 && bytes[0] < 0x80 ? bytes : header(0x80, size: bytes.count) + bytes
+  }
+
+  /// Of items that are encoded already.
+  static func list(_ items: [[UInt8]]) -> [UInt8] {
+    let payload = Array(items.joined())
+    return header(0xc0, size: payload.count) + payload
+  }
+
+  private static func header(_ base: Int, size: Int) -> [UInt8] {
+    let digits = BigNumber(size).bytes
+    return size <= 55 ? [UInt8(base + size)] : [UInt8(base + 55 + digits.count)] + digits
+  }
+}

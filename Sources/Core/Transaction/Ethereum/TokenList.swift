@@ -82,7 +82,7 @@ package struct TokenList {
       let fault = { (what: String) in UnreadableFile("has in token \(index + 1) \(what)") }
       guard let address = entry["address"]?.ascii else { throw fault("no address") }
       guard address.hasPrefix("0x"), address.count <= 60 else { continue }
-      guard let contract = entry["address"]?.hexBytes, contract.count == EthereumAddress.size else {
+      guard let contract = entry["address"]?.uncheckedAddress else {
         throw fault("a broken address")
       }
       guard let chainID = entry["chainId"]?.numberText.flatMap(BigNumber.init(text:)) else {
@@ -94,7 +94,7 @@ package struct TokenList {
       guard case .string(let symbol) = entry["symbol"], symbol.utf8.count <= Limit.nameBytes else {
         throw fault("no symbol of up to \(Limit.nameBytes) bytes")
       }
-      let place = Place(chainID: chainID, contract: EthereumAddress(bytes: contract))
+      let place = Place(chainID: chainID, contract: contract)
       guard listed[place]?.decimals ?? Int(decimals) == Int(decimals) else {
         throw fault("other decimals than an earlier entry has for that contract")
       }

@@ -2,7 +2,7 @@ import CJSONReader
 
 extension JSONValue {
   /// Nil unless the text is one JSON object or list.
-  init?(text: String) throws(Ambiguous) {
+  package init?(text: String) throws(Ambiguous) {
     let bytes = Array(text.utf8.dropFirst(text.unicodeScalars.first == "\u{feff}" ? 3 : 0))
     guard let first = bytes.first(where: { $0 > 0x20 }), "{[".utf8.contains(first) else {
       return nil

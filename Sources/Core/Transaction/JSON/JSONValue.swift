@@ -1,6 +1,6 @@
 /// JSON with its numbers as they were written. Foundation's reader rounds large ones, and hides a
 /// repeated key.
-enum JSONValue {
+package enum JSONValue {
   case null
   case flag(Bool)
   case number(String)
@@ -10,32 +10,32 @@ enum JSONValue {
 
   /// Nil for a string with other characters, and for any other value. Swift compares those by their
   /// normal forms, which for a heap of combining marks takes minutes.
-  var ascii: String? {
+  package var ascii: String? {
     guard case .string(let text) = self, text.utf8.allSatisfy({ $0 < 0x80 }) else { return nil }
     return text
   }
 
   var items: [JSONValue]? { if case .array(let items) = self { items } else { nil } }
   var fields: JSONObject? { if case .object(let fields) = self { fields } else { nil } }
-  subscript(name: String) -> JSONValue? { fields?[JSONKey(name)] }
+  package subscript(name: String) -> JSONValue? { fields?[JSONKey(name)] }
   var isTrue: Bool { if case .flag(true) = self { true } else { false } }
   var isNull: Bool { if case .null = self { true } else { false } }
 }
 
-typealias JSONObject = [JSONKey: JSONValue]
+package typealias JSONObject = [JSONKey: JSONValue]
 
 /// Two are the same only if their bytes are, as in every signer's reader.
-struct JSONKey: Hashable, ExpressibleByStringLiteral {
+package struct JSONKey: Hashable, ExpressibleByStringLiteral {
   let text: String
 
   init(_ text: String) { self.text = text }
-  init(stringLiteral text: String) { self.text = text }
+  package init(stringLiteral text: String) { self.text = text }
 
-  static func == (left: JSONKey, right: JSONKey) -> Bool {
+  package static func == (left: JSONKey, right: JSONKey) -> Bool {
     left.text.utf8.elementsEqual(right.text.utf8)
   }
 
-  func hash(into hasher: inout Hasher) {
+  package func hash(into hasher: inout Hasher) {
     var text = text
     text.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
   }

@@ -30,12 +30,18 @@ extension TypedMessage {
     reading.noteDifferences(differences)
 
     let isUnknown = reading.cautions.contains { $0.code == .unknownMessage }
-    return Decoded(
+    // Where the address may be who gets the money, a typo must not pass with a mere note.
+    guard isUnknown || !types.hasWrongChecksum else {
+      throw Ambiguous("the checksum of an address is wrong")
+    }
+    var decoded = Decoded(
       reading, of: file, as: .typedData,
       fields: [
         "typed_data": hashes.json(primaryType: primaryType), "calls": .list(reading.innerCalls),
       ],
       data: data, closing: isUnknown ? ["Signs: 0x" + hashes.signing.hex] : [])
+    decoded.signable = { Signable(messageHash: hashes.signing) }
+    return decoded
   }
 
   /// A batch in hexadecimal fills pages, and its calls follow in words. `--full` shows it.

@@ -8,6 +8,8 @@ struct MessageTypes {
   private var values: Budget = Budget(Limit.values, "values")
   /// Whether a number without quotes is past what JavaScript holds exactly.
   private(set) var hasRoundedNumber: Bool = false
+  /// Real messages have those, and the bytes that are signed are clear all the same.
+  private(set) var hasWrongChecksum: Bool = false
 
   init(_ types: JSONObject) throws {
     try refuse(types.count, past: Limit.messageTypes, "types")
@@ -91,7 +93,7 @@ struct MessageTypes {
     case (.bytes, _):
       if let bytes = json.hexBytes { return (.bytes(bytes), Hash.keccak256(bytes)) }
     default:
-      if let word = try word(json, as: type, place: place),
+      if let word = word(json, as: type),
         let value = ABIValue(word: word[...], as: type)
       {
         return (value, word)
@@ -100,10 +102,12 @@ struct MessageTypes {
     throw Ambiguous("\(place) does not fit its type")
   }
 
-  private mutating func word(_ json: JSONValue, as type: ABIType, place: String) throws -> [UInt8]?
-  {
+  private mutating func word(_ json: JSONValue, as type: ABIType) -> [UInt8]? {
     switch (type, json) {
-    case (.address, _): return try json.address(called: place).word
+    case (.address, _):
+      guard let address = json.uncheckedAddress else { return nil }
+      if !address.fitsChecksum(in: json.ascii ?? "") { hasWrongChecksum = true }
+      return address.word
     case (.flag, .flag(let flag)): return BigNumber(flag ? 1 : 0).word
     case (.fixedBytes(let size), _):
       guard let bytes = json.hexBytes, bytes.count == size else { return nil }

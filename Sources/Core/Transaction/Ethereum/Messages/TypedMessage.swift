@@ -75,6 +75,7 @@ struct TypedMessage {
     differences =
       (isUsual ? [] : ["ethers and eth-account do not take the domain's type from the file"])
       + (types.hasRoundedNumber ? [JSONValue.roundingDifference] : [])
+      + (types.hasWrongChecksum ? ["ethers refuses an address whose checksum is wrong"] : [])
   }
 
   private static func primaryType(stated: JSONValue?, among types: MessageTypes) throws(Ambiguous)

@@ -88,6 +88,9 @@ struct SafeJSON {
     fields["typed_data"] = hashes?.json(primaryType: "SafeTx") ?? .text(nil)
     var decoded = Decoded(reading, of: file, as: .ethereum, fields: fields, data: plain.data)
     if hasFalseHash { decoded.meets = nil }
+    decoded.signable = {
+      throw Unsignable("it is a Safe's flat JSON, and only the Safe's EIP-712 message is signed")
+    }
     return decoded
   }
 
