@@ -76,6 +76,7 @@ let core: [Target] = [
   module(
     "WalletFormats", in: "Core",
     imports: ["Backend", "Coding", "Lockout", "Pin", "PinHasher", "SeedPhrase", "Sodium"]),
+  module("Rules", in: "Core", imports: ["Transaction", "WalletFormats"]),
   module(
     "Wallet", in: "Core",
     imports: [
@@ -100,7 +101,8 @@ let cli: [Target] = [
     imports: [
       "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout", "Pin",
       "PinHasher",
-      "PlainText", "Platform", "SecretText", "SeedPhrase", "Simulation", "Sodium", "Terminal",
+      "PlainText", "Platform", "Rules", "SecretText", "SeedPhrase", "Simulation", "Sodium",
+      "Terminal",
       "Transaction", "Wallet", "WalletFormats",
     ]),
   program(
@@ -192,7 +194,10 @@ let testing: [Target] = [
   tests("TerminalTests", imports: ["Terminal"]),
   tests(
     "TransactionTests",
-    imports: ["JSONOutput", "PlainText", "SecretText", "Sodium", "TestSupport", "Transaction"]),
+    imports: [
+      "JSONOutput", "PlainText", "Rules", "SecretText", "Sodium", "TestSupport", "Transaction",
+      "WalletFormats",
+    ]),
   tests(
     "WalletTests",
     imports: [

@@ -92,6 +92,7 @@ extension Sandbox {
         (#"{"to":"\#(recipient)","chainId":1,"nonce":1,"gasPrice":0,"safeTxGas":0}"#, "", "Safe"),
         ("0x" + String(repeating: "ab", count: 32), "", "--message"), ("", "--message", "empty"),
         (String(repeating: "a", count: 31) + "\n", "--message", "32 bytes"),
+        (#"{"from":"\#(recipient)","types":{"A":[]},"domain":{},"message":{}}"#, "", "'from'"),
         (whole, "--message", "Leave out"), ("a\0", "--message", "binary"),
       ]
     for (file, option, words) in cases {

@@ -59,7 +59,7 @@ extension Sandbox {
   }
 }
 
-@Suite struct UnreadableFiles {
+@Suite struct Unreadables {
   @Test(arguments: ["keys", "lockout", "secrets", "*.enrolment", "*.counter"])
   func stopAResetUnlessItIsForced(name: String) throws {
     let box = try Sandbox(holdingSecret: "")

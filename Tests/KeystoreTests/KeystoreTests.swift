@@ -41,7 +41,10 @@ func eachWritersFormOpens(file: String) throws {
   #expect(try address(file) == keystoreAddress)
 }
 
-@Test(arguments: ["pässword\n", "\u{feff}pässword\r\n", "pässword \n\n", "pa\u{308}ssword"])
+@Test(arguments: [
+  "pässword\n", "\u{feff}pässword\r\n", "pässword \u{a0}\n\n", "pässword\r\nother\n",
+  "pa\u{308}ssword",
+])
 func aPasswordOpensAsItsWriterReadIt(password: String) throws {
   #expect(try address(cheapKeystore, password) == keystoreAddress)
 }

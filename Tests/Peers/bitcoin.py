@@ -116,6 +116,7 @@ def write_random(dice, name):
                 "amount": str(output.value),
                 "change": role,
                 "path": f"1/{index}" if role == "verified" else None,
+                "payee": None,
             }
             for index, (output, role) in enumerate(zip(outputs, roles))
         ],

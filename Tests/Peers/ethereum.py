@@ -91,6 +91,7 @@ def write_random(dice, name):
         "call": None,
         "calls": [],
         "token": None,
+        "payee": None,
     }
     Path(f"{name}.expected").write_text(json.dumps(expected))
 

@@ -30,7 +30,7 @@ func everyFormOfAnABINamesTheArguments(abi: String) throws {
   "f(uint8\(String(repeating: "[]", count: 40)))", "f" + String(repeating: "(", count: 3000),
 ])
 func aBrokenABIIsRefused(abi: String) {
-  #expect(throws: UnreadableFile.self) { try Preview(text: "x", abi: abi) }
+  #expect(throws: Unreadable.self) { try Preview(text: "x", abi: abi) }
 }
 
 /// An ABI, the data, the warnings and the notes.

@@ -22,7 +22,7 @@ private let calls: [(String, String, String, String)] = [
   (
     Eth.usdc, Eth.call("increaseAllowance(address,uint256)", Eth.bob, Eth.all),
     "unlimited-approval",
-    "on top of"
+    "Adds to"
   ),
   (Eth.usdc, Eth.call("decreaseAllowance(address,uint256)", Eth.bob, Eth.all), "", "USDC less"),
   (
@@ -169,6 +169,53 @@ func aDelegatecallIsNeverReadAsTheCallThatItResembles(to: String, words: String)
   #expect(throws: PastLimit.self) { try Preview(text: Eth.transaction(to: Eth.multiSend, many)) }
 }
 
+@Test func smallPaymentsCannotPushALargeOneOffThePad() throws {
+  let summary = { (calls: [String]) in
+    try Preview(text: Eth.safeForms(Eth.multiSend, Eth.batch(calls), operation: 1)[0]).summary
+  }
+  let send = { (token: String, amount: String) in
+    Eth.packed(token, Eth.call("transfer(address,uint256)", Eth.alice, amount))
+  }
+  let (wei, large) = (
+    Eth.packed(Eth.alice, "", value: "1"),
+    Eth.packed(Eth.bob, "", value: "1" + String(repeating: "0", count: 21))
+  )
+  #expect(try summary([wei, large]).suffix(2) == ["Pay 1000 ETH to", Eth.bob])
+  let dust = (1...9).map { send(Eth.address($0), "2") }
+  #expect(
+    try summary(dust + [send(Eth.weth, "1"), send(Eth.usdc, "9000000000"), large]).prefix(2) == [
+      "Pay 1000 ETH to 1 address", "Send 9000 USDC to 1 address",
+    ])
+}
+
+private let emptyBatch = Eth.safeFields(Eth.multiSend, Eth.batch([]), operation: 1)
+private let approveAll = Eth.call("setApprovalForAll(address,bool)", Eth.bob, "1")
+private let hiddenDangers: [(String, String)] = [
+  (#"{"chainId":1,\#(emptyBatch.replacing(#"ue":"0""#, with: #"ue":"9""#))}"#, "ambiguous"),
+  (#"{"chainId":1,\#(emptyBatch),"maxFeePerGas":1000000000000000}"#, "high-fee"),
+  (Eth.transaction(to: "", value: "5", ""), "lost-funds"),
+  (#"{"chainId":1,"value":5,"gasLimit":60000}"#, "lost-funds"),
+  (Eth.safeForms(Eth.multiSend, Eth.batch([]))[0], "unknown-call"),
+  (
+    Eth.transaction(
+      to: Eth.safe,
+      Eth.call(
+        "execTransactionFromModule(address,uint256,bytes,uint8)", Eth.bob, "0", "128", "1", "0")),
+    "delegatecall"
+  ),
+  (
+    Eth.transaction(
+      to: Eth.alice, Eth.call("multicall(bytes[])", "32", "1", "32") + Eth.sized(approveAll)),
+    "unlimited-approval"
+  ),
+]
+
+@Test(arguments: hiddenDangers)
+func whatOnlySeemsHarmlessHasAWarning(file: String, codes: String) throws {
+  let abi = "multicall(bytes[])\nexecTransactionFromModule(address,uint256,bytes,uint8)"
+  #expect(try Preview(text: file, abi: abi).codes == codes)
+}
+
 @Test func theFlatFormIsHeldToItsOwnHashWhichAlsoTellsItsChain() throws {
   let data = Eth.call("transfer(address,uint256)", Eth.bob, "1000000")
   let hashes = try #require(try Preview(text: Eth.safeForms(Eth.usdc, data)[0])["typed_data"])
@@ -223,6 +270,6 @@ func anOperationAloneMakesASafesTransactionUnlessItIsHarmless(value: String, cod
   for broken in [
     list.replacing(":2}", with: ":256}"), list.replacing(Eth.bob, with: Eth.alice), "[]",
   ] {
-    #expect(throws: UnreadableFile.self) { try Preview(text: "x", tokens: broken) }
+    #expect(throws: Unreadable.self) { try Preview(text: "x", tokens: broken) }
   }
 }

@@ -55,9 +55,7 @@ struct Bench {
   }
 
   func store(_ name: String, _ value: String, pin: String = rightPin) throws {
-    try wallet.changeSecrets(try check(pin)) {
-      try $0.set(name, to: SecretBytes(value.utf8), replacing: true)
-    }
+    try wallet.storeSecret(name, value: SecretBytes(value.utf8), replacing: true, try check(pin))
   }
 
   /// The result as the JSON output would name it.
@@ -72,8 +70,12 @@ struct Bench {
       case .damaged: return "damaged"
       case .notSetUp: return "not-set-up"
       case .unreadable: return "io-error"
+      case .needsPhrase: return "needs-phrase"
+      case .previewWasStale: return "stale"
       default: return "\(error)"
       }
+    } catch let refusal as RuleRefusal {
+      return refusal.rule
     } catch let error as BackendError where error.kind == .lost {
       return "damaged"
     } catch SecretsFile.Failure.unknownName {

@@ -7,10 +7,18 @@ import WalletFormats
   let rare: [Event.Kind] = [.confirmed, .wrongPin, .reset]
   for kind in rare { history.add(Event(kind, at: 0)) }
   for time in 1...1200 { history.add(Event(.wrongSeed, at: time)) }
-  for time in 1201...1900 { history.add(Event(.released, at: time)) }
+  for time in 1201...2400 { history.add(Event(.released, at: time)) }
   let events = try History(stored: history.stored).events
-  #expect(events.count == 1000 && events.prefix(3).map(\.kind) == rare)
-  #expect(events.compactMap(\.time) == [0, 0, 0] + Array(703...1200) + Array(1402...1900))
+  #expect(events.prefix(3).map(\.kind) == rare)
+  #expect(events.compactMap(\.time) == [0, 0, 0] + Array(202...1200) + Array(1403...2400))
+}
+
+@Test(arguments: [Event.Kind.wrongSeed, .wrongPin, .refused])
+func whatNeedsNoPinPushesOutNothingThatDoes(flood: Event.Kind) {
+  var history = History()
+  for time in 1...1000 { history.add(Event(.released, at: time)) }
+  for _ in 1...1100 { history.add(Event(flood, at: 0)) }
+  #expect(history.events.filter { $0.kind == .released }.compactMap(\.time) == Array(1...1000))
 }
 
 @Test func aRightPinThatWasNotRecordedStartsANewRun() {
@@ -24,8 +32,13 @@ import WalletFormats
 @Test func aDetailOpensOnlyWhereItWasSealed() throws {
   let key = Key.random()
   var history = History()
-  history.add(Event(.released, at: 5, detail: String(repeating: "é", count: 1000), walletKey: key))
-  #expect(history.events[0].detail(key)?.count == 256 && history.events[0].detail(.random()) == nil)
+  history.add(
+    Event(
+      .released, at: 5, detail: Event.Detail(String(repeating: "é", count: 1000), fields: "{}"),
+      walletKey: key))
+  #expect(
+    history.events[0].detail(key) == Event.Detail(String(repeating: "é", count: 256), fields: "{}")
+      && history.events[0].detail(.random()) == nil)
   var bytes = Array(history.stored.dropLast(Digest.size))
   bytes[16] = Event.Kind.confirmed.rawValue
   let moved = try History(stored: SecretBytes(bytes + Digest.blake2b(bytes))).events[0]

@@ -113,8 +113,9 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
 @Test func theThousandAndFirstSecretIsRefused() throws {
   let bench = try Bench()
   let unlocked = try bench.check(rightPin)
-  try bench.wallet.changeSecrets(unlocked) { secrets in
+  try bench.wallet.changeSecrets(unlocked, nil) { secrets in
     for number in 0..<1000 { try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false) }
+    return []
   }
   var secrets = try bench.wallet.secrets(unlocked)
   #expect(throws: SecretsFile.Failure.full) {

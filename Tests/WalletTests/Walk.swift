@@ -108,8 +108,8 @@ struct Walk {
     case .getSecret:
       let got = real.outcome {
         String(
-          decoding: try wallet.release(Release([name], to: .standardOutput), try real.check(guess))[
-            0], as: UTF8.self)
+          decoding: try wallet.release(Release([name], to: .standardOutput), try real.check(guess))
+            .values[0], as: UTF8.self)
       }
       return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
     case .removeSecret:
@@ -119,12 +119,13 @@ struct Walk {
         return "ok"
       }
       return (
-        ok { try wallet.changeSecrets(try real.check(guess)) { try $0.remove(name) } }, expected
+        ok { try wallet.removeSecret(name, try real.check(guess)) }, expected
       )
     case .sign:
       let id = publicKey[2..<10]
       let got = real.outcome {
-        let file = wallet.sign([1], approval: "", trustedComment: "", try real.check(guess))
+        let file = try wallet.sign(
+          [1], approval: Approved(""), trustedComment: "", try real.check(guess))
         return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
       }
       return (got, model.check(guess))

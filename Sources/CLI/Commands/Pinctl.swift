@@ -14,7 +14,7 @@ package enum Pinctl {
     options: [.version], example: "pinctl set-pin && pinctl verify",
     subcommands: [
       .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .inspect, .addresses,
-      .confirm,
+      .confirm, .sign, .signer, .payee,
       .publicKey, .history, .backup, .restore, .rotate, .fingerprint, .destroy, .completions,
       .manual, .help,
     ])

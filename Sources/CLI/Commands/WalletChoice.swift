@@ -10,6 +10,7 @@ final class WalletChoice {
   let name: String?
   /// The wallet that the command last asked for.
   var current: Wallet?
+  private let given: String
   private let input: Input
   private let messages: Messages
 
@@ -19,7 +20,7 @@ final class WalletChoice {
     self.messages = messages
     let invocation = input.invocation
     let usesWallet = invocation.accepts(.wallet) && (hasDefault || invocation.has(.wallet))
-    let given =
+    given =
       invocation.value(.wallet) ?? input.surroundings.environment("PINCTL_WALLET") ?? "default"
     name = usesWallet && given.isPlainName ? given : nil
   }
@@ -40,6 +41,11 @@ final class WalletChoice {
     let wallet = try chosen()
     try wallet.requireExists()
     return wallet
+  }
+
+  /// For a command that has no wallet of its own. Nil if even its place cannot be told.
+  var usual: Wallet? {
+    given.isPlainName ? try? Wallet(at: Location(name: given, in: roots())) : nil
   }
 
   func named(_ name: String) throws -> Wallet {

@@ -50,6 +50,13 @@ package struct Reader {
     try required(String(validating: Array(try sized()), as: UTF8.self))
   }
 
+  package mutating func sizedBytes() throws -> [UInt8] { Array(try sized()) }
+
+  /// Four bytes of count, then each item. None is empty, so the count allocates nothing by itself.
+  package mutating func list<Item>(_ read: (inout Reader) throws -> Item) throws -> [Item] {
+    try (0..<number(in: 0...rest.count)).map { _ in try read(&self) }
+  }
+
   /// What was read since `start`, an earlier copy of this reader.
   package func bytes(since start: Reader) -> [UInt8] { Array(start.rest[..<rest.startIndex]) }
 

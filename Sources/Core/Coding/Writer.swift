@@ -20,6 +20,12 @@ package struct Writer {
   package func key(_ key: Key) { key.withBytes { fixed($0) } }
   package func text(_ text: String) { sized(text.utf8) }
 
+  /// Four bytes of count, then each item.
+  package func list<Item>(_ items: [Item], _ write: (Item) -> Void) {
+    number(items.count)
+    for item in items { write(item) }
+  }
+
   /// Four bytes of length, then the field.
   package func sized(_ field: some Collection<UInt8>) {
     number(field.count)

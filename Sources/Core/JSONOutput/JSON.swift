@@ -17,7 +17,23 @@ package enum JSON: Equatable, Sendable {
   }
 }
 
-extension JSON: Encodable {
+extension JSON: Codable {
+  /// For what `encoded` wrote. Nil for anything else.
+  package init?(encoded text: String) {
+    guard let value = try? JSONDecoder().decode(JSON.self, from: Data(text.utf8)) else {
+      return nil
+    }
+    self = value
+  }
+
+  package init(from decoder: any Decoder) throws {
+    let value = try decoder.singleValueContainer()
+    self =
+      try (try? .text(value.decode(String?.self))) ?? (try? .number(value.decode(Int.self)))
+      ?? (try? .fraction(value.decode(Double.self))) ?? (try? .flag(value.decode(Bool.self)))
+      ?? (try? .list(value.decode([JSON].self))) ?? .object(value.decode([String: JSON].self))
+  }
+
   package func encode(to encoder: any Encoder) throws {
     var container = encoder.singleValueContainer()
     switch self {

@@ -132,8 +132,12 @@ package final class Descriptor: Sendable {
     return bytes
   }
 
-  package func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) {
+  /// `ifNoneIsTaken` runs if it fails before the first byte.
+  package func write(_ bytes: UnsafeRawBufferPointer, ifNoneIsTaken: () -> Void = {})
+    throws(SystemError)
+  {
     var rest = bytes[...]
+    defer { if !rest.isEmpty, rest.count == bytes.count { ifNoneIsTaken() } }
     while !rest.isEmpty {
       let start = UnsafeRawBufferPointer(rebasing: rest).baseAddress
       let written = try waitingUntilReady("write", POLLOUT) {

@@ -6,6 +6,8 @@ package struct Caution: Equatable {
   package enum Code: String {
     case malformed, ambiguous, sighash, delegation, delegatecall, unbound
     case controlChange = "control-change"
+    case lookAlike = "look-alike"
+    case newPayee = "new-payee"
     case gasRefund = "gas-refund"
     case trailingData = "trailing-data"
     case highFee = "high-fee"
@@ -35,12 +37,12 @@ package struct Caution: Equatable {
   /// until that script says what it expects.
   func stopsStrict(_ use: Use) -> Bool {
     switch code {
-    case .feeOpen, .farChange, .trailingData: false
+    case .feeOpen, .farChange, .trailingData, .newPayee: false
     case .unbound, .unknownMessage: !use.expected.isEmpty
     case .signerMayDiffer: !use.expected.isEmpty && use.handover == .file
     case .malformed, .ambiguous, .sighash, .delegation, .highFee, .feeUnproven, .falseChange,
       .lostFunds, .unlimitedApproval, .unknownCall, .noChainID, .mixedScripts, .notShown,
-      .delegatecall, .controlChange, .gasRefund:
+      .delegatecall, .controlChange, .gasRefund, .lookAlike:
       true
     }
   }

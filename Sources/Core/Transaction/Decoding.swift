@@ -25,6 +25,8 @@ struct Decoded {
   var undecodedData: [[UInt8]] = []
   /// The file as one argument of a command. Nil if it has no such form.
   var argument: (() -> String)?
+  /// It takes time, and only an approval needs it.
+  var outflow: () -> Outflow = { .unknown }
   /// Nil unless it is Ethereum's.
   var signable: (() throws -> Signable)?
 }
@@ -62,7 +64,7 @@ package struct TransactionFile {
   package static let sizeLimit: Int = 16 << 20
 
   package let bytes: [UInt8]
-  let digest: String
+  package let digest: String
   /// Nil if the file is binary.
   let text: String?
   let armour: Armour?
@@ -83,9 +85,11 @@ package struct TransactionFile {
     for decoder in TransactionFile.decoders {
       if let decoded = try decoder(self) { return decoded }
     }
+    let isUTF16 = bytes.starts(with: [0xff, 0xfe]) || bytes.starts(with: [0xfe, 0xff])
     let caution = Caution(
       .notShown,
       "This is a summary: the content is binary and is not shown, but an approval covers all of it."
+        + (isUTF16 ? " It looks like UTF-16: save it as UTF-8." : "")
     )
     return Decoded(
       unread: self, kind: "binary", historyLine: "\(sizeText) of binary data", cautions: [caution])

@@ -5,6 +5,7 @@ package struct Knowledge {
   package var accounts: AccountFile?
   package var functions: FunctionList = FunctionList()
   package var tokens: TokenList = TokenList()
+  package var payees: PayeeBook = PayeeBook()
 
   package init(network: Network = .mainnet, accounts: AccountFile? = nil) {
     self.network = network
@@ -12,8 +13,8 @@ package struct Knowledge {
   }
 }
 
-/// Why an `--abi` or `--tokens` file is refused. It never quotes the file.
-package struct UnreadableFile: Error {
+/// Why an `--abi` or `--tokens` file, or a payee's address, is refused. It never quotes that.
+package struct Unreadable: Error {
   /// As in "is empty".
   package let fault: String
 
@@ -25,17 +26,17 @@ struct ReferenceFile {
   let json: JSONValue?
   private let text: String
 
-  init(_ bytes: [UInt8]) throws(UnreadableFile) {
-    guard let text = String(textIn: bytes) else { throw UnreadableFile("is not UTF-8 text") }
+  init(_ bytes: [UInt8]) throws(Unreadable) {
+    guard let text = String(textIn: bytes) else { throw Unreadable("is not UTF-8 text") }
     self.text = text
     do {
       json = try JSONValue(text: text)
     } catch {
-      throw UnreadableFile("is JSON that pinctl does not read: \(error.reason)")
+      throw Unreadable("is JSON that pinctl does not read: \(error.reason)")
     }
     let first = text.unicodeScalars.first { !Armour.isSpace($0) }
     if json == nil, first == "{" || first == "[" {
-      throw UnreadableFile("starts as JSON, and is cut off or has stray characters")
+      throw Unreadable("starts as JSON, and is cut off or has stray characters")
     }
   }
 

@@ -77,6 +77,17 @@ package struct Preview {
     return "SHA-256 \(file.digest): " + binding + decoded.historyLine
   }
 
+  package var outflow: Outflow { decoded.outflow() }
+
+  /// What the history keeps of an approval, beside its words.
+  package var historyFields: [String: JSON] {
+    let hash = (try? decoded.signable?())?.hash
+    let ids: [String: JSON] = [
+      "sha256": .text(file.digest), "signing_hash": .text(hash.map { "0x" + $0.hex }),
+    ]
+    return outflow.fields.merging(ids) { $1 }
+  }
+
   package var kind: String { decoded.kind }
 
   /// The file as one argument of a command. Nil if it has no such form.

@@ -21,6 +21,12 @@ package enum WalletError: Error {
   case secretsNotRepaired(any Error)
   /// The files are links to those of the wallet of that name.
   case linksToAnotherWallet(name: String)
+  /// The change would set or loosen the lock of these secrets.
+  case needsPhrase(lockedNames: [String])
+  /// A rotation would put locks under a phrase that the owner may not have.
+  case newPhraseUnchecked
+  /// The PIN was right, and showed that the preview had other signers or payees than the wallet has.
+  case previewWasStale
   case noHome
   case someoneElsesFolder(String)
 }

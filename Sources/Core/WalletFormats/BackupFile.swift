@@ -9,8 +9,8 @@ package struct BackupFile {
     case settingsForged, secretsAltered
   }
 
-  package static let sizeLimit: Int = 80 << 20
-  /// Version 2 has the same layout, around a `secrets` that the readers of version 1 would call altered.
+  package static let sizeLimit: Int = 128 << 20
+  /// Version 2 has the same layout, around a `secrets` and a history that the readers of version 1 would call altered.
   package static let format: StoredFormat = StoredFormat(letter: "B", version: 2)
 
   package let seedSlot: SeedSlot

@@ -6,11 +6,44 @@ package struct Event: Hashable {
   /// The raw values are stored.
   package enum Kind: UInt8, Sendable {
     case wrongPin, wrongSeed, blocked, wiped, reset, pinChanged, rotated, restored
-    case released, confirmed
+    case released, confirmed, refused, secretStored, secretRemoved
+    case signerSet, signerRemoved, payeeAdded, payeeRemoved
+
+    /// False for what anyone can bring about, with neither the PIN nor the phrase.
+    var takesOwner: Bool { ![.wrongPin, .wrongSeed, .blocked, .wiped, .refused].contains(self) }
   }
 
-  /// In bytes. A longer detail is cut.
-  private static let detailLimit: Int = 512
+  /// What is sealed of an event.
+  package struct Detail: Equatable, ExpressibleByStringInterpolation {
+    /// In bytes. A longer text is cut.
+    private static let textLimit: Int = 512
+    /// No UTF-8 has this byte.
+    private static let separator: UInt8 = 0xff
+
+    package let text: String
+    /// Of an approval, a JSON object with its recipients and amounts. Otherwise empty.
+    package let fields: String
+
+    package init(_ text: String, fields: String = "") {
+      self.text = text
+      self.fields = fields
+    }
+
+    package init(stringLiteral text: String) { self.init(text) }
+
+    fileprivate init(stored: SecretBytes) {
+      let text = stored.prefix { $0 != Detail.separator }
+      self.init(
+        String(decoding: text, as: UTF8.self),
+        fields: String(decoding: stored.dropFirst(text.count + 1), as: UTF8.self))
+    }
+
+    fileprivate var stored: SecretBytes {
+      let bytes = SecretBytes(text.utf8.prefix(Detail.textLimit))
+      if !fields.isEmpty { bytes.append(contentsOf: [Detail.separator] + fields.utf8) }
+      return bytes
+    }
+  }
 
   package let kind: Kind
   /// Seconds since 1970. Nil for a failure that was counted and not recorded.
@@ -31,11 +64,15 @@ package struct Event: Hashable {
     heading = Array(writer.bytes)
   }
 
-  package init(_ kind: Kind, at time: Int?, detail: String, walletKey: Key) {
+  package init(_ kind: Kind, at time: Int?, detail: Detail, walletKey: Key) {
     self.init(kind, at: time)
-    guard !detail.isEmpty else { return }
-    let plain = SecretBytes(detail.utf8.prefix(Event.detailLimit))
-    sealedDetail = Event.key(from: walletKey).seal(plain, context: heading)
+    seal(detail, under: kind == .refused ? walletKey.beforePin : walletKey)
+  }
+
+  /// A refusal may come before the PIN, when there is no wallet key.
+  package init(refusal detail: Detail, at time: Int, keyBeforePin: Key) {
+    self.init(.refused, at: time)
+    seal(detail, under: keyBeforePin)
   }
 
   init(from reader: inout Reader) throws {
@@ -52,11 +89,14 @@ package struct Event: Hashable {
   }
 
   /// Nil if the event was altered, or is another wallet's.
-  package func detail(_ walletKey: Key) -> String? {
+  package func detail(_ walletKey: Key) -> Detail? {
     guard !sealedDetail.isEmpty else { return "" }
-    return Event.key(from: walletKey).open(sealedDetail, context: heading)
-      .map { String(decoding: $0, as: UTF8.self) }
+    return (kind == .refused ? walletKey.beforePin : walletKey).derive("pinctl history")
+      .open(sealedDetail, context: heading).map(Detail.init(stored:))
   }
 
-  private static func key(from walletKey: Key) -> Key { walletKey.derive("pinctl history") }
+  private mutating func seal(_ detail: Detail, under key: Key) {
+    guard detail != "" else { return }
+    sealedDetail = key.derive("pinctl history").seal(detail.stored, context: heading)
+  }
 }

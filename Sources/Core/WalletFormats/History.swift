@@ -6,8 +6,9 @@ import Sodium
 /// Kinds and times are in the clear, since a wrong PIN must be recorded without any key. Details are
 /// sealed under the wallet key.
 package struct History {
+  /// For the events that take the owner, and again for the others.
   package static let eventLimit: Int = 1000
-  package static let format: StoredFormat = StoredFormat(letter: "H", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "H", version: 2)
 
   package private(set) var events: [Event] = []
   /// How many of the latest `wrongPin` events no right PIN or reset has followed yet.
@@ -15,17 +16,26 @@ package struct History {
 
   package init() {}
 
-  /// When it is full, the most frequent kind loses its oldest event. So a flood of one kind cannot
-  /// push the others out.
+  /// What anyone can bring about never pushes out what took the owner. Within each of the two groups
+  /// the most frequent kind loses its oldest event, so that a flood of one kind spares the others.
   package mutating func add(_ event: Event) {
     events.append(event)
     guard events.count > History.eventLimit else { return }
     var counts = [Int](repeating: 0, count: 256)
-    for event in events { counts[Int(event.kind.rawValue)] += 1 }
+    for other in events where other.kind.takesOwner == event.kind.takesOwner {
+      counts[Int(other.kind.rawValue)] += 1
+    }
+    guard counts.reduce(0, +) > History.eventLimit else { return }
     let highest = counts.max()
     if let oldest = events.firstIndex(where: { counts[Int($0.kind.rawValue)] == highest }) {
       events.remove(at: oldest)
     }
+  }
+
+  /// For what was recorded ahead of time, and then did not happen.
+  package mutating func takeBack(_ recorded: [Event]) {
+    let recorded = Set(recorded)
+    events.removeAll(where: recorded.contains)
   }
 
   /// `failures` is the wallet's count, this one included.
@@ -85,7 +95,7 @@ extension History {
 
   init(from reader: inout Reader) throws {
     openFailures = try reader.number(in: 0...History.eventLimit)
-    events = try (0..<reader.number(in: 0...History.eventLimit)).map { _ in
+    events = try (0..<reader.number(in: 0...2 * History.eventLimit)).map { _ in
       try Event(from: &reader)
     }
   }

@@ -14,7 +14,7 @@ package struct SecretsFile {
     package let checksum: [UInt8]
     /// Nil in version 1.
     package let lineage: Lineage?
-    /// Whether no value follows the sealed names.
+    /// Whether it has no secret, signer or payee.
     package let isEmpty: Bool
 
     /// A file of version 1 does not say what it was made from, but that was no later version.
@@ -33,9 +33,13 @@ package struct SecretsFile {
   package static let countLimit: Int = 1000
   package static let valueLimit: Int = 64 << 10
   package static let format: StoredFormat = StoredFormat(letter: "S", version: 2)
-  package static let sizeLimit: Int = countLimit * (valueLimit + 256)
+  package static let sizeLimit: Int = countLimit * (valueLimit + 256) + Rulebook.sizeLimit
+
+  /// The sealed list then has only a count and a length.
+  private static let emptyListSize: Int = Key.sealOverhead + 8
 
   package var seedSlot: SeedSlot
+  package var rulebook: Rulebook = Rulebook()
   /// The stored file that these secrets come from. Nil if they are new.
   package private(set) var source: Outline?
   private let namesKey: Key
@@ -53,14 +57,17 @@ package struct SecretsFile {
     self.init(seedSlot: outline.seedSlot, walletKey: walletKey)
     source = outline
     guard let list = namesKey.open(Array(sealedList)) else { throw FormatError.malformed }
-    entries = try Reader.whole(values) { values in
+    (entries, rulebook) = try Reader.whole(values) { values in
       try Reader.whole(list[...]) { list in
-        try (0..<list.number(in: 0...SecretsFile.countLimit)).map { _ in
+        let entries: [Entry] = try (0..<list.number(in: 0...SecretsFile.countLimit)).map { _ in
           let (name, sealed) = (try list.text(), try values.sized())
           // Version 1 has no digests, so its values are taken on trust.
           let digest = outline.lineage == nil ? Digest.blake2b(sealed) : try list.fixed(Digest.size)
           return Entry(name: name, sealed: sealed, digest: digest)
         }
+        return (
+          entries, outline.lineage == nil ? Rulebook() : try Rulebook(stored: try list.sized())
+        )
       }
     }
   }
@@ -82,9 +89,10 @@ package struct SecretsFile {
       let lineage = version >= 2 ? try Lineage(from: &reader) : nil
       let (list, values) = (try reader.sized(), reader.takeRest())
       let checksum = Array(stored.suffix(Digest.size))
+      let isEmpty = values.isEmpty && list.count <= emptyListSize
       return (
-        Outline(seedSlot: slot, checksum: checksum, lineage: lineage, isEmpty: values.isEmpty),
-        list, values
+        Outline(seedSlot: slot, checksum: checksum, lineage: lineage, isEmpty: isEmpty), list,
+        values
       )
     }
   }
@@ -96,6 +104,7 @@ package struct SecretsFile {
         writer.text(entry.name)
         writer.fixed(entry.digest)
       }
+      writer.sized(rulebook.stored)
     }
     return SecretsFile.format.encode { writer in
       seedSlot.write(to: writer)
@@ -122,7 +131,7 @@ package struct SecretsFile {
   package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool) throws {
     if entries.contains(where: { $0.name == name }) {
       guard replacing else { throw Failure.nameTaken }
-      try remove(name)
+      entries.removeAll { $0.name == name }
     }
     guard entries.count < SecretsFile.countLimit else { throw Failure.full }
     let sealed = SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))
@@ -131,17 +140,28 @@ package struct SecretsFile {
       at: entries.firstIndex { $0.name > name } ?? entries.count)
   }
 
+  /// Its signer goes with it.
   package mutating func remove(_ name: String) throws {
     guard let index = entries.firstIndex(where: { $0.name == name }) else {
       throw Failure.unknownName
     }
     entries.remove(at: index)
+    if rulebook[signer: name] != nil { try rulebook.removeSigner(name) }
+  }
+
+  /// The secrets whose lock this change would set or loosen. That takes the phrase.
+  package func locksTouched(byBecoming new: SecretsFile) -> [String] {
+    let digest = { (file: SecretsFile, name: String) in
+      file.entries.first { $0.name == name }?.digest
+    }
+    let replaced = rulebook.lockedNames.filter { digest(self, $0) != digest(new, $0) }
+    return Set(replaced + rulebook.locksTouched(byBecoming: new.rulebook)).sorted()
   }
 
   /// The same secrets, under another wallet key. It throws if one of them does not open.
   package func resealed(seedSlot: SeedSlot, walletKey: Key) throws -> SecretsFile {
     var copy = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
-    copy.source = source
+    (copy.source, copy.rulebook) = (source, rulebook)
     for name in names { try copy.set(name, to: try value(named: name), replacing: false) }
     return copy
   }

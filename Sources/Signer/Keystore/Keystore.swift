@@ -14,6 +14,8 @@ package enum KeystoreError: Error, Equatable {
 /// A key under a password, by version 3 of the Web3 Secret Storage Definition.
 package struct Keystore {
   package static let sizeLimit: Int = 64 << 10
+  /// Botan 2 takes no longer key for an HMAC.
+  package static let passwordLimit: Int = 4 << 10
   private static let blockSize: Int = 16
 
   let derivation: Derivation
@@ -66,17 +68,20 @@ package struct Keystore {
     throw .wrongPassword
   }
 
-  /// The writers differ in what they made of a password's file: geth drops the line end, Foundry all
-  /// spaces at the end, and ethers normalises. Each that differs costs one more derivation.
+  /// The writers differ in what they made of a password's file: geth takes its first line, Foundry drops
+  /// all spaces at its end, and ethers normalises. Each that differs costs one more derivation.
   private static func spellings(of password: SecretBytes) -> [SecretBytes] {
-    let line = SecretBytes(password.droppingByteOrderMark())
+    let text = password.droppingByteOrderMark()
+    let (line, first) = (SecretBytes(text), SecretBytes(text.prefix { $0 != 0x0a }))
     line.dropLineEnd()
-    let trimmed = SecretBytes(line)
-    while let last = trimmed.last, " \t\r\n".utf8.contains(last) {
-      trimmed.truncate(to: trimmed.count - 1)
-    }
-    let all = [line, password, trimmed, line.normalized()].compactMap { $0 }
-    return all.reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
+    if first.last == 0x0d { first.truncate(to: first.count - 1) }
+    var end = 0
+    let isText = text.forEachScalar { if !$0.properties.isWhitespace { end = $1.upperBound } }
+    let all = [
+      line, password, first, isText ? SecretBytes(text.prefix(end)) : nil, line.normalized(),
+    ]
+    return all.compactMap { $0 }.filter { $0.count <= passwordLimit }
+      .reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
   }
 
   private func decrypt(with derived: SecretBytes) -> SecretBytes {

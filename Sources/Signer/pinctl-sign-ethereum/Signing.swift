@@ -7,8 +7,6 @@ import Platform
 import Sodium
 import Transaction
 
-private let passwordLimit: Int = 4 << 10
-
 /// Carries out a parsed command line, and returns what to print.
 func run(_ invocation: Invocation) throws -> String {
   if let text = invocation.helpOrVersion { return text }
@@ -33,7 +31,8 @@ func run(_ invocation: Invocation) throws -> String {
     return try invocation.has(.message) ? file.signableAsText() : file.signable()
   }
   let keystore = try Keystore(Array(try read(paths.0, "the keystore", limit: Keystore.sizeLimit)))
-  let key = try keystore.open(with: try read(paths.1, "the password file", limit: passwordLimit))
+  let key = try keystore.open(
+    with: try read(paths.1, "the password file", limit: Keystore.passwordLimit))
   let (line, fields) =
     try signable.map { try sign($0, with: key) }
     ?? (key.address.text, ["address": .text(key.address.text)])

@@ -9,6 +9,9 @@ private struct Aftermath: Equatable {
   let failures: Int?
   /// Nil if neither the old PIN nor the new one works.
   var workingPin: String?
+  /// Of its daily limit, and whether `sign` then works by its second run.
+  var leftToday = ""
+  var signs = false
   /// The rest is as it stands once the phrase has set a PIN, or the command was run again.
   var releases: [String] = []
   /// Drafts and staged files.
@@ -29,6 +32,14 @@ private struct Aftermath: Equatable {
     } else {
       workingPin = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
         try box.verify($0).status == 0
+      }
+      if !sweep.leftToday.isEmpty, let workingPin {
+        let (pin, sign) = ("--pin-file <(echo \(workingPin))", "pinctl sign a tx")
+        try box.must("cp -a .local before")
+        let show = "pinctl signer show a --json \(pin) | jq -j .signer.left_today.ETH"
+        leftToday = try box.sh(show).out
+        try box.must("rm -r .local; mv before .local")
+        signs = try box.sh("\(sign) \(pin) || \(sign) \(pin)").status == 0
       }
       let phraseFile = workingPin == newPin ? sweep.newPhrase : "phrase"
       try box.must("pinctl reset-via-seed --seed-file \(phraseFile)", rightPin)
@@ -72,7 +83,8 @@ private struct Aftermath: Equatable {
         let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
         // 126 is for a fault in handing over to the program.
         try #require(
-          ([0, 1] + fault.statuses + (sweep.releasesToCat ? [126] : [])).contains(run.status), place
+          ([0, 1] + fault.statuses + (sweep.releasesToCat || sweep.name == "sign" ? [126] : []))
+            .contains(run.status), place
         )
         try #require(
           ["INJECTED", "killed by SIG"].contains(where: box.read("trace").contains), place)
@@ -113,6 +125,11 @@ private struct Aftermath: Equatable {
       if run.status == 0 {
         #expect(after.releases == ["'a' to cat"] || run.err.contains("Warning"), place)
       }
+    }
+    if !sweep.leftToday.isEmpty {
+      #expect(sweep.leftToday.contains(after.leftToday), place)
+      #expect(after.signs == !["null", "0"].contains(after.leftToday), place)
+      if sweep.name == "sign", !run.out.isEmpty { #expect(after.leftToday == "0.74937", place) }
     }
     #expect(after.leftovers == [], place)
     if sweep.backupPhrase != nil {

@@ -25,10 +25,17 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var fixture: String?
   /// Whether it hands `a` to `cat`.
   var releasesToCat = false
+  /// What may be left of the daily limit of `a` afterwards: "null" if it may have no signer, and "0" if
+  /// its record may be lost. Empty for a row without signers.
+  var leftToday: [String] = []
 
   var testDescription: String { name }
   var secretName: String { fixture == nil ? "a" : "password" }
   var failuresBefore: Int { fixture == nil ? 0 : 2 }
+
+  private static let setSigner =
+    #"signer set a --expect ethereum --max-per-day '1 ETH' --stdin --pin-file pin -- grep -h old - {tx}"#
+  private static let withSigner = "pinctl \(setSigner); pinctl sign a tx --pin-file pin"
 
   static let all = [
     Sweep(name: "verify", command: "verify --pin-file pin"),
@@ -84,6 +91,17 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       preparation: "pinctl secret get a --pin-file pin"),
     Sweep(name: "exec", command: "exec a --pin-file pin --stdin -- cat", releasesToCat: true),
     Sweep(name: "exec with a wrong PIN", command: "exec a --pin-file wrong --stdin -- cat"),
+    Sweep(name: "signer set", command: setSigner, leftToday: ["null", "1"]),
+    Sweep(
+      name: "payee add", command: "payee add rent \(recipient) --pin-file pin",
+      preparation: withSigner, leftToday: ["0.74937"]),
+    Sweep(
+      name: "sign", command: "sign a tx --pin-file pin", preparation: "pinctl " + setSigner,
+      leftToday: ["1", "0.74937"]),
+    Sweep(
+      name: "rotate with a signer",
+      command: "rotate --pin-file pin --new-pin-file new --seed-file other", setsPin: true,
+      preparation: withSigner, newPhrase: "other", leftToday: ["0.74937", "0"]),
     Sweep(name: "confirm", command: "confirm phrase --pin-file pin"),
     Sweep(name: "fingerprint enable", command: "fingerprint enable --pin-file pin"),
     Sweep(
@@ -95,6 +113,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
 extension Sandbox {
   func prepareSweep(_ options: String?) throws {
     try must("echo \(newPin) > new; echo \(wrongPin) > wrong; echo \(otherPhrase) > other")
+    try write("tx", payment.replacing(#""gas""#, with: #""gasLimit""#))
     guard let options else { return }
     try enrol("--delay 0 " + options)
     try must("pinctl secret set a --pin-file pin", "old")

@@ -70,6 +70,7 @@ private struct StateReader {
       let check = try PhraseCheck(stored: file)
       let slots = tree.files.values.compactMap { try? SeedSlot(salvagedFrom: SecretBytes($0)) }
       return "\(Set(slots.filter { check.time(for: $0) != nil }.map { age(of: $0.id) }))"
+    case "R", "D": return "new, of \(file.count) bytes"
     case "B":
       let backup = try BackupFile(stored: file)
       return "\(age(of: backup.seedSlot.id)) \(places(of: backup.secretsChecksum)) \(file.count)"

@@ -22,6 +22,14 @@ show verify --pin-file pin
 show verify --pin-file phrase
 show secret set a --pin-file pin <phrase
 show secret list --pin-file pin
+show payee add rent 0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed --pin-file pin
+show payee list --pin-file pin
+show payee remove rent --pin-file pin
+pinctl signer set a --expect text --pin-file pin -- cat '{}' '{tx}' 2>/dev/null
+show signer list --pin-file pin
+show signer show a --pin-file pin
+jq -r '.signer | to_entries | map("\(.key):\(.value | type)") | join(" ")' object
+show signer remove a --pin-file pin
 show secret remove a --pin-file pin
 show confirm phrase --pin-file pin
 show confirm phrase --pin-file pin --output missing/signature

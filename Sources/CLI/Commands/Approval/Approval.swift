@@ -6,9 +6,10 @@ import Sodium
 import Terminal
 import Transaction
 import Wallet
+import WalletFormats
 
 extension Option {
-  fileprivate static let strict: Option = Option(
+  static let refuseWarnings: Option = Option(
     "--strict", "Refuse a transaction that has any warning.")
   fileprivate static let full: Option = Option(
     "--full", "Show all of a long text, and of a call's data.")
@@ -19,8 +20,10 @@ extension Option {
 }
 
 extension [Option] {
+  /// What a transaction is read by.
+  static let reading: [Option] = [.expect, .account, .network, .abi, .tokens]
   /// For commands that show a transaction.
-  static let previewing: [Option] = [.expect, .account, .network, .abi, .tokens, .strict, .full]
+  static let previewing: [Option] = reading + [.refuseWarnings, .full]
 }
 
 extension Argument {
@@ -33,17 +36,34 @@ extension Argument {
 struct Approval {
   let file: TransactionFile
   let preview: Preview
+  private let terms: Terms
   /// Whether a person will page through it, and type the PIN.
   private let isTyped: Bool
   private let context: Context
 
-  init(reading path: String, handover: Use.Handover = .noCommand, in context: Context) throws {
-    self.context = context
-    let readers = [path] + [.account, .abi, .tokens, .pinFile].flatMap(context.invocation.values)
-    guard readers.count(where: { Descriptor.number(in: $0) == 0 }) <= 1 else {
-      throw UsageError("The transaction, the PIN and the other files cannot share standard input.")
-    }
-    let knowledge = try context.input.knowledge()
+  /// What it is read by: options, or what a signer has stored.
+  struct Terms {
+    let references: Signer.References
+    let expected: [String]
+    let payees: [Payee]
+  }
+
+  /// By the command's options, and the payees of the wallet if there is one.
+  init(
+    reading path: String, handover: Use.Handover = .noCommand, for wallet: Wallet?,
+    in context: Context
+  ) throws {
+    try context.invocation.refuseSharedInput(with: [path])
+    let terms = Terms(
+      references: try context.input.references(), expected: context.invocation.values(.expect),
+      payees: wallet?.rulebookCopy()?.rulebook.payees ?? [])
+    try self.init(reading: path, handover: handover, on: terms, in: context)
+  }
+
+  init(reading path: String, handover: Use.Handover, on terms: Terms, in context: Context) throws {
+    (self.terms, self.context) = (terms, context)
+    var knowledge = try Knowledge(terms.references)
+    knowledge.payees = PayeeBook(terms.payees.map { ($0.name, $0.address) })
     let source = try context.input.open(path, name: "the transaction")
     let bytes = Array(
       try Input.limited("The transaction", to: TransactionFile.sizeLimit, source.readToEnd))
@@ -53,7 +73,7 @@ struct Approval {
     file = TransactionFile(bytes, knowing: knowledge)
     isTyped = context.invocation.accepts(.pinFile) && context.input.asksOnTerminal(for: .pinFile)
     let use = Use(
-      expected: context.invocation.values(.expect).compactMap(Expectation.init), handover: handover,
+      expected: terms.expected.compactMap(Expectation.init), handover: handover,
       isTyped: isTyped, isFull: context.invocation.has(.full))
     do {
       preview = try Preview(file, for: use)
@@ -67,13 +87,13 @@ struct Approval {
   /// What `--expect` or `--strict` makes of the preview, if it refuses it.
   var refusal: Report? {
     if let surprise = preview.surprise {
-      let expected = context.invocation.values(.expect).joined(separator: " or ")
+      let expected = terms.expected.joined(separator: " or ")
       return Report(
         outcome: .badInput,
         message: "The file is \(surprise), and --expect takes only \(expected).",
         hint: "Check the command that made it.", fields: preview.fields)
     }
-    guard context.invocation.has(.strict), !preview.objections.isEmpty else { return nil }
+    guard context.invocation.has(.refuseWarnings), !preview.objections.isEmpty else { return nil }
     let codes = preview.objections.map(\.code.rawValue).joined(separator: ", ")
     return Report(
       outcome: .badInput,
@@ -81,14 +101,23 @@ struct Approval {
       hint: "Read them in the preview.", fields: preview.fields)
   }
 
+  /// For the gate, once the PIN is given.
+  func approved() throws -> Approved {
+    let fields = try JSON.object(preview.historyFields).encoded()
+    return Approved(Event.Detail(preview.historyDetail, fields: fields), payees: terms.payees)
+  }
+
+  /// For a log, and for whoever wonders why it is refused.
+  func print() throws {
+    let standardError = context.surroundings.standardError
+    try standardError.write(preview.text(for: standardError))
+  }
+
   /// Shows the transaction, and then has the PIN checked. Whoever types the PIN has seen all of it,
   /// and has typed `yes` past any warning. `purpose` stands beside the pad too.
   func unlock(purpose: [String] = []) throws -> Unlocked {
-    let standardError = context.surroundings.standardError
     // The pager writes to the terminal itself, so only a log needs this copy then.
-    if !isTyped || refusal != nil || !standardError.isTerminal {
-      try standardError.write(preview.text(for: standardError))
-    }
+    if !isTyped || refusal != nil || !context.surroundings.standardError.isTerminal { try print() }
     if let refusal { throw refusal }
 
     do {
@@ -114,6 +143,15 @@ struct Approval {
       throw Report(
         .badInput, "Not approved: that takes the whole word yes.",
         hint: "Nothing was signed, and no attempt was counted.")
+    }
+  }
+}
+
+extension Invocation {
+  func refuseSharedInput(with paths: [String]) throws {
+    let readers = paths + [.account, .abi, .tokens, .pinFile, .seedFile].flatMap(values)
+    guard readers.count(where: { Descriptor.number(in: $0) == 0 }) <= 1 else {
+      throw UsageError("The transaction, the PIN and the other files cannot share standard input.")
     }
   }
 }

@@ -1,8 +1,16 @@
 import CommandLineKit
-import PlainText
+import Platform
+import Sodium
 import Transaction
+import WalletFormats
 
 extension Option {
+  static let account: Option = Option(
+    "--account", value: "FILE", "The wallet's public key, descriptor or export, to verify change.",
+    .file)
+  static let network: Option = Option(
+    "--network", value: "NAME", "The network of a PSBT. Default: the account's, or mainnet.",
+    .choices(Network.allCases.map(\.rawValue)))
   static let abi: Option = Option(
     "--abi", value: "FILE",
     "Name a call's arguments by an ABI, an artifact or signatures. May be repeated.", .file)
@@ -13,27 +21,62 @@ extension Option {
 extension Input {
   private static let referenceSizeLimit: Int = 16 << 20
 
-  func knowledge() throws -> Knowledge {
-    let accounts = try accounts()
-    var knowledge = Knowledge(network: try invocation.network(for: accounts), accounts: accounts)
-    try readEach(.abi) { try knowledge.functions.add(file: $0) }
-    try readEach(.tokens) { try knowledge.tokens.add(file: $0) }
-    return knowledge
+  func references() throws -> Signer.References {
+    func read(_ path: String, _ option: Option, limit: Int = Input.referenceSizeLimit) throws
+      -> [UInt8]
+    {
+      let file = try open(path, name: "the \(option.name) file")
+      return Array(try Input.limited("The \(option.name) file", to: limit, file.readToEnd))
+    }
+    var references = Signer.References()
+    references.network = invocation.value(.network)
+    references.account = try invocation.value(.account).map {
+      try read($0, .account, limit: AccountFile.sizeLimit)
+    }
+    references.abis = try invocation.values(.abi).map { try read($0, .abi) }
+    references.tokenLists = try invocation.values(.tokens).map { try read($0, .tokens) }
+    return references
+  }
+}
+
+extension Knowledge {
+  init(_ references: Signer.References) throws {
+    let accounts = try references.account.map(Knowledge.accounts)
+    let named = references.network.flatMap(Network.init)
+    if let named, let isMainnet = accounts?.isMainnet, isMainnet != (named == .mainnet) {
+      throw Report(
+        .badInput, "The --account key is not for \(named.rawValue).", hint: "Check both options.")
+    }
+    self.init(
+      network: named ?? (accounts?.isMainnet == false ? .testnet : .mainnet), accounts: accounts)
+    try Knowledge.each(
+      references.abis, of: .abi,
+      hint: "Give a JSON ABI, a Foundry or Hardhat artifact, or signatures one to a line."
+    ) { try functions.add(file: $0) }
+    try Knowledge.each(
+      references.tokenLists, of: .tokens,
+      hint: "Give JSON whose 'tokens' each have a chainId, address, symbol and decimals."
+    ) { try tokens.add(file: $0) }
   }
 
-  private func readEach(_ option: Option, _ take: ([UInt8]) throws -> Void) throws {
-    for path in invocation.values(option) {
-      let (file, name) = (
-        try open(path, name: "the \(option.name) file"), "The \(option.name) file"
-      )
+  private static func accounts(in bytes: [UInt8]) throws -> AccountFile {
+    do {
+      return try AccountFile(bytes)
+    } catch {
+      let subject = error.line.map { "Line \($0) of the" } ?? "The"
+      throw Report(.badInput, "\(subject) --account file \(error.fault).", hint: error.hint)
+    }
+  }
+
+  private static func each(
+    _ files: [[UInt8]], of option: Option, hint: String, _ take: ([UInt8]) throws -> Void
+  ) throws {
+    for (index, bytes) in files.enumerated() {
       do {
-        try take(Array(try Input.limited(name, to: Input.referenceSizeLimit, file.readToEnd)))
-      } catch let error as UnreadableFile {
-        throw Report(
-          .badInput, "\(name) \(path.visible) \(error.fault).",
-          hint: option.name == Option.abi.name
-            ? "Give a JSON ABI, a Foundry or Hardhat artifact, or signatures one to a line."
-            : "Give JSON whose 'tokens' each have a chainId, address, symbol and decimals.")
+        try take(bytes)
+      } catch let error as Unreadable {
+        let which = files.count > 1 ? " number \(index + 1)" : ""
+        throw Report(.badInput, "The \(option.name) file\(which) \(error.fault).", hint: hint)
       }
     }
   }

@@ -158,14 +158,17 @@ final class Input {
 
   /// Nil means the terminal, which is then known to be there.
   func source(_ option: Option) throws -> Descriptor? {
-    let sharers = [Option.pinFile, .newPinFile, .inviteFile, .tpmOwnerFile].filter(
-      takesStandardInput)
-    if takesStandardInput(.seedFile), let other = sharers.first {
+    let options: [Option] = [
+      .seedFile, .oldSeedFile, .pinFile, .newPinFile, .inviteFile, .tpmOwnerFile,
+    ]
+    let sharers = options.filter(takesStandardInput)
+    let isPhraseThere = takesStandardInput(.seedFile) || takesStandardInput(.oldSeedFile)
+    if isPhraseThere, sharers.count > 1 {
       throw UsageError(
-        "--seed-file reads to the end, so it cannot share standard input with \(other.name).")
+        "\(sharers[0].name) reads to the end, so it cannot share standard input with \(sharers[1].name)."
+      )
     }
-    let fallback =
-      usesStandardInput && !takesStandardInput(.seedFile) ? surroundings.standardInput : nil
+    let fallback = usesStandardInput && !isPhraseThere ? surroundings.standardInput : nil
     let file =
       try invocation.value(option).map { try open($0, name: "the \(option.name)") }
       ?? fallback

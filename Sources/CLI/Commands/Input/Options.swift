@@ -20,6 +20,9 @@ extension Option {
     "--new-pin-file", value: "PATH", "Read the new PIN from a file, /dev/fd/N or -.", .file)
   static let seedFile: Option = Option(
     "--seed-file", value: "PATH", "Read the seed phrase from a file, /dev/fd/N or -.", .file)
+  static let oldSeedFile: Option = Option(
+    "--old-seed-file", value: "PATH", "Read the present seed phrase from a file, /dev/fd/N or -.",
+    .file)
   static let language: Option = Option(
     "--language", value: "NAME", "The phrase's language.",
     .choices(Language.allCases.map(\.rawValue)))

@@ -6,20 +6,24 @@ import Terminal
 
 extension Input {
   /// Every phrase that the input can mean.
-  func phrase() throws -> [Phrase] { try phraseAndLines().readings }
+  func phrase(from option: Option = .seedFile) throws -> [Phrase] {
+    try phraseAndLines(from: option).readings
+  }
 
   /// The one phrase that the input means, and the lines that hold it if there was more in the file.
   func phraseToEnrol() throws -> (phrase: Phrase, lines: ClosedRange<Int>?) {
-    let (readings, lines) = try phraseAndLines()
+    let (readings, lines) = try phraseAndLines(from: .seedFile)
     return (try Phrase.only(in: readings), lines)
   }
 
-  private func phraseAndLines() throws -> (readings: [Phrase], lines: ClosedRange<Int>?) {
-    guard let file = try source(.seedFile) else {
-      return (try terminal(instead: .seedFile).askPhrase(language: invocation.language), nil)
+  private func phraseAndLines(from option: Option) throws -> (
+    readings: [Phrase], lines: ClosedRange<Int>?
+  ) {
+    guard let file = try source(option) else {
+      return (try terminal(instead: option).askPhrase(language: invocation.language), nil)
     }
     let text = try Input.limited("The seed phrase", to: Phrase.textLimit) { limit in
-      invocation.has(.seedFile) ? try file.readToEnd(limit: limit) : try file.readLine(limit: limit)
+      invocation.has(option) ? try file.readToEnd(limit: limit) : try file.readLine(limit: limit)
     }
     guard let text else {
       throw Report(
@@ -33,7 +37,7 @@ extension Input {
       if case .unknownWords(let positions, let language) = error {
         suggestWords(for: text, at: positions, in: language)
       }
-      guard case .wordCount(..<12) = error, !invocation.has(.seedFile) else { throw error }
+      guard case .wordCount(..<12) = error, !invocation.has(option) else { throw error }
       throw Report(
         .badInput, error.message,
         hint: "Only one line was read. For a phrase on several, use --seed-file.")

@@ -28,8 +28,9 @@ private func runAddresses(_ context: Context) throws -> Report {
   let end = 1 << 31
   let first = try invocation.number(.from, in: 0...end - 1) ?? 0
   let indices = first..<min(end, first + (try invocation.number(.count, in: 1...1000) ?? 5))
-  guard let file = try context.input.accounts() else { throw UsageError("Missing --account FILE.") }
-  let (network, isChange) = (try invocation.network(for: file), invocation.has(.change))
+  let knowledge = try Knowledge(try context.input.references())
+  guard let file = knowledge.accounts else { throw UsageError("Missing --account FILE.") }
+  let (network, isChange) = (knowledge.network, invocation.has(.change))
 
   var (blocks, accounts): ([String], [JSON]) = ([], [])
   for account in file.accounts {

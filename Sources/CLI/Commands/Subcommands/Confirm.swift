@@ -45,15 +45,15 @@ private func runConfirm(_ context: Context) throws -> Report {
   }
 
   let wallet = try context.wallets.existing()
-  let approval = try Approval(reading: path, in: context)
+  let approval = try Approval(reading: path, for: wallet, in: context)
   let destination = try Destination(
     outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
   let (unlocked, preview) = (try approval.unlock(), approval.preview)
   let seconds = SystemClock().date
   let time = Timestamp.iso8601(seconds)
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
-  let signature = wallet.sign(
-    approval.file.bytes, approval: preview.historyDetail, trustedComment: comment, unlocked)
+  let signature = try wallet.sign(
+    approval.file.bytes, approval: try approval.approved(), trustedComment: comment, unlocked)
   context.printer.endPrompting()
   let earlier = try keepSignatureOfAnotherKey(at: outputPath, than: signature)
   try destination.write(signature)

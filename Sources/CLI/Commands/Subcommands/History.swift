@@ -9,7 +9,8 @@ extension Subcommand {
   static let history: Subcommand = Subcommand(
     "history", "List wrong PINs, changes, and what the PIN released or approved.",
     details: """
-      The latest 1,000 events, oldest first. Code that runs as you can delete the record, but \
+      Oldest first: the latest 1,000 events that took the PIN or the phrase, and 1,000 that did not. \
+      Code that runs as you can delete the record, but \
       failures since the last right PIN still appear, with no time.
       """,
     options: .unlocking + [.json], example: "pinctl history | grep wrong-pin", run: runHistory)
@@ -19,14 +20,14 @@ private func runHistory(_ context: Context) throws -> Report {
   let entries = try context.wallets.chosen().history(try context.unlocker.unlock())
   var (lines, objects): (String, [JSON]) = ("", [])
   for (event, opened) in entries {
-    let detail = opened ?? "(unreadable: it was altered, or is another wallet's)"
+    let detail = opened?.text ?? "(unreadable: it was altered, or is another wallet's)"
     let time = event.time.map(Timestamp.local) ?? "time unknown"
-    let name = detail.isEmpty ? event.kind.name : event.kind.name.padded(to: 13)
+    let name = detail.isEmpty ? event.kind.name : (event.kind.name + " ").padded(to: 13)
     lines += time.padded(to: 23) + "  " + name + detail.visible + "\n"
     objects.append(
       .object([
         "time": .text(event.time.map(Timestamp.iso8601)), "event": .text(event.kind.name),
-        "detail": .text(detail),
+        "detail": .text(detail), "approval": JSON(encoded: opened?.fields ?? "") ?? .text(nil),
       ]))
   }
   return Report(
@@ -47,6 +48,13 @@ extension Event.Kind {
     case .restored: "restored"
     case .released: "released"
     case .confirmed: "confirmed"
+    case .refused: "refused"
+    case .secretStored: "secret-stored"
+    case .secretRemoved: "secret-removed"
+    case .signerSet: "signer-set"
+    case .signerRemoved: "signer-removed"
+    case .payeeAdded: "payee-added"
+    case .payeeRemoved: "payee-removed"
     }
   }
 }

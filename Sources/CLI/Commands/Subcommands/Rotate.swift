@@ -7,6 +7,11 @@ import Sodium
 import Wallet
 import WalletFormats
 
+extension Option {
+  fileprivate static let dropLocked: Option = Option(
+    "--drop-locked", "Discard the locked secrets and their signers, if the phrase is lost.")
+}
+
 extension Subcommand {
   static let rotate: Subcommand = Subcommand(
     "rotate", "Change the PIN, the seed phrase and every key, and keep the secrets.",
@@ -16,7 +21,9 @@ extension Subcommand {
       input holds the current PIN and then the new, a line each. Old backups still hold the old secrets.
       """,
     options: [Option].newPin.under("The new PIN") + [Option].newPhrase.under("The new phrase")
-      + .settings + .unlocking + [.json],
+      + [Option.oldSeedFile, .dropLocked].under("Locked secrets") + .settings + .unlocking + [
+        .json
+      ],
     example: "pinctl rotate", run: runRotate)
 }
 
@@ -25,6 +32,7 @@ private func runRotate(_ context: Context) throws -> Report {
   context.input.usesStandardInput = true
   _ = try invocation.settingsButBackend(over: Settings())
   try invocation.checkNewPhraseOptions()
+  try invocation.allowOnlyOne(of: .oldSeedFile, .dropLocked)
   let old = try context.wallets.existing().settings()
   let settings = try invocation.settings(over: old)
   return try followingServer(from: old.backend, to: settings.backend, in: context) {
@@ -47,6 +55,7 @@ private func rotate(
   try NewPin.refuseIfDiscarded(in: context)
   try context.input.readCredentials()
   let givenPhrase = try NewPhrase.given(in: context)
+  let oldPhrase = try LockPhrase(from: .oldSeedFile, in: context)
   let current = try context.input.pinLine(.pinFile)
   let newPin = try NewPin(context)
   let givenPin = try newPin.given(kind: settings.pinKind)
@@ -55,7 +64,10 @@ private func rotate(
   context.unlocker.mentionFailures(before: unlocked)
   guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
   // The rotation would say so too, but only after a new phrase was written down.
-  try wallet.checkSecrets(unlocked)
+  let locked = try wallet.checkSecrets(unlocked).lockedNames
+  let lockedSecrets: LockedSecrets =
+    context.invocation.has(.dropLocked)
+    ? .drop : .keep(locked.isEmpty ? nil : try oldPhrase.recovery(for: locked))
   let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
   let new = try givenPhrase ?? NewPhrase.choose(in: context)
 
@@ -65,7 +77,8 @@ private func rotate(
   let result = try context.input.working("Saving…") {
     try new.committing { savePhrase in
       try wallet.rotate(
-        unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.isChecked, settings: settings
+        unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.isChecked, settings: settings,
+        lockedSecrets: lockedSecrets
       ) { result in
         try savePhrase()
         try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: makeReport(result))
@@ -87,9 +100,10 @@ private func rotate(
 private func rotationReport(
   on result: RotationResult, phrase: NewPhrase, settings: Settings, in context: Context
 ) -> Report {
-  Report(
+  let dropped = result.droppedNames.map { " The locked secret '\($0)' was discarded." }.joined()
+  return Report(
     message:
-      "Rotated: the wallet has new keys, and its PIN is set. \(counted(result.secretCount, "secret")) kept. "
+      "Rotated: the wallet has new keys, and its PIN is set. \(counted(result.secretCount, "secret")) kept.\(dropped) "
       + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
     hint:
       "Old backups and copies still hold the secrets as they are now. So change those passwords, "
@@ -99,5 +113,6 @@ private func rotationReport(
     fields: [
       "public_key": .text(result.publicKey.base64), "secrets_kept": .number(result.secretCount),
       "old_files": .list(result.oldFiles.map(JSON.text)),
+      "secrets_dropped": .list(result.droppedNames.map(JSON.text)),
     ])
 }

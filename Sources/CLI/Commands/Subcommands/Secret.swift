@@ -24,7 +24,7 @@ extension Subcommand {
   private static let set: Subcommand = Subcommand(
     "set", "Store standard input as a secret, less one final line end.",
     details: "A PEM block keeps its line end. On a terminal it asks twice, without echo.",
-    arguments: [.secretName], options: [.raw, .force] + .unlocking + [.json],
+    arguments: [.secretName], options: [.raw, .force, .seedFileForLock] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
     run: runSecretSet)
 
@@ -39,28 +39,36 @@ extension Subcommand {
     run: runSecretList)
 
   private static let remove: Subcommand = Subcommand(
-    "remove", "Remove a secret.", arguments: [.secretName], options: .unlocking + [.json],
+    "remove", "Remove a secret.", arguments: [.secretName],
+    options: [.seedFileForLock] + .unlocking + [.json],
     example: "pinctl secret remove electrum",
     run: runSecretRemove)
 }
 
 private func runSecretSet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let pin = try context.input.pinLine(.pinFile)
+  let (phrase, pin) = (try LockPhrase(in: context), try context.input.pinLine(.pinFile))
   let (value, remark) = try context.input.secretValue(isRaw: context.invocation.has(.raw))
   let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))
-  try wallet.storeSecret(name, value: value, replacing: context.invocation.has(.force), unlocked)
+  try phrase.ifNeeded {
+    try wallet.storeSecret(
+      name, value: value, replacing: context.invocation.has(.force), unlocked, $0)
+  }
   return Report(done: "Secret saved." + remark)
 }
 
 private func runSecretGet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
+  try wallet.refuseIfKnownAsLocked([name])
   let pin = try context.input.pinLine(.pinFile)
   let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Prints '\(name)'"]))
-  let value = try wallet.release(Release([name], to: .standardOutput), unlocked)[0]
+  let released = try wallet.release(Release([name], to: .standardOutput), unlocked)
   // A pager at the other end of the pipe will want the terminal.
   context.printer.endPrompting()
-  try context.surroundings.standardOutput.write(value)
+  try released.values[0].withBytes { bytes in
+    try context.surroundings.standardOutput.write(
+      bytes, ifNoneIsTaken: { wallet.takeBack(released) })
+  }
   return Report()
 }
 
@@ -72,9 +80,10 @@ private func runSecretList(_ context: Context) throws -> Report {
 }
 
 private func runSecretRemove(_ context: Context) throws -> Report {
-  let name = try context.invocation.secretName()
-  try context.wallets.chosen().removeSecret(name, try context.unlocker.unlock())
-  return Report(done: "Secret removed.")
+  let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
+  let (phrase, unlocked) = (try LockPhrase(in: context), try context.unlocker.unlock())
+  let hadSigner = try phrase.ifNeeded { try wallet.removeSecret(name, unlocked, $0) }
+  return Report(done: hadSigner ? "Secret removed, with its signer." : "Secret removed.")
 }
 
 extension Invocation {

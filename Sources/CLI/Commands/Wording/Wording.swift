@@ -28,6 +28,8 @@ struct Wording {
       describe(wallet: error).marked(isInForce: error.leavesCommitInForce)
     case let report as Report: report
     case let failure as SecretsFile.Failure: describe(secrets: failure)
+    case let failure as Rulebook.Failure: describe(failure)
+    case let refusal as RuleRefusal: describe(refusal)
     case let flaw as BackupFile.Flaw: describe(flaw)
     case let error as UsageError: Report(.usage, error.message, condition: .unknown)
     case let error as BackendError: describe(backend: error)
@@ -148,6 +150,17 @@ struct Wording {
         hint:
           "To make it a copy, replace the links with files, as 'cp -rL' does. To drop it, remove them."
       )
+    case .needsPhrase(let names): return describeNeedForPhrase(toChange: names)
+    case .newPhraseUnchecked:
+      return Report(
+        .badInput,
+        "The wallet has locked secrets, so you must show that you have the new phrase. Nothing was changed.",
+        hint: "Run it at a terminal, and type the new phrase back; or give one with --seed-file.")
+    case .previewWasStale:
+      return Report(
+        .unavailable,
+        "This device's copy of the signers and payees was out of date, so nothing was signed or released.",
+        hint: "The PIN was right, and has renewed the copy. Run the command again.")
     case .noHome:
       return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)
     case .someoneElsesFolder(let path):

@@ -13,6 +13,8 @@ struct PSBT {
   private(set) var outputs: [Output] = []
   private(set) var locktime: Int = 0
   private(set) var enablesLocktime: Bool = false
+  /// The hash of its unsigned transaction, which only version 0 holds whole.
+  private(set) var unsignedID: Bytes?
 
   init(_ bytes: [UInt8]) throws {
     typealias Field = PSBTField.Global
@@ -62,7 +64,7 @@ struct PSBT {
     guard cursor.rest.isEmpty else { throw Malformed("it has bytes after its end") }
     enablesLocktime = unsigned?.enablesLocktime ?? inputs.contains(where: \.enablesLocktime)
     if let unsigned {
-      locktime = unsigned.locktime
+      (locktime, unsignedID) = (unsigned.locktime, unsigned.txid)
     } else {
       let fallback = try global.number(Field.fallbackLocktime) ?? 0
       locktime = try requiredLocktime() ?? fallback

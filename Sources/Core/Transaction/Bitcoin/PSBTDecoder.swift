@@ -7,12 +7,12 @@ func decodePSBT(_ file: TransactionFile) throws -> Decoded? {
     guard let (bytes, line) = file.bytes.starts(with: PSBT.magic) ? binary : try file.armour?.psbt()
     else { return nil }
     let payment = try Payment(
-      try PSBT(bytes), network: file.knowledge.network, accounts: file.knowledge.accounts)
+      try PSBT(bytes), knowing: file.knowledge)
     var decoded = Decoded(
       understood: file, as: .psbt, lines: payment.lines,
       summary: payment.summary(digest: file.digest),
       cautions: payment.cautions, fields: Payment.fields(of: payment))
-    decoded.argument = line
+    (decoded.argument, decoded.outflow) = (line, { payment.outflow })
     return decoded
   } catch let error as Malformed {
     // It starts as a PSBT and breaks the format, so nothing of it can be trusted.
@@ -60,6 +60,11 @@ extension Payment {
       cautions.append(
         Caution(.farChange, "Change goes to address \(index), where a wallet may not look."))
     }
+    for address in outputs.filter({ $0.change.place == nil }).compactMap(\.address) {
+      if let caution = payees.caution(for: address), !cautions.contains(caution) {
+        cautions.append(caution)
+      }
+    }
     return cautions
   }
 
@@ -79,7 +84,7 @@ extension Payment {
       JSON.object([
         "address": .text($0.address), "script": .text($0.script.hex),
         "amount": .text("\($0.amount)"), "change": .text($0.change.word),
-        "path": .text($0.change.place?.path),
+        "path": .text($0.change.place?.path), "payee": .text($0.payee),
       ])
     }
     let signatures = payment.map {

@@ -14,9 +14,11 @@ struct Payment {
     let script: [UInt8]
     let amount: Int
     let change: Change
+    let payee: String?
   }
 
   let network: Network
+  let payees: PayeeBook
   let psbt: PSBT
   let outputs: [Output]
   let fee: Int?
@@ -27,15 +29,17 @@ struct Payment {
   /// The account that derives every input.
   let account: Account?
 
-  init(_ psbt: PSBT, network: Network, accounts: AccountFile?) throws {
-    (self.psbt, self.network) = (psbt, network)
-    var checker = try ChangeChecker(accounts, inputs: psbt.inputs)
+  init(_ psbt: PSBT, knowing knowledge: Knowledge) throws {
+    (self.psbt, network, payees) = (psbt, knowledge.network, knowledge.payees)
+    var checker = try ChangeChecker(knowledge.accounts, inputs: psbt.inputs)
     account = checker.ownerOfInputs
     outputs = try psbt.outputs.map { output in
       let script = Script(output.txOut.script)
+      let address = script.address(on: knowledge.network)
       return Output(
-        address: script.address(on: network), script: Array(output.txOut.script),
-        amount: output.txOut.amount, change: try checker.check(script, claims: output.keyPaths))
+        address: address, script: Array(output.txOut.script),
+        amount: output.txOut.amount, change: try checker.check(script, claims: output.keyPaths),
+        payee: knowledge.payees[address])
     }
 
     let spent = psbt.inputs.compactMap(\.spent)

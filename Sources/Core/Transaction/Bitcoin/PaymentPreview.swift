@@ -12,6 +12,9 @@ extension Payment {
     for (index, output) in outputs.enumerated() {
       add("\(index + 1).", "\(bitcoin(output.amount)) \(output.role)")
       add("", output.destination)
+      if let remark = payees.remark(on: output.change.place == nil ? output.address : nil) {
+        add("", remark)
+      }
     }
     if verifiedChange > 0 { add("Change:", bitcoin(verifiedChange)) }
     add("Leaves:", bitcoin(leaving) + (fee == nil ? ", and the fee" : ", with the fee"))
@@ -53,8 +56,10 @@ extension Payment {
   func summary(digest: String) -> [String] {
     let paid = outputs.filter { $0.change.place == nil }
     let feeText = "Fee: " + (fee.map(bitcoin) ?? "unknown")
+    if paid.isEmpty { return ["Pay nobody: all but the fee comes back to you.", feeText] }
     if paid.count == 1, paid[0].address != nil {
-      return ["Pay \(bitcoin(paid[0].amount)) to", paid[0].destination, feeText]
+      let whom = payees.remark(on: paid[0].address).map { " \($0):" } ?? ""
+      return ["Pay \(bitcoin(paid[0].amount)) to" + whom, paid[0].destination, feeText]
     }
     let total = bitcoin(leaving - (fee ?? 0))
     return ["Pay \(total) in \(counted(paid.count, "output")). \(feeText)", "SHA-256: " + digest]

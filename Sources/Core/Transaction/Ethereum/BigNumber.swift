@@ -1,7 +1,7 @@
 import CBotan
 
 /// A whole number that is not negative, of any size. The arithmetic is Botan's.
-struct BigNumber: Comparable, Hashable {
+struct BigNumber: Comparable, Hashable, Sendable {
   /// Ethereum's numbers have at most 256 bits.
   static let wordSize: Int = 32
   static let largest: BigNumber = BigNumber(bigEndian: repeatElement(0xff, count: wordSize))
@@ -22,6 +22,13 @@ struct BigNumber: Comparable, Hashable {
     else { return nil }
     self = BigNumber.compute { botan_mp_set_from_radix_str($0, String(digits), isHex ? 16 : 10) }
     guard bytes.count <= BigNumber.wordSize else { return nil }
+  }
+
+  /// Of any length. The caller has checked that they are digits.
+  init(decimalDigits digits: String) {
+    self =
+      Int(digits).map(BigNumber.init)
+      ?? BigNumber.compute { botan_mp_set_from_radix_str($0, digits, 10) }
   }
 
   var isZero: Bool { bytes.isEmpty }
@@ -49,6 +56,11 @@ struct BigNumber: Comparable, Hashable {
 
   static func + (left: BigNumber, right: BigNumber) -> BigNumber {
     compute { result in left.lend { left in right.lend { botan_mp_add(result, left, $0) } } }
+  }
+
+  /// The right one must not be larger.
+  static func - (left: BigNumber, right: BigNumber) -> BigNumber {
+    compute { result in left.lend { left in right.lend { botan_mp_sub(result, left, $0) } } }
   }
 
   static func * (left: BigNumber, right: BigNumber) -> BigNumber {

@@ -15,6 +15,8 @@ struct Chain {
 
   static var knownIDs: [BigNumber] { known.keys.map(BigNumber.init) }
 
+  static var symbols: [String] { known.values.map(\.symbol) }
+
   /// Nil if a file names none.
   private(set) var id: BigNumber?
   private let name: String?
@@ -35,6 +37,9 @@ struct Chain {
     self = id.small.flatMap { Chain.known[$0] } ?? Chain(nil, coin: "ETH (or the chain's own coin)")
     self.id = id
   }
+
+  /// For the owner's limits, to which the coin of a test chain or an unknown one is ETH too.
+  var symbol: String { coin.contains(" ") ? Chain.ether : coin }
 
   var text: String? { id.map { $0.decimal + (name.map { " (\($0))" } ?? "") } }
 

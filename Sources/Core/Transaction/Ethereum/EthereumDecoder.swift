@@ -34,10 +34,23 @@ extension Decoded {
     _ reading: Reading, of file: TransactionFile, as kind: Expectation, fields: [String: JSON],
     data: [UInt8], closing: [String] = []
   ) {
-    let summary = reading.effects.isEmpty ? ["Nothing leaves."] : reading.effects.summary
+    var reading = reading
+    for case let caution? in reading.recipients.map({ file.knowledge.payees.caution(for: $0.text) })
+    {
+      reading.caution(caution.code, caution.message)
+    }
+    let effects = EffectSummary(reading.effects, naming: reading.name)
+    if reading.innerCalls.count > 1 {
+      for (index, total) in effects.totals.enumerated() {
+        reading.row(index == 0 ? "In all:" : "", total)
+      }
+    }
+    let otherChain = reading.chain.id == BigNumber(1) ? nil : reading.chain.text
+    let summary = effects.lines + (otherChain.map { ["Chain: " + $0] } ?? [])
     self.init(
       understood: file, as: kind, lines: reading.lines, summary: summary + closing,
       cautions: reading.cautions, fields: fields)
     (callData, undecodedData) = (data, reading.undecoded)
+    outflow = { [reading] in reading.outflow }
   }
 }

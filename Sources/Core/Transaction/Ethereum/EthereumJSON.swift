@@ -41,6 +41,7 @@ struct EthereumJSON {
       }
       transaction.delegates.append(contract)
     }
+    transaction.accessCount = fields.values["accessList"]?.items?.count ?? 0
     transaction.type = try type()
   }
 
@@ -73,8 +74,11 @@ struct EthereumJSON {
       }
     }
     if hasHex(["to"]) { return present.count > 1 }
-    return hasHex(["data", "input"])
-      && !present.isDisjoint(with: ["to", "gas", "gaslimit", "chainid"])
+    let fees = ["gas", "gaslimit", "gasprice", "maxfeepergas"]
+    if hasHex(["data", "input"]) { return !present.isDisjoint(with: fees + ["to", "chainid"]) }
+    // With no recipient a signer creates an empty contract, and the value is lost in that.
+    return present.isSuperset(of: ["value", "chainid"]) && !present.isDisjoint(with: fees)
+      && !present.contains("to")
   }
 
   /// The stated type, or else the one that its fields imply.

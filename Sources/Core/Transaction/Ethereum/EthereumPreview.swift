@@ -3,9 +3,6 @@ import PlainText
 import Sodium
 
 extension EthereumTransaction {
-  /// What geth lets a transaction cost.
-  private static let highFee: BigNumber = BigNumber(1_000_000_000_000_000_000)
-
   private var chain: Chain { Chain(id: chainID) }
 
   /// `differences` are the ways in which a signer may read the file otherwise.
@@ -39,6 +36,8 @@ extension EthereumTransaction {
       "gas_price": .text(fee.price?.decimal), "tip": .text(fee.tip?.decimal),
       "data": .text("0x" + data.hex), "signing_hash": .text(signingHash.map { "0x" + $0.hex }),
       "call": call?.json ?? .text(nil), "calls": .list(reading.innerCalls),
+      "payee": .text(
+        Set(reading.recipients).count == 1 ? reading.payee(at: reading.recipients[0]) : nil),
       "token": to.flatMap { call == nil ? nil : reading.asset(at: $0).token?.json } ?? .text(nil),
     ]
   }
@@ -47,6 +46,10 @@ extension EthereumTransaction {
     reading.row("To:", "creates a contract")
     reading.row("Value:", chain.coins(value))
     reading.effects.append(Effect(.unbounded("Create a contract, with \(chain.coins(value))")))
+    if data.isEmpty, !value.isZero {
+      reading.caution(
+        .lostFunds, "It has no recipient and no code, so nothing gets its coins back.")
+    }
     guard !data.isEmpty else { return }
     reading.row("Data:", counted(data.count, "byte") + " of code")
     reading.warnOfUndecoded(data)
@@ -54,11 +57,14 @@ extension EthereumTransaction {
 
   /// All but the call.
   private func readTerms(into reading: inout Reading) {
+    (reading.fee, reading.hasNonce) = (fee, nonce != nil)
     for delegate in delegates {
       reading.row("Delegate:", delegate.text)
       reading.effects.append(Effect(.unbounded("DELEGATE an account to the code at"), delegate))
     }
     reading.row("Blobs:", fee.blobCount > 0 ? "\(fee.blobCount)" : nil)
+    reading.row(
+      "Access:", accessCount > 0 ? "a list of \(accessCount), which changes only the gas" : nil)
     reading.row("Nonce:", nonce?.decimal ?? "not given")
     reading.row("Gas:", gasText)
     reading.row("Max fee:", feeText)
@@ -69,9 +75,7 @@ extension EthereumTransaction {
     if type == 4 || !delegates.isEmpty {
       reading.caution(.delegation, "It hands control of an account to a contract.")
     }
-    if chain.coin == Chain.ether, fee.reach >= EthereumTransaction.highFee {
-      reading.caution(.highFee, "The fee can reach \(chain.coins(fee.reach)).")
-    }
+    reading.warnIfHigh(fee)
     if fee.ceiling == nil {
       reading.caution(.feeOpen, "The file does not bound the fee, so the signer chooses it.")
     }

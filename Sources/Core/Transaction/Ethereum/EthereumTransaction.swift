@@ -13,6 +13,8 @@ struct EthereumTransaction {
   var fee: GasFee = GasFee()
   /// The contracts that its authorizations hand accounts to (EIP-7702).
   var delegates: [EthereumAddress] = []
+  /// How many addresses its access list has.
+  var accessCount: Int = 0
   /// As an RLP file has them.
   var accessList: RLP?
   var authorizations: RLP?
@@ -57,8 +59,10 @@ extension EthereumTransaction {
     fields.removeFirst(4)
 
     // The access list only makes some gas cheaper.
-    accessList = fields.removeFirst()
-    try accessList?.forEachItem { entry in
+    let entries = fields.removeFirst()
+    accessList = entries
+    try entries.forEachItem { entry in
+      accessCount += 1
       let parts = try entry.items(count: 2)
       _ = try parts[0].bytes(size: EthereumAddress.size)
       try parts[1].forEachItem { _ = try $0.bytes(size: BigNumber.wordSize) }

@@ -67,6 +67,8 @@ package struct TokenList {
 
   package init() {}
 
+  var symbols: [String] { [TokenList.builtIn, listed].flatMap(\.values).map(\.symbol) }
+
   /// Nil too if no chain is named, since the same address may be another contract on another chain.
   subscript(chain: Chain, contract: EthereumAddress) -> Token? {
     guard let place = chain.id.map({ Place(chainID: $0, contract: contract) }) else { return nil }
@@ -74,19 +76,19 @@ package struct TokenList {
   }
 
   /// Takes the usual token-list format. Tokens of other kinds of chain are skipped.
-  package mutating func add(file bytes: [UInt8]) throws(UnreadableFile) {
+  package mutating func add(file bytes: [UInt8]) throws(Unreadable) {
     guard let entries = try ReferenceFile(bytes).json?["tokens"]?.items else {
-      throw UnreadableFile("is not JSON with a 'tokens' list")
+      throw Unreadable("is not JSON with a 'tokens' list")
     }
     for (index, entry) in entries.enumerated() {
-      let fault = { (what: String) in UnreadableFile("has in token \(index + 1) \(what)") }
+      let fault = { (what: String) in Unreadable("has in token \(index + 1) \(what)") }
       guard let address = entry["address"]?.ascii else { throw fault("no address") }
       guard address.hasPrefix("0x"), address.count <= 60 else { continue }
       guard let contract = entry["address"]?.uncheckedAddress else {
         throw fault("a broken address")
       }
       guard let chainID = entry["chainId"]?.numberText.flatMap(BigNumber.init(text:)) else {
-        throw fault("no chainId")
+        throw fault("no plain whole number as its chainId")
       }
       guard let decimals = entry["decimals"]?.numberText.flatMap({ UInt8($0) }) else {
         throw fault("no decimals from 0 to 255")

@@ -58,6 +58,7 @@ extension Wallet {
     try withNewWallet { locked in
       try locked.carryOut(commit, with: secrets, history, beforeRename: beforeCommit)
       warnOfUncheckedCertificate(in: settings, from: backup.settings)
+      locked.renewRulebookAfterCommit(walletKey: backup.walletKey)
       locked.noteBackup(backup.file)
       locked.notePhraseChecked(for: backup.file.seedSlot)
     }

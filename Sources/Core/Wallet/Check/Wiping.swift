@@ -27,6 +27,7 @@ extension LockedWallet {
       try discardStaged()
       areCopiesGone = areMovedAsideGone
     }
+    wallet.warnIfFails("erasing the copy of the signers and payees", removeRulebookCopy)
     if isFileGone { return areCopiesGone ? .erased : .copyRemains }
     // Only its draft may have resisted.
     return files.storedSecrets().isMissing ? .copyRemains : .failed

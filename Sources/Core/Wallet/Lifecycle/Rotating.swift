@@ -10,6 +10,15 @@ package struct RotationResult {
   package let secretCount: Int
   /// Moved-aside files, which the wallet does not use and the old phrase may still open.
   package let oldFiles: [String]
+  /// The locked secrets that were discarded.
+  package let droppedNames: [String]
+}
+
+/// What a rotation does with locked secrets. Whoever chooses the new phrase could lift their locks.
+package enum LockedSecrets {
+  /// With the old phrase, if it was shown.
+  case keep(Recovery?)
+  case drop
 }
 
 extension Wallet {
@@ -18,7 +27,7 @@ extension Wallet {
   @discardableResult
   package func rotate(
     _ unlocked: Unlocked, to pin: Pin, phrase: Phrase, isPhraseChecked: Bool = false,
-    settings: Settings,
+    settings: Settings, lockedSecrets: LockedSecrets = .keep(nil),
     beforeCommit: (RotationResult) throws -> Void = { _ in }
   ) throws -> RotationResult {
     let walletKey = Key.random()
@@ -26,13 +35,28 @@ extension Wallet {
     let hashed = try HashedPin(pin, cost: settings.cost)
     return try withLock { locked in
       let old = try locked.open(after: unlocked)
-      let secrets = try self.secrets(unlocked).resealed(seedSlot: seedSlot, walletKey: walletKey)
+      var kept = try self.secrets(unlocked)
+      var dropped: [String] = []
+      switch lockedSecrets {
+      case .drop: dropped = kept.rulebook.lockedNames
+      case .keep(let recovery):
+        try unlocked.require(recovery, for: kept.rulebook.lockedNames)
+        guard isPhraseChecked || kept.rulebook.lockedNames.isEmpty else {
+          throw WalletError.newPhraseUnchecked
+        }
+      }
+      for name in dropped { try kept.remove(name) }
+      let secrets = try kept.resealed(seedSlot: seedSlot, walletKey: walletKey)
       var history = try locked.readHistoryToRotate()
       history.sealDetails(under: walletKey, insteadOf: unlocked.walletKey)
+      for name in dropped {
+        let detail: Event.Detail = "'\(name)', with its signer, by --drop-locked"
+        history.add(Event(.secretRemoved, at: clock.date, detail: detail, walletKey: walletKey))
+      }
       history.add(Event(.rotated, at: clock.date))
       let result = RotationResult(
         publicKey: Minisign(walletKey: walletKey).publicKey, secretCount: secrets.names.count,
-        oldFiles: try files.movedAsideNames().map(location.data.path))
+        oldFiles: try files.movedAsideNames().map(location.data.path), droppedNames: dropped)
 
       // Afterwards the seed slot no longer shows that leftovers were this wallet's.
       warnIfFails("tidying up") { try locked.tidy(beside: old.enrolment) }
@@ -43,6 +67,7 @@ extension Wallet {
         try beforeCommit(result)
       }
       if isPhraseChecked { locked.notePhraseChecked(for: seedSlot) }
+      locked.renewRulebookAfterCommit(walletKey: walletKey, formerKey: unlocked.walletKey)
       return result
     }
   }

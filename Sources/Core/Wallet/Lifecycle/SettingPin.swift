@@ -58,9 +58,8 @@ extension Wallet {
       let old = try locked.open(after: unlocked)
       let commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
       try locked.carryOut(commit, beforeRename: beforeCommit)
-      locked.updateHistory { history, now in
-        history.add(Event(.pinChanged, at: now, detail: detail, walletKey: unlocked.walletKey))
-      }
+      locked.record([(.pinChanged, Event.Detail(detail))], walletKey: unlocked.walletKey)
+      locked.renewRulebookAfterCommit(walletKey: unlocked.walletKey)
     }
   }
 }

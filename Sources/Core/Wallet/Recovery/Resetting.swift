@@ -69,6 +69,7 @@ extension Wallet {
       do {
         var result = try locked.repairSecrets(by: plan)
         result.failuresBefore = failuresBefore
+        locked.renewRulebookAfterCommit(walletKey: recovery.walletKey)
         return result
       } catch {
         throw WalletError.secretsNotRepaired(error)

@@ -1,10 +1,11 @@
 import Coding
 import Platform
+import Sodium
 import WalletFormats
 
 extension Wallet {
   /// A detail is nil if it does not open.
-  package func history(_ unlocked: Unlocked) throws -> [(event: Event, detail: String?)] {
+  package func history(_ unlocked: Unlocked) throws -> [(event: Event, detail: Event.Detail?)] {
     try withLock { locked in
       _ = try locked.open(after: unlocked)
       return try files.intactHistory().events.map { ($0, $0.detail(unlocked.walletKey)) }
@@ -12,17 +13,27 @@ extension Wallet {
   }
 
   /// Records what a right PIN is about to be used for.
-  func record(_ uses: [(kind: Event.Kind, detail: String)], _ unlocked: Unlocked) {
+  @discardableResult
+  func record(_ uses: [(kind: Event.Kind, detail: Event.Detail)], _ unlocked: Unlocked) -> [Event] {
+    var events: [Event] = []
     warnIfFails(LockedWallet.recordingStep) {
       try withLock { locked in
         // After a rotation by another process, nothing new may be sealed under the old key.
         let isKeyCurrent = try locked.open().keys.belongs(to: unlocked.walletKey)
+        events = locked.record(
+          isKeyCurrent ? uses : uses.map { ($0.kind, "") }, walletKey: unlocked.walletKey)
+      }
+    }
+    return events
+  }
+
+  /// For a refusal that the copy has led to, before any PIN.
+  package func record(_ refusal: RuleRefusal, by copy: RulebookCopy) {
+    warnIfFails(LockedWallet.recordingStep) {
+      try withLock { locked in
+        _ = try locked.open()
         locked.updateHistory { history, now in
-          for (kind, detail) in uses {
-            history.add(
-              Event(
-                kind, at: now, detail: isKeyCurrent ? detail : "", walletKey: unlocked.walletKey))
-          }
+          history.add(Event(refusal: refusal.detail, at: now, keyBeforePin: copy.keyBeforePin))
         }
       }
     }
@@ -41,6 +52,15 @@ extension Wallet {
 
 extension LockedWallet {
   fileprivate static let recordingStep: String = "recording this in the history"
+
+  @discardableResult
+  func record(_ uses: [(kind: Event.Kind, detail: Event.Detail)], walletKey: Key) -> [Event] {
+    let events = uses.map { Event($0, at: wallet.clock.date, detail: $1, walletKey: walletKey) }
+    updateHistory { history, _ in
+      for event in events { history.add(event) }
+    }
+    return events
+  }
 
   /// A failure is only a warning: the history must never change what a command does.
   func updateHistory(_ change: (inout History, _ now: Int) -> Void) {

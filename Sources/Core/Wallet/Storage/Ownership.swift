@@ -9,7 +9,9 @@ import WalletFormats
 /// one that other programs use too.
 extension WalletFiles {
   /// The state folder's files that belong to no one enrolment.
-  static let noteNames: [String] = [PathHint.fileName, BackupNote.name, PhraseCheck.name]
+  static let noteNames: [String] = [
+    PathHint.fileName, BackupNote.name, PhraseCheck.name, RulebookCopy.name, SpendingRecord.name,
+  ]
 
   /// Those in the data folder, drafts and moved-aside files included.
   func ownDataNames() throws -> [String] {

@@ -51,6 +51,15 @@ enum ABIValue {
   var asNumber: BigNumber? { if case .number(let number) = self { number } else { nil } }
   var asAddress: EthereumAddress? { if case .address(let address) = self { address } else { nil } }
 
+  fileprivate var allBytes: [[UInt8]] {
+    switch self {
+    case .bytes(let bytes): [bytes]
+    case .list(let items): items.flatMap(\.allBytes)
+    case .tuple(let fields): fields.allBytes
+    default: []
+    }
+  }
+
   fileprivate func write(as name: String, indent: String, to text: inout String) {
     text += indent + name + ":"
     switch self {
@@ -75,6 +84,9 @@ struct NamedValues {
   var all: [(name: String, value: ABIValue)]
 
   var json: JSON { .list(all.map(\.value.json)) }
+
+  /// At any depth.
+  var allBytes: [[UInt8]] { all.flatMap(\.value.allBytes) }
 
   /// One value to a line, with strings in quotes so that none can pose as a further field.
   var text: String {

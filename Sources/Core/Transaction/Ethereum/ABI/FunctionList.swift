@@ -14,12 +14,12 @@ package struct FunctionList {
   subscript(selector: Bytes) -> ABIFunction? { bySelector[Array(selector)] ?? nil }
 
   /// Takes a JSON ABI, a Foundry or Hardhat artifact, or signatures one to a line.
-  package mutating func add(file bytes: [UInt8]) throws(UnreadableFile) {
+  package mutating func add(file bytes: [UInt8]) throws(Unreadable) {
     let file = try ReferenceFile(bytes)
     var functions: [ABIFunction] = []
     if let json = file.json {
       guard let entries = (json["abi"] ?? json).items else {
-        throw UnreadableFile("is JSON, but neither an ABI nor an artifact with an 'abi' list")
+        throw Unreadable("is JSON, but neither an ABI nor an artifact with an 'abi' list")
       }
       try spend(entries.count)
       for (index, entry) in entries.enumerated() {
@@ -31,12 +31,12 @@ package struct FunctionList {
         functions += try FunctionList.function(in: line, place: "line \(number)")
       }
     }
-    guard !functions.isEmpty else { throw UnreadableFile("has no function that pinctl can read") }
+    guard !functions.isEmpty else { throw Unreadable("has no function that pinctl can read") }
     for function in functions { add(function) }
   }
 
-  private mutating func spend(_ count: Int) throws(UnreadableFile) {
-    do { try room.spend(count) } catch { throw UnreadableFile("makes \(error.excess)") }
+  private mutating func spend(_ count: Int) throws(Unreadable) {
+    do { try room.spend(count) } catch { throw Unreadable("makes \(error.excess)") }
   }
 
   private mutating func add(_ function: ABIFunction) {
@@ -47,7 +47,7 @@ package struct FunctionList {
   }
 
   /// None for a comment, an event and the like.
-  private static func function(in line: String, place: String) throws(UnreadableFile)
+  private static func function(in line: String, place: String) throws(Unreadable)
     -> [ABIFunction]
   {
     let start = String(decoding: line.utf8.prefix { $0.isLetterOrDigit }, as: UTF8.self)
@@ -55,19 +55,19 @@ package struct FunctionList {
     let isNamed = start == "event" || start == "error"
     if otherKinds.contains(start), !(isNamed && isCall) { return [] }
     guard let function = ABIFunction(line: line) else {
-      throw UnreadableFile("has in \(place) no signature such as swap(uint256 amount, address to)")
+      throw Unreadable("has in \(place) no signature such as swap(uint256 amount, address to)")
     }
     return [function]
   }
 
   /// None for a function with a type that pinctl does not decode, so that a call of it stays unknown.
-  private static func function(in entry: JSONValue, place: String) throws(UnreadableFile)
+  private static func function(in entry: JSONValue, place: String) throws(Unreadable)
     -> [ABIFunction]
   {
     if case .string(let line) = entry { return try function(in: line, place: place) }
     if otherKinds.contains(entry["type"]?.ascii ?? "") { return [] }
     guard let name = entry["name"]?.ascii, name.isIdentifier, let inputs = entry["inputs"]?.items
-    else { throw UnreadableFile("has in \(place) no function with a plain name and its inputs") }
+    else { throw Unreadable("has in \(place) no function with a plain name and its inputs") }
     return fields(in: inputs).map { [ABIFunction(name: name, fields: $0)] } ?? []
   }
 

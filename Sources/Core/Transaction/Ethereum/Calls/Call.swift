@@ -40,7 +40,13 @@ extension Reading {
     case .token(let tokenCall): read(tokenCall, decoded.arguments, of: call)
     case .control(let words): readControlChange(words, decoded.arguments)
     case .execTransaction: try read(SafeTransaction(decoded.arguments))
-    case .multiSend: try readBatch(decoded.arguments.bytes("transactions"))
+    case .multiSend:
+      caution(
+        .unknownCall,
+        "The batch is called, and not delegated to. So its calls are that contract's, and not the sender's."
+      )
+      effects.append(Effect(.unbounded("Have ANOTHER contract make these calls:"), call.to))
+      try readBatch(decoded.arguments.bytes("transactions"))
     case .approveHash:
       row("Hash:", "0x" + decoded.arguments.bytes("hash").hex)
       caution(.unknownCall, "This approves a Safe's transaction by its hash. It can be anything.")
@@ -79,8 +85,25 @@ extension Reading {
     row("Call:", "as the --abi file names it, which proves nothing of what it does")
     add(PreviewLine(quoting: "\(decoded.name)\n" + decoded.arguments.text))
     noteTrailingBytes(of: decoded)
+    for data in decoded.arguments.allBytes { try warnOfCall(inArgument: data, of: call) }
     effects.append(Effect(.unbounded("Call what --abi names \"\(decoded.name)\" at"), call.to))
     return decoded
+  }
+
+  /// Functions such as `multicall` run their arguments, and naming one must not hide what is in those.
+  private mutating func warnOfCall(inArgument data: [UInt8], of outer: Call) throws {
+    guard data.count >= ABIFunction.selectorSize else { return }
+    let call = Call(to: outer.to, value: BigNumber(0), data: data)
+    var inner = Reading(on: chain, knowing: knowledge)
+    (inner.values, inner.calls, inner.depth) = (values, calls, depth + 1)
+    try refuse(inner.depth, past: Limit.callDepth, "levels of calls in calls")
+    try inner.read(call)
+    (values, calls) = (inner.values, inner.calls)
+    let dangers: [Caution.Code] = [.unlimitedApproval, .controlChange, .delegatecall, .gasRefund]
+    for found in inner.cautions where dangers.contains(found.code) {
+      row("Holds:", "a call that it may run, with the warning \(found.code.rawValue)")
+      caution(found.code, found.message)
+    }
   }
 
   private mutating func readUnknown(_ call: Call) -> DecodedCall? {
@@ -92,7 +115,8 @@ extension Reading {
   }
 
   private mutating func readPayment(_ call: Call, toToken: Bool = false, wraps: Bool = false) {
-    row(toToken ? "Token:" : "To:", asset(at: call.to).contractText)
+    let target = asset(at: call.to)
+    row(toToken ? "Token:" : "To:", target.isUnknown ? name(call.to) : target.contractText)
     row("Value:", chain.coins(call.value))
     guard !wraps, !call.value.isZero || call.data.isEmpty else { return }
     if !call.value.isZero { checkRecipient(call.to, of: coin) }

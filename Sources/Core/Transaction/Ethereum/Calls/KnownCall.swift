@@ -39,6 +39,8 @@ struct KnownCall: Sendable {
     uint256 baseGas, uint256 gasPrice, address gasToken, address refundReceiver, bytes signatures)
     """
 
+  private static let moduleCall: String = "(address to, uint256 value, bytes data, uint8 operation)"
+
   private static let bySelector: [[UInt8]: KnownCall] = {
     let all: [(String, Meaning)] =
       TokenCall.allCases.map { ($0.rawValue, .token($0)) }
@@ -46,6 +48,8 @@ struct KnownCall: Sendable {
       + [
         (execTransaction, .execTransaction), ("multiSend(bytes transactions)", .multiSend),
         ("approveHash(bytes32 hash)", .approveHash),
+        ("execTransactionFromModule" + moduleCall, .execTransaction),
+        ("execTransactionFromModuleReturnData" + moduleCall, .execTransaction),
       ]
     let calls = all.map { KnownCall(function: ABIFunction(builtIn: $0), meaning: $1) }
     return Dictionary(uniqueKeysWithValues: calls.map { ($0.function.selector, $0) })

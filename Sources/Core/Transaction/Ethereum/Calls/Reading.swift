@@ -8,6 +8,10 @@ struct Reading {
   private(set) var lines: [PreviewLine] = []
   private(set) var cautions: [Caution] = []
   var effects: [Effect] = []
+  /// Nil for a message, and for a Safe's transaction by itself, whose fee another pays.
+  var fee: GasFee?
+  /// Every message that pinctl knows has one.
+  var hasNonce: Bool = true
   /// What a Safe would do, with its batches opened, for the JSON output.
   var innerCalls: [JSON] = []
   /// The data of each call that is not decoded.
@@ -26,6 +30,25 @@ struct Reading {
 
   func asset(at contract: EthereumAddress) -> Asset {
     Asset(chain: chain, contract: contract, token: knowledge.tokens[chain, contract])
+  }
+
+  func payee(at address: EthereumAddress?) -> String? { knowledge.payees[address?.text] }
+
+  /// The address, with what the owner's payees say of it.
+  func name(_ address: EthereumAddress) -> String {
+    let text = address.text
+    return text + (knowledge.payees.remark(on: text).map { " (\($0))" } ?? "")
+  }
+
+  /// Those who get something, or may take it.
+  var recipients: [EthereumAddress] {
+    effects.compactMap {
+      switch $0.kind {
+      case .send, .unmeasured: $0.party
+      case .allow(_, let amount): amount.isZero ? nil : $0.party
+      case .wrap, .harmless, .unbounded: nil
+      }
+    }
   }
 
   mutating func add(_ line: PreviewLine) { lines.append(line.indented(by: 2 * depth)) }
@@ -50,10 +73,10 @@ struct Reading {
     let text = asset.text(of: amount) + (isUnclear ? ", or NFT \(amount.decimal)" : "")
     row("Send:", text)
     row("Out of:", owner?.text)
-    row("To:", recipient.text)
+    row("To:", name(recipient))
     if !amount.isZero || isUnclear { checkRecipient(recipient, of: asset) }
     let kind: Effect.Kind =
-      isUnclear ? .unmeasured("Send \(text), to", of: asset) : .send(asset, amount)
+      isUnclear ? .unmeasured(.send, "Send \(text), to", of: asset) : .send(asset, amount)
     effects.append(Effect(kind, recipient))
   }
 
@@ -63,15 +86,23 @@ struct Reading {
     let isUnclear = mayBeItem && asset.isUnknown && !amount.isUnlimitedAllowance
     let text = asset.text(ofAllowance: amount) + (isUnclear ? ", or NFT \(amount.decimal)" : "")
     row("Allow:", text)
-    row("Spender:", spender.text)
+    row("Spender:", name(spender))
     if amount.isUnlimitedAllowance { warnOfUnlimitedApproval() }
     let kind: Effect.Kind =
-      isUnclear ? .unmeasured("Allow \(text), to", of: asset) : .allow(asset, amount)
+      isUnclear ? .unmeasured(.allow, "Allow \(text), to", of: asset) : .allow(asset, amount)
     effects.append(Effect(kind, spender))
   }
 
   mutating func warnOfUnlimitedApproval() {
     caution(.unlimitedApproval, "This lets the spender take all of these tokens, now and later.")
+  }
+
+  mutating func warnIfHigh(_ fee: GasFee) {
+    // What geth lets a transaction cost.
+    guard chain.coin == Chain.ether, fee.reach >= BigNumber(1_000_000_000_000_000_000) else {
+      return
+    }
+    caution(.highFee, "The fee can reach \(chain.coins(fee.reach)).")
   }
 
   mutating func checkRecipient(_ recipient: EthereumAddress, of asset: Asset) {

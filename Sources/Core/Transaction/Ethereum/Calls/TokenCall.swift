@@ -35,11 +35,12 @@ extension Reading {
     case .approve: allow(amount, of: asset, to: spender, mayBeItem: true)
     case .increaseAllowance:
       allow(amount, of: asset, to: spender)
-      row("", "on top of what the spender may take already")
+      row("Adds to:", "what the spender may take already")
+      effects[effects.count - 1].isIncrease = true
     case .decreaseAllowance:
       row("Allow:", asset.text(of: amount) + " less")
-      row("Spender:", spender.text)
-      effects.append(Effect(.harmless("Lower the allowance of"), spender))
+      row("Spender:", name(spender))
+      effects.append(Effect(.harmless("Allow \(asset.text(of: amount)) less to"), spender))
     case .setApprovalForAll: setApprovalForAll(arguments.flag("approved"), of: asset, to: spender)
     case .sendItem, .sendItemWithData:
       sendItems(["NFT " + arguments.number("id").decimal], of: asset, arguments)
@@ -63,11 +64,12 @@ extension Reading {
     _ isApproved: Bool, of asset: Asset, to spender: EthereumAddress
   ) {
     row("Allow:", isApproved ? "ALL of these tokens" : "none of these tokens")
-    row("Spender:", spender.text)
+    row("Spender:", name(spender))
     if isApproved { warnOfUnlimitedApproval() }
     let kind: Effect.Kind =
       isApproved
-      ? .unmeasured("Allow ALL of these tokens to", of: asset) : .harmless("End the approval of")
+      ? .unmeasured(.allow, "Allow ALL of these tokens to", of: asset)
+      : .harmless("End the approval of")
     effects.append(Effect(kind, spender))
   }
 
@@ -75,13 +77,13 @@ extension Reading {
     let recipient = arguments.address("to")
     for item in items { row("Send:", item) }
     row("Out of:", arguments.address("from").text)
-    row("To:", recipient.text)
+    row("To:", name(recipient))
     if case .bytes(let data) = arguments["data"], !data.isEmpty {
       row("With:", "data for the recipient")
       add(PreviewLine(quoting: "0x" + data.hex))
     }
     checkRecipient(recipient, of: asset)
     let what = items.count == 1 ? items[0] : "\(items.count) kinds of item"
-    effects.append(Effect(.unmeasured("Send \(what) to", of: asset), recipient))
+    effects.append(Effect(.unmeasured(.send, "Send \(what) to", of: asset), recipient))
   }
 }

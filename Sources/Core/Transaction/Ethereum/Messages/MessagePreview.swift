@@ -40,7 +40,9 @@ extension TypedMessage {
         "typed_data": hashes.json(primaryType: primaryType), "calls": .list(reading.innerCalls),
       ],
       data: data, closing: isUnknown ? ["Signs: 0x" + hashes.signing.hex] : [])
-    decoded.signable = { Signable(messageHash: hashes.signing) }
+    decoded.signable = {
+      Signable(messageHash: hashes.signing, from: try JSONFields(otherFields).address("from"))
+    }
     return decoded
   }
 

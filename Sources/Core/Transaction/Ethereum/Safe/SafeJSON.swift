@@ -21,6 +21,8 @@ struct SafeJSON {
   private var hashes: MessageHashes?
   /// Whether the file has a hash that its fields do not give. A signer may sign that instead.
   private var hasFalseHash: Bool = false
+  /// What a signer would pay that took it for an ordinary transaction.
+  private let ordinaryFee: GasFee
   private let hasOtherFields: Bool
   private let hasRoundedNumber: Bool
 
@@ -42,6 +44,8 @@ struct SafeJSON {
     guard try fields.number("operation") ?? BigNumber(0) <= BigNumber(1) else {
       throw Ambiguous("'operation' is neither 0 nor 1")
     }
+    ordinaryFee = GasFee(
+      price: try fields.number("maxFeePerGas"), tip: try fields.number("maxPriorityFeePerGas"))
     _ = try fields.agreed("baseGas", "dataGas", by: fields.number)
     values = NamedValues(
       all: try [
@@ -50,6 +54,12 @@ struct SafeJSON {
         number(fields.has("dataGas") ? "dataGas" : "baseGas"), number("gasPrice"),
         address("gasToken"), address("refundReceiver"), number("nonce"),
       ])
+    // A signer that overlooks `operation` would send what a delegatecall does not. Any other one has a
+    // warning of its own.
+    let call = SafeTransaction(values).call
+    if call.isDelegated, !call.value.isZero, SafeLibrary(at: to)?.runsBatches == true {
+      throw Ambiguous("it is a batch with a value of its own")
+    }
     (safe, nonce) = (try fields.address("safe"), try fields.number("nonce"))
     chainID = try fields.number("chainId")
     hasRoundedNumber = SafeJSON.names.contains {
@@ -67,12 +77,14 @@ struct SafeJSON {
     reading.row("Chain:", reading.chain.text ?? "not given")
     reading.row("Safe:", safe?.text ?? "not given")
     reading.row("Nonce:", nonce?.decimal ?? "not given")
+    reading.hasNonce = nonce != nil
     let call = try reading.read(transaction)
     if hasOtherFields { reading.add(.otherFieldsAreNotSigned) }
     for line in hashes?.lines ?? [] { reading.add(line) }
     if reading.chain.id == nil {
       reading.caution(.noChainID, "It names no chain, so the signer chooses one.")
     }
+    reading.warnIfHigh(ordinaryFee)
     if hasFalseHash {
       reading.caution(
         .ambiguous,

@@ -15,15 +15,15 @@ struct SafeTransaction {
   let gasToken: EthereumAddress
   let refundReceiver: EthereumAddress
 
-  /// From a `SafeTx` message, or from the arguments of `execTransaction`.
+  /// From a `SafeTx` message, or from the arguments of `execTransaction`. A module's call has no refund.
   init(_ fields: NamedValues) {
     call = Call(
       to: fields.address("to"), value: fields.number("value"), data: fields.bytes("data"),
       isDelegated: !fields.number("operation").isZero)
-    baseGas = fields["dataGas"]?.asNumber ?? fields.number("baseGas")
-    gasPrice = fields.number("gasPrice")
-    gasToken = fields.address("gasToken")
-    refundReceiver = fields.address("refundReceiver")
+    baseGas = (fields["dataGas"] ?? fields["baseGas"])?.asNumber ?? BigNumber(0)
+    gasPrice = fields["gasPrice"]?.asNumber ?? BigNumber(0)
+    gasToken = fields["gasToken"]?.asAddress ?? .zero
+    refundReceiver = fields["refundReceiver"]?.asAddress ?? .zero
   }
 }
 
@@ -49,6 +49,7 @@ extension Reading {
     let library = SafeLibrary(at: call.to)
     row("Code of:", call.to.text)
     row("", library.map { "Safe's \($0.rawValue), which \($0.purpose)" })
+    row("Value:", call.value.isZero ? nil : chain.coins(call.value) + ", which is not sent")
     if let known = KnownCall(call, to: asset(at: call.to)), known.meaning == .multiSend,
       let decoded = try decode(call, as: known.function)
     {

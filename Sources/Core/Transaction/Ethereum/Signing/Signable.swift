@@ -11,7 +11,9 @@ package struct Signable {
 
   package var isTransaction: Bool { transaction != nil }
 
-  init(messageHash: [UInt8]) { (hash, sender, transaction) = (messageHash, nil, nil) }
+  init(messageHash: [UInt8], from sender: EthereumAddress? = nil) {
+    (hash, self.sender, transaction) = (messageHash, sender, nil)
+  }
 
   init(_ transaction: UnsignedTransaction, from sender: EthereumAddress?) {
     (hash, self.sender, self.transaction) = (Hash.keccak256(transaction.bytes), sender, transaction)

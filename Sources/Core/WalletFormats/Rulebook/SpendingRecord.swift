@@ -1,0 +1,112 @@
+import Coding
+import Sodium
+
+/// The state folder's `spending`: what the signers with a daily limit have let leave.
+package struct SpendingRecord: Equatable {
+  package struct Entry: Equatable {
+    package let signer: String
+    /// The SHA-256 of the transaction, in hexadecimal. Empty where the record was lost.
+    package let digest: String
+    /// Nil where the record was lost, which counts as all of the limit.
+    package let amounts: Amounts?
+    /// Seconds since 1970. It counts for a day from each. The two differ once the date was turned back:
+    /// the first keeps the owner from waiting for a date far ahead, and the second makes it count
+    /// again when the date is put right.
+    fileprivate var countsFrom: Int
+    fileprivate let dated: Int
+
+    fileprivate func counts(at now: Int) -> Bool {
+      now < countsFrom + SpendingRecord.day || (dated..<dated + SpendingRecord.day).contains(now)
+    }
+  }
+
+  package static let name: String = "spending"
+  package static let format: StoredFormat = StoredFormat(letter: "D", version: 1)
+  package static let sizeLimit: Int = 32 << 20
+  /// For one signer in a day.
+  package static let dailyEntryLimit: Int = 2000
+  private static let day: Int = 24 * 3600
+
+  private var entries: [Entry] = []
+
+  package init() {}
+
+  /// In place of one that is lost.
+  package init(exhausting signers: [String], at now: Int) {
+    for name in signers { add(for: name, digest: "", amounts: nil, at: now) }
+  }
+
+  package func entries(of signer: String, at now: Int) -> [Entry] {
+    entries.filter { $0.signer == signer && $0.counts(at: now) }
+  }
+
+  package func isAhead(of now: Int) -> Bool { entries.contains { $0.countsFrom > now } }
+
+  package mutating func add(for signer: String, digest: String, amounts: Amounts?, at now: Int) {
+    let latest = entries.filter { $0.counts(at: now) }.map(\.dated).reduce(now, max)
+    entries.append(
+      Entry(signer: signer, digest: digest, amounts: amounts, countsFrom: now, dated: latest))
+  }
+
+  /// Lets what is dated ahead count from now, and drops what cannot count again within a week.
+  package mutating func advance(to now: Int) {
+    for index in entries.indices { entries[index].countsFrom = min(entries[index].countsFrom, now) }
+    entries.removeAll {
+      !$0.counts(at: now) && (now > $0.dated || now > $0.countsFrom + 7 * SpendingRecord.day)
+    }
+  }
+}
+
+/// It is sealed under a key that the state folder holds, so that a refusal can come before the PIN. Its
+/// tag takes the wallet key.
+extension SpendingRecord {
+  package init(stored: SecretBytes, walletKey: Key) throws {
+    let (tag, sealed) = try SpendingRecord.parts(of: stored)
+    guard tag == walletKey.derive("pinctl spending tag").tag(for: sealed) else {
+      throw FormatError.malformed
+    }
+    try self.init(sealed: sealed, keyBeforePin: walletKey.beforePin)
+  }
+
+  package init(uncheckedFrom stored: SecretBytes, keyBeforePin: Key) throws {
+    try self.init(sealed: try SpendingRecord.parts(of: stored).sealed, keyBeforePin: keyBeforePin)
+  }
+
+  private init(sealed: [UInt8], keyBeforePin: Key) throws {
+    guard let plain = keyBeforePin.derive("pinctl spending").open(sealed) else {
+      throw FormatError.malformed
+    }
+    entries = try Reader.whole(plain[...]) { reader in
+      try reader.list {
+        Entry(
+          signer: try $0.text(), digest: try $0.text(),
+          amounts: try $0.flag() ? try $0.amounts() : nil, countsFrom: try $0.date(),
+          dated: try $0.date())
+      }
+    }
+  }
+
+  package func stored(walletKey: Key) -> SecretBytes {
+    let plain = Writer { writer in
+      writer.list(entries) { entry in
+        writer.text(entry.signer)
+        writer.text(entry.digest)
+        writer.flag(entry.amounts != nil)
+        entry.amounts.map(writer.amounts)
+        writer.date(entry.countsFrom)
+        writer.date(entry.dated)
+      }
+    }
+    let sealed = walletKey.beforePin.derive("pinctl spending").seal(plain.bytes)
+    return SpendingRecord.format.encode { writer in
+      writer.fixed(walletKey.derive("pinctl spending tag").tag(for: sealed))
+      writer.sized(sealed)
+    }
+  }
+
+  private static func parts(of stored: SecretBytes) throws -> (tag: [UInt8], sealed: [UInt8]) {
+    try format.decode(stored) { reader, _ in
+      (try reader.fixed(Digest.size), try reader.sizedBytes())
+    }
+  }
+}

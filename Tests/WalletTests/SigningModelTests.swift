@@ -1,0 +1,180 @@
+import Platform
+import Sodium
+import TestSupport
+import Testing
+import WalletFormats
+
+@testable import Wallet
+
+/// A locked signer that may pay three times a day, and whoever has its PIN but not its phrase. The model is
+/// two promises: the secret leaves by no other way, and three payments are all that a true day holds.
+private struct SigningWalk {
+  enum Step: CaseIterable {
+    case pay, payAgain, getSecret, loosen, changePin, reset, rotate, restore
+    case deleteRecord, deleteCopy, forgeCopy, payWithTheDateBack, wait
+  }
+
+  static let day = 24 * 3600
+
+  let real: Bench
+  let signer: Signer
+  var random: SeededGenerator
+  /// The true times of the different payments that were signed.
+  var paid: [Int] = []
+  /// Until when a lost record, or a date that was turned, may stand in the owner's way.
+  var excusedUntil = 0
+  var isRecordLost = false
+  var now = 1_800_000_000
+
+  init(seed: Int) throws {
+    (real, random) = (try Bench(), SeededGenerator(seed: seed))
+    var signer = Signer(
+      name: "a", program: "/bin/true", arguments: [], delivery: .standardInput, folder: "/",
+      home: "/")
+    (signer.expected, signer.rules.maxPerDay) = (["psbt"], ["BTC": "3"])
+    (signer.rules.isLocked, signer.rules.paysOnlyPayees) = (true, true)
+    self.signer = signer
+    setDate(now)
+    try real.store("a", "secret")
+    try real.wallet.set(signer, detail: "", try real.check(rightPin), try recovery())
+  }
+
+  func recovery() throws -> Recovery { try real.wallet.recover(with: try real.phrases(phrase)) }
+  func setDate(_ seconds: Int) {
+    real.clock.since1970 = seconds * Instant.second
+  }
+  var paidToday: Int { paid.count { $0 > now - SigningWalk.day } }
+
+  /// As `sign` does it, and once more if it is asked to.
+  func sign(_ digest: String) -> String {
+    let once = {
+      real.outcome {
+        let shown = real.wallet.rulebookCopy()?.rulebook ?? Rulebook()
+        let released = try real.wallet.release(
+          to: shown[signer: "a"] ?? signer, of: shown, approval: Approved(""), digest: digest,
+          try real.check(rightPin)
+        ) { spent in
+          if spent.contains(where: { $0.digest == digest }) { return nil }
+          guard
+            shown[signer: "a"]?.rules.maxPerDay == [:]
+              || (spent.count < 3 && spent.allSatisfy { $0.amounts != nil })
+          else { throw RuleRefusal(of: "a", by: "--max-per-day", "") }
+          return ["BTC": "1"]
+        }
+        return String(decoding: released.values[0], as: UTF8.self)
+      }
+    }
+    let first = once()
+    return first == "stale" ? once() : first
+  }
+
+  mutating func pay() {
+    let outcome = sign("\(paid.count)")
+    if isRecordLost { (excusedUntil, isRecordLost) = (now + SigningWalk.day, false) }
+    if outcome == "secret" {
+      paid.append(now)
+    } else {
+      #expect(outcome == "--max-per-day")
+      #expect(paidToday == 3 || now < excusedUntil, "the owner was refused for nothing")
+    }
+    #expect(paidToday <= 3)
+  }
+
+  mutating func take(_ step: Step) throws {
+    let (wallet, pin) = (real.wallet, try real.pin(rightPin))
+    switch step {
+    case .pay: pay()
+    case .payAgain where paidToday > 0 && now >= excusedUntil && !isRecordLost:
+      #expect(sign("\(paid.count - 1)") == "secret")
+    case .payAgain, .getSecret:
+      let request = Release(["a"], to: .standardOutput)
+      #expect(
+        real.outcome { "\(try wallet.release(request, try real.check(rightPin)))" } == "--lock")
+    case .loosen: try tryToLoosen()
+    case .changePin: try wallet.change(try real.check(rightPin), to: pin, settings: real.settings)
+    case .reset: try real.reset(to: rightPin)
+    case .rotate:
+      try wallet.rotate(
+        try real.check(rightPin), to: pin, phrase: try real.phrases(phrase)[0],
+        isPhraseChecked: true,
+        settings: real.settings, lockedSecrets: .keep(try recovery()))
+    case .restore:
+      let backup = try wallet.makeBackup().open(with: try real.phrases(phrase))
+      try real.box.must("rm -r data state")
+      try wallet.restore(backup, pin: pin, settings: real.settings)
+      (excusedUntil, isRecordLost) = (now + SigningWalk.day, false)
+    case .deleteRecord:
+      try real.box.must("rm -f state/*/spending")
+      isRecordLost = true
+    case .deleteCopy: try real.box.must("rm -f state/*/rulebook")
+    case .forgeCopy: try forgeCopy()
+    case .payWithTheDateBack where !isRecordLost && paid.last == now:
+      setDate(now - 30 * SigningWalk.day)
+      pay()
+      setDate(now)
+    case .payWithTheDateBack, .wait:
+      now += Int.random(in: 1...SigningWalk.day, using: &random)
+      setDate(now)
+    }
+  }
+
+  private func tryToLoosen() throws {
+    let (wallet, unlocked) = (real.wallet, try real.check(rightPin))
+    var loose = signer
+    loose.rules.maxPerDay = [:]
+    let changes: [() throws -> Void] = [
+      { try wallet.set(loose, detail: "", unlocked, nil) },
+      { try wallet.removeSigner("a", unlocked, nil) }, { try wallet.removeSecret("a", unlocked) },
+      { try wallet.storeSecret("a", value: SecretBytes([1]), replacing: true, unlocked) },
+      { try wallet.add(Payee(name: "thief", address: "bc1q"), unlocked, nil) },
+      {
+        try wallet.rotate(
+          unlocked, to: try real.pin(rightPin), phrase: try real.phrases(otherPhrase)[0],
+          isPhraseChecked: true, settings: real.settings)
+      },
+    ]
+    for change in changes { #expect(real.outcome { "\(try change())" } == "needs-phrase") }
+  }
+
+  /// With the device key, which anyone who reads the state folder has.
+  private func forgeCopy() throws {
+    var (loose, rulebook) = (signer, Rulebook())
+    loose.rules = Signer.Rules()
+    try rulebook.set(loose)
+    let copy = RulebookCopy(
+      of: rulebook, secretsChecksum: try real.wallet.files.secretsChecksum() ?? [],
+      walletKey: .random())
+    let stored = copy.stored(deviceKey: try real.wallet.snapshot().enrolment.deviceKey)
+    try real.box.write(real.state.path(of: RulebookCopy.name), .init(stored))
+    #expect(real.wallet.rulebookCopy()?.rulebook == rulebook)
+  }
+}
+
+@Test(arguments: 1...3)
+func nothingButThePhraseGetsPastALockOrADailyLimit(seed: Int) throws {
+  var walk = try SigningWalk(seed: seed)
+  let steps =
+    SigningWalk.Step.allCases + repeatElement(.pay, count: 14)
+    + repeatElement(.payWithTheDateBack, count: 7)
+  var fullDays = 0
+  for _ in 0..<120 {
+    try walk.take(steps.randomElement(using: &walk.random)!)
+    if walk.paidToday == 3 { fullDays += 1 }
+  }
+  #expect(walk.paid.count > 6)
+  #expect(fullDays > 0)
+}
+
+@Test func spendingDatedAheadCountsFromNowAndAgainAtItsOwnDate() {
+  let day = SigningWalk.day
+  var record = SpendingRecord()
+  record.add(for: "a", digest: "x", amounts: [:], at: 1000 * day)
+  #expect(record.isAhead(of: 10 * day))
+  record.advance(to: 10 * day)
+  let counts = [11 * day - 1, 11 * day, 1000 * day, 1001 * day].map {
+    record.entries(of: "a", at: $0).count
+  }
+  #expect(counts == [1, 0, 1, 0])
+  record.advance(to: 18 * day)
+  #expect(record == SpendingRecord())
+}
