@@ -83,6 +83,11 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     }
   }
 
+  @Test(arguments: ["pinctl", "pinctl-sign-ethereum", "pinctl-server"])
+  func relocationsAreReadOnly(program: String) throws {
+    #expect(try Sandbox().must("readelf -lW $(command -v \(program))").out.contains("GNU_RELRO"))
+  }
+
   @Test func colourFollowsTheTerminalAndNoColor() throws {
     let outputs = try ["", "NO_COLOR=1"].map { variable in
       let terminal = try PseudoTerminal("env \(variable) pinctl verify", in: try Sandbox())

@@ -135,6 +135,28 @@ private let funding = """
     #expect(refused.ended(125, "0.0501 BTC can leave, and 0.0498 of 0.6 BTC is left"), "\(refused)")
   }
 
+  @Test func electrumSignsAPSBTThatNoArgumentHolds() throws {
+    let box = try Sandbox(wallet: "")
+    try box.must(
+      """
+      pinctl secret set electrum --pin-file pin <<< hunter2
+      \(electrum) create -w wallet --password hunter2 --encrypt_file false >/dev/null
+      ask() { \(electrum) "$@" -w wallet; }
+      \(funding)
+      ask payto \(stranger) 0.25 --fee 0.0001 --unsigned -W '' | /usr/bin/python3 -c "
+      from electrum.transaction import tx_from_any
+      tx = tx_from_any(input()); tx._unknown[b'\\xf0'] = bytes(150000); print(tx.serialize())" > large
+      """)
+    let exec = "pinctl exec electrum --confirm large --expect psbt --pin-file pin"
+    #expect(try box.sh("\(exec) --stdin -- true {tx:text}").ended(125, "Recipes"))
+    let signed = try box.must(
+      """
+      \(exec) -- sh -c '{ cat "$1"; echo; cat "$2"; } | \(electrum) signtransaction -w wallet -W "?" - | sed "s/^Enter argument://"' sh {} {tx} > signed
+      \(electrum) deserialize $(cat signed) | jq '.inputs[0].witness | length > 100'
+      """)
+    #expect(signed.out == "true\n")
+  }
+
   @Test(.enabled(if: hasPeers)) func web3SignsAQuotedNumberOtherwiseAndExpectStopsThat() throws {
     let box = try Sandbox(wallet: "")
     try box.write(

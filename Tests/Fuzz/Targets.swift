@@ -11,9 +11,9 @@ import SeedPhrase
 import ServerAPI
 import Simulation
 import Sodium
-import WalletFormats
 
 @testable import Commands
+@testable import WalletFormats
 
 /// Any trap, memory error or failed precondition is a finding.
 struct Target {
@@ -54,6 +54,12 @@ struct Target {
       seedSlot: slot, walletKey: key, settings: Settings(), folderID: "w")
     var secrets = SecretsFile(seedSlot: slot, walletKey: key)
     try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
+    var signer = Signer(
+      name: "name", program: "/a", arguments: [[1]], delivery: .variable("A"), folder: "/",
+      home: "/")
+    (signer.references.account, signer.rules.maxPerDay) = ([2], ["BTC": "1"])
+    try secrets.rulebook.set(signer)
+    try secrets.rulebook.add(Payee(name: "a", address: "b"))
     var history = History()
     history.addWrongPin(failures: 2, at: 5)
     history.add(Event(.released, at: 6, detail: "name", walletKey: key))
@@ -72,7 +78,10 @@ struct Target {
       ).stored,
       enrolment.stored, backup.secrets, Counter(proof: key, share: key, policy: .wallet).stored,
     ]
-    return Target(seeds: files.map { $0.dropLast(Digest.size) }.map { Array($0) }) { bytes in
+    let seeds = files.map { Array($0.dropLast(Digest.size)) } + [Array(secrets.rulebook.stored)]
+    return Target(seeds: seeds) { bytes in
+      // Whoever has the device key can put any bytes into the copy of a rulebook.
+      _ = try? Rulebook(stored: SecretBytes(bytes)[...])
       let file = SecretBytes(bytes + Digest.blake2b(bytes))
       _ = try? SeedSlot(salvagedFrom: file)
       if let keys = try? KeysFile(stored: file) {
@@ -86,7 +95,7 @@ struct Target {
       if let enrolment = try? Enrolment(stored: file) { expectSame(enrolment.stored) }
       if let check = try? PhraseCheck(stored: file) { expectSame(check.stored) }
       _ = try? SecretsFile.outline(of: file)
-      if let history = try? History(stored: file) { precondition(history.stored == file) }
+      if let history = try? History(stored: file) { expectSame(history.stored) }
       if let note = try? BackupNote(stored: file) { expectSame(note.stored) }
       if let backup = try? BackupFile(stored: file) { expectSame(backup.stored) }
       _ = try? SecretsFile(stored: file, walletKey: key).value(

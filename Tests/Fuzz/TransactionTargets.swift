@@ -15,6 +15,7 @@ private func show(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) 
     precondition(!row.utf8.contains { $0 < 0x20 })
   }
   precondition(!preview.summary.isEmpty)
+  _ = preview.historyFields
   // What the signer would sign is a transaction of the same fields.
   if let unsigned = try? TransactionFile(bytes).signable().transaction {
     let again = try! Preview(TransactionFile(unsigned.bytes, knowing: knowledge))
@@ -95,9 +96,10 @@ extension Target {
     return Target(seeds: texts.map { Array($0.utf8) }) { show($0) }
   }
 
-  /// The files of `--abi` and `--tokens`.
+  /// The files of `--abi` and `--tokens`, and a payee's address.
   static var reference: Target {
     let texts = [
+      "bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4", "1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa",
       "# a\nevent E(uint a)\nfunction f(uint a, (bytes b, int8[2][] c)[] memory d) returns (bool)",
       #"{"abi":["g()",{"type":"function","name":"f","inputs":[{"name":"a","type":"tuple[]","components":[{"type":"uint8[1]"}]}]}]}"#,
       #"{"tokens":[{"chainId":1,"address":"0x\#(String(repeating: "35", count: 20))","symbol":"A","decimals":6}]}"#,
@@ -106,6 +108,7 @@ extension Target {
       var knowledge = Knowledge()
       try? knowledge.functions.add(file: bytes)
       try? knowledge.tokens.add(file: bytes)
+      _ = try? CheckedAddress(String(decoding: bytes, as: UTF8.self))
     }
   }
 

@@ -35,8 +35,12 @@ static sigset_t hold_signals(void) {
   return previous;
 }
 
-// A background job does not own the screen, and touching it would stop the job again.
-static bool in_foreground(void) { return tcgetpgrp(terminal) == getpgrp(); }
+// A background job does not own the screen, and touching it would stop the job again. On a terminal
+// that is not our controlling one, as under `su -c`, there are no jobs.
+static bool in_foreground(void) {
+  const pid_t group = tcgetpgrp(terminal);
+  return group == getpgrp() || group == -1;
+}
 
 bool terminal_ignores_job_control(void) {
   struct sigaction action;

@@ -9,6 +9,8 @@ package struct Command: Sendable {
   let tail: Argument?
   let example: String
   package let subcommands: [Command]
+  /// Where it stands in its parent's help.
+  package var heading: String = "Subcommands"
 
   package init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],

@@ -20,8 +20,7 @@ extension CommandPath {
     if !command.details.isEmpty { blocks.append(wrap(command.details, width: width)) }
     blocks.append("USAGE: " + wrap(usage, width: width, indent: 7))
     let sections: [(String, [(String, String)])] =
-      [("ARGUMENTS", command.argumentRows)] + command.optionSections
-      + [("SUBCOMMANDS", command.subcommands.map { ($0.name, $0.summary) })]
+      [("ARGUMENTS", command.argumentRows)] + command.optionSections + command.subcommandSections
     let indent = min(26, width / 3)
     for (title, rows) in sections where !rows.isEmpty {
       let lines = rows.map { label, text in
@@ -58,6 +57,16 @@ extension Command {
     return (headings + [nil]).map { heading in
       (heading?.uppercased() ?? "OPTIONS", rows(for: options.filter { $0.heading == heading }))
     }
+  }
+
+  var subcommandSections: [(String, [(String, String)])] {
+    var sections: [(String, [(String, String)])] = []
+    for command in subcommands {
+      let title = command.heading.uppercased()
+      if sections.last?.0 != title { sections.append((title, [])) }
+      sections[sections.count - 1].1.append((command.name, command.summary))
+    }
+    return sections
   }
 
   var optionRows: [(String, String)] { rows(for: options) }

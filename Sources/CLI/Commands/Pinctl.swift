@@ -12,12 +12,18 @@ package enum Pinctl {
       PINs and phrases come from the terminal, standard input or a file, never from an argument.
       """,
     options: [.version], example: "pinctl set-pin && pinctl verify",
-    subcommands: [
-      .setPin, .verify, .status, .resetViaSeed, .simulate, .secret, .exec, .inspect, .addresses,
-      .confirm, .sign, .signer, .payee,
-      .publicKey, .history, .backup, .restore, .rotate, .fingerprint, .destroy, .completions,
-      .manual, .help,
-    ])
+    subcommands: groups.flatMap { $0.commands.under($0.heading) })
+
+  /// Someone who wants only a PIN can stop after the first.
+  private static let groups: [(heading: String, commands: [Subcommand])] = [
+    ("The PIN", [.setPin, .verify, .status, .resetViaSeed, .simulate]),
+    ("Secrets", [.secret, .exec]),
+    ("Transactions", [.sign, .signer, .payee, .inspect, .addresses, .confirm, .publicKey]),
+    (
+      "Upkeep",
+      [.history, .backup, .restore, .rotate, .fingerprint, .destroy, .completions, .manual, .help]
+    ),
+  ]
 
   package static var program: Command { root.syntax }
 

@@ -6,7 +6,7 @@ import CommandLineKit
 struct Subcommand: Sendable {
   typealias Body = @Sendable (Context) throws -> Report
 
-  let syntax: Command
+  fileprivate(set) var syntax: Command
   /// Replaces the exit status of every failure, for a command whose own statuses mean something else.
   let failureStatus: Int32?
   /// False if it touches a wallet only when `--wallet` names one.
@@ -37,5 +37,16 @@ struct Subcommand: Sendable {
       found = found.children.first { $0.syntax.name == name } ?? found
     }
     return found
+  }
+}
+
+extension [Subcommand] {
+  /// The same commands, listed under a heading of their own in the help.
+  func under(_ heading: String) -> [Subcommand] {
+    map { command in
+      var grouped = command
+      grouped.syntax.heading = heading
+      return grouped
+    }
   }
 }

@@ -94,8 +94,8 @@ private struct PhraseEntry {
       guard let previous = words.popLast() else { break }
       if !current.isEmpty { later.insert(current, at: 0) }
       current = previous
-    case .unknownCharacter: complaint = "That key was not understood."
-    case .clear: current = SecretBytes()
+    case .unknownCharacter, .otherEdit: complaint = "That key was not understood."
+    case .clear, .eraseWord: current = SecretBytes()
     case .endOfInput: throw Cancelled()
     default: break
     }

@@ -55,10 +55,10 @@ struct PinPad {
     case .pasteStart:
       let text = try terminal.readPaste(limit: Pin.lineLimit)
       return add(text) && text.last == UInt8(ascii: "\n") && press(.submit)
-    case .unknownCharacter: (complaint, hasSkipped) = ("Digits only.", true)
+    case .unknownCharacter, .left, .otherEdit: (complaint, hasSkipped) = ("Digits only.", true)
     case .enter: return press(.submit)
     case .backspace: return press(.backspace)
-    case .clear:
+    case .clear, .eraseWord:
       (complaint, hasSkipped) = (nil, false)
       digits.truncate(to: 0)
     case .endOfInput: throw Cancelled()

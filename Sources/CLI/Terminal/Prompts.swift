@@ -44,6 +44,13 @@ extension Terminal {
   }
 
   package func askPin(_ question: PinQuestion) throws -> SecretBytes {
+    let typed = try readPin(question)
+    // It may have started only after the prompt had.
+    try Terminal.refuseIfShared()
+    return typed
+  }
+
+  private func readPin(_ question: PinQuestion) throws -> SecretBytes {
     if let heading = padHeading(for: question) {
       var pad = PinPad(terminal: self, heading: heading)
       return try pad.run()
@@ -125,16 +132,23 @@ extension Terminal {
           ring()
         }
       case .tab: if echo == .nothing { line.append("\t") }
-      case .backspace, .clear:
+      case .backspace, .clear, .eraseWord:
         let width = line.displayWidth
-        if key == .clear { line.truncate(to: 0) } else { line.removeLastScalar() }
+        switch key {
+        case .backspace: line.removeLastScalar()
+        case .eraseWord: hasGap = !line.removeLastWord() || hasGap
+        default:
+          line.truncate(to: 0)
+          hasGap = false
+        }
         if echo != .nothing {
           write(String(repeating: "\u{8} \u{8}", count: width - line.displayWidth))
         }
+      case .left, .otherEdit: if !line.isEmpty { hasGap = true }
       case .unknownCharacter: hasGap = true
       case .enter where hasGap:
         // What we have is not what was typed, and nobody can see that.
-        say("\nA key was not understood, perhaps one with Alt or Esc. Type it all again.")
+        say("\nA key was not understood, such as an arrow or one with Alt. Type it all again.")
         try discardInput()
         write(prompt)
         line.truncate(to: 0)
@@ -147,6 +161,19 @@ extension Terminal {
         try discardInput()
         throw InputTooLong(limit: limit)
       }
+    }
+  }
+}
+
+extension SecretBytes {
+  /// False if it is unclear how much the user meant: bash erases back to a space, and the kernel back to
+  /// any punctuation.
+  fileprivate func removeLastWord() -> Bool {
+    let end = (lastIndex { $0 != 0x20 } ?? -1) + 1
+    let start = (self[..<end].lastIndex(of: 0x20) ?? -1) + 1
+    defer { truncate(to: start) }
+    return self[start..<end].allSatisfy {
+      $0 >= 0x80 || (0x30...0x39).contains($0) || (0x61...0x7a).contains($0 | 0x20)
     }
   }
 }

@@ -34,6 +34,8 @@ package final class Terminal {
   private let byte: SecretBytes = SecretBytes()
   private var setupText: String = ""
   private var undoText: String = ""
+  /// The lines of the drawing that is in sight.
+  private var drawn: [SecretBytes] = []
   private var writeFailure: (any Error)?
 
   /// Nil if the process has no terminal.
@@ -49,7 +51,11 @@ package final class Terminal {
 
   deinit { terminal_release(!keepsTypeAhead) }
 
-  package static func device() -> Descriptor? { try? Descriptor(open: "/dev/tty", flags: O_RDWR) }
+  /// `su -c` takes `/dev/tty` away, and leaves the terminal as standard input.
+  package static func device() -> Descriptor? {
+    (try? Descriptor(open: "/dev/tty", flags: O_RDWR))
+      ?? (Descriptor.standardInput.isTerminal ? .standardInput : nil)
+  }
 
   package static var understandsEscapes: Bool { Process.environment("TERM") ?? "dumb" != "dumb" }
 
@@ -62,8 +68,11 @@ package final class Terminal {
 
   var size: (columns: Int, rows: Int) { device.windowSize ?? (80, 24) }
 
-  var canDraw: Bool {
-    !style.isPlain && Terminal.understandsEscapes && Terminal.showsUnicode
+  var canDraw: Bool { canErase && Terminal.showsUnicode }
+
+  /// Whether it can show something, and take it away again.
+  var canErase: Bool {
+    !style.isPlain && Terminal.understandsEscapes
       && size.columns >= Terminal.smallestDrawableSize.columns
       && size.rows >= Terminal.smallestDrawableSize.rows
   }
@@ -90,7 +99,7 @@ package final class Terminal {
 
   /// Switches modes on, with the text that undoes them and whatever is drawn from then on.
   func enter(_ setupText: String, undoText: String) {
-    (self.setupText, self.undoText) = (setupText, undoText)
+    (self.setupText, self.undoText, drawn) = (setupText, undoText, [])
     terminal_set_undo_text(undoText)
     write(setupText)
   }
@@ -100,13 +109,21 @@ package final class Terminal {
     enter("", undoText: "")
   }
 
-  /// Replaces the drawing and parks the cursor at its top left, so that one code erases it.
+  /// Replaces the drawing and parks the cursor at its top left, so that one code erases it. It writes
+  /// only the lines that have changed, since a screen reader speaks all that is written.
   func draw(_ frame: Frame) {
-    let rows = frame.rowCount
-    let text = SecretBytes("\r".utf8)
-    text.append(contentsOf: frame.text)
-    text.append("\u{1b}[J\r" + (rows > 1 ? "\u{1b}[\(rows - 1)A" : ""))
+    let (text, lines) = (SecretBytes(), frame.lines)
+    let isAnew = lines.count != drawn.count
+    var row = 0
+    for (index, line) in lines.enumerated() where isAnew || line != drawn[index] {
+      text.append("\r" + String(repeating: "\n", count: index - row) + "\u{1b}[2K")
+      text.append(contentsOf: line)
+      row = index
+    }
+    if isAnew { text.append("\u{1b}[J") }
+    if !text.isEmpty { text.append("\r" + (row > 0 ? "\u{1b}[\(row)A" : "")) }
     write(text)
+    drawn = lines
   }
 
   func nextEvent(timeoutMilliseconds timeout: Int = -1) throws -> Event {
@@ -116,13 +133,19 @@ package final class Terminal {
       case 0 where decoder.isAfterEscape: decoder.notePause()
       case 0: return .timeout
       case ..<0:
+        drawn = []
         guard terminal_was_resumed() else { return .resized }
         enter(setupText, undoText: undoText)
         return .resumed
       default:
         defer { byte.truncate(to: 0) }
         guard (try? byte.append(upTo: 1, device.read)) == 1 else { throw Cancelled() }
-        if let key = decoder.decode(byte[0]) { return .key(key) }
+        switch decoder.decode(byte[0]) {
+        // To the whole job, as the terminal would have sent it.
+        case .signal(let number): kill(0, number)
+        case let key?: return .key(key)
+        case nil: break
+        }
       }
     }
   }
@@ -152,19 +175,18 @@ package final class Terminal {
 
 /// Lines to draw. They may hold words of a phrase, so they stay in guarded memory.
 final class Frame {
-  let text: SecretBytes = SecretBytes()
-  private(set) var rowCount: Int = 0
+  private(set) var lines: [SecretBytes] = []
 
   func line(
     _ start: String = "", secrets: [SecretBytes] = [], separator: String = "  ", end: String = ""
   ) {
-    text.append((rowCount > 0 ? "\r\n" : "") + "\u{1b}[2K" + start)
+    let text = SecretBytes(start.utf8)
     for (index, secret) in secrets.enumerated() {
       if index > 0 { text.append(separator) }
       text.append(contentsOf: secret)
     }
     text.append(end)
-    rowCount += 1
+    lines.append(text)
   }
 }
 
@@ -174,9 +196,11 @@ enum Escape {
   static let end: String = "\r\u{1b}[J\u{1b}[?2004l\u{1b}[?7h\u{1b}[?25h"
   static let mouseOn: String = "\u{1b}[?1000h\u{1b}[?1006h"
   static let mouseOff: String = "\u{1b}[?1006l\u{1b}[?1000l"
-  /// The alternate screen has no scrollback.
-  static let screenOn: String = "\u{1b}[?1049h\u{1b}[H" + begin
-  static let screenOff: String = end + "\u{1b}[?1049l"
+  /// The alternate screen has no scrollback. Stock GNU screen and the Linux console have no such screen,
+  /// so the drawing stays where the cursor is, and erases itself. That starts in the second column, since
+  /// screen keeps in its scrollback whatever is erased from the top left corner on.
+  static let screenOn: String = "\u{1b}[?1049h" + begin
+  static let screenOff: String = "\r\u{1b}[2K\u{1b}[C\u{1b}[J" + end + "\u{1b}[?1049l"
   static let askCursor: String = "\u{1b}[6n"
 
   static func bold(_ text: String) -> String { "\u{1b}[1m\(text)\u{1b}[0m" }

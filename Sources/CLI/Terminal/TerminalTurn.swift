@@ -44,10 +44,32 @@ extension Terminal {
     // to the command a moment after starting us.
     let hasNoJobControl = terminal_ignores_job_control()
     if hasNoJobControl { SystemClock.sleep(nanoseconds: Instant.second / 10) }
-    guard tcgetpgrp(device.number) != getpgrp() else { return false }
+    let owner = tcgetpgrp(device.number)
+    guard owner != getpgrp(), owner != -1 else { return false }
+    // In a pipeline sudo starts us in the background of a terminal of its own, and hands that over as
+    // soon as we touch it.
+    if owner == getsid(0), OtherProcess(id: owner).map(isSudo) == true { return false }
     // An ordinary background job stops until `fg`. zsh's substitution is no job, and writes to a pipe.
-    var output = stat()
-    return hasNoJobControl
-      || (fstat(STDOUT_FILENO, &output) == 0 && output.st_mode & S_IFMT == S_IFIFO)
+    return hasNoJobControl || Descriptor.standardOutput.isPipe
   }
+
+  /// sudo at the other end of a pipe reads the terminal too, even when it asks for no password. Each of us
+  /// would get some of the keys, and a right PIN would count as wrong.
+  package static func refuseIfShared(afterPause: Bool = false) throws(SharedTerminal) {
+    guard Descriptor.standardOutput.isPipe else { return }
+    // The shell starts the programs of a pipeline one after the other.
+    if afterPause { SystemClock.sleep(nanoseconds: Instant.second / 10) }
+    if let rival = OtherProcess.besideUs.first(where: isSudo) {
+      throw SharedTerminal(program: rival.name)
+    }
+  }
+
+  private static func isSudo(_ process: OtherProcess) -> Bool {
+    ["sudo", "sudo-rs", "doas"].contains(process.name)
+  }
+}
+
+/// Another program of the pipeline reads the terminal.
+package struct SharedTerminal: Error {
+  package let program: String
 }

@@ -14,6 +14,7 @@ final class Input {
   let surroundings: Surroundings
   private var captured: Terminal?
   private var isTerminalOutOfReach: Bool = false
+  private var hasExplainedInput: Bool = false
   private var invite: SecretBytes?
   private var ownerPassword: SecretBytes?
   /// Set by `set-pin`, `verify` and `reset-via-seed`, which take what no option supplied from standard input.
@@ -70,6 +71,10 @@ final class Input {
 
   /// `instead` is the option that would do without a terminal.
   func terminal(instead: Option) throws -> Terminal {
+    // Before the terminal's settings are touched, which the other program's prompt depends on.
+    if captured == nil, !invocation.has(.noInput), Terminal.device() != nil {
+      try Terminal.refuseIfShared(afterPause: true)
+    }
     guard let terminal = terminalIfAny() else {
       if isTerminalOutOfReach {
         throw Report(
@@ -79,7 +84,10 @@ final class Input {
       }
       let reason =
         invocation.has(.noInput) ? "--no-input forbids asking" : "there is no terminal to ask on"
-      throw Report(.badInput, "Input is needed, but \(reason).", hint: "Use \(instead.name).")
+      let isOverSSH = !invocation.has(.noInput) && surroundings.environment("SSH_CONNECTION") != nil
+      throw Report(
+        .badInput, "Input is needed, but \(reason).",
+        hint: "Use \(instead.name)" + (isOverSSH ? ", or ssh -t." : "."))
     }
     return terminal
   }
@@ -89,7 +97,7 @@ final class Input {
     isTerminalOutOfReach = Terminal.isOutOfReach
     guard !isTerminalOutOfReach else { return nil }
     var style = Terminal.Style()
-    style.isPlain = invocation.has(.plain)
+    style.isPlain = invocation.isPlain(in: surroundings)
     style.ringsBell = invocation.has(.bell)
     style.scramblesKeys = invocation.has(.scramble)
     captured = Terminal(style: style)
@@ -176,10 +184,24 @@ final class Input {
     if let file, !file.isTerminal {
       // Whatever writes to a pipe may itself need the terminal before it can.
       if file.fileSize == nil { releaseTerminal() }
+      if file.number == surroundings.standardInput.number { explainSilentInput() }
       return file
     }
     _ = try terminal(instead: option)
     return nil
+  }
+
+  /// Over ssh without `-t`, standard input is a pipe from a person who sees no prompt.
+  func explainSilentInput() {
+    guard !hasExplainedInput, !surroundings.standardInput.isReadable(withinMilliseconds: 1000)
+    else {
+      return
+    }
+    hasExplainedInput = true
+    // If the line cannot be written, there is nowhere left to say so.
+    try? surroundings.standardError.write(
+      "Reading standard input, which is no terminal. What you type here may be echoed: "
+        + "over ssh, press Ctrl-C and use ssh -t.\n")
   }
 
   /// Editors leave empty lines around a PIN. With a second full one we cannot tell which is meant.

@@ -35,7 +35,8 @@ extension Option {
   static let noPasscode: Option = Option("--no-passcode", "The new PIN is digits again.")
 
   static let plain: Option = Option(
-    "--plain", "Use one-line prompts without escape codes, for screen readers.")
+    "--plain",
+    "Use one-line prompts without escape codes, for screen readers. Or set PINCTL_PLAIN=1.")
   static let bell: Option = Option("--bell", "Sound the bell for each key.")
   static let scramble: Option = Option("--scramble", "Shuffle the keys of the PIN pad.")
 }
@@ -49,5 +50,9 @@ extension [Option] {
 }
 
 extension Invocation {
+  func isPlain(in surroundings: Surroundings) -> Bool {
+    has(.plain) || surroundings.environment("PINCTL_PLAIN") ?? "0" != "0"
+  }
+
   var language: Language? { value(.language).flatMap(Language.init) }
 }

@@ -13,6 +13,7 @@ extension Input {
       guard surroundings.standardInput.isTerminal else {
         // Whatever writes to the pipe may itself be asking on the terminal.
         releaseTerminal()
+        explainSilentInput()
         let value = try surroundings.standardInput.readToEnd(limit: limit + 2)
         if !isRaw { remark = value.trimForStorage() }
         guard value.count <= limit else { throw InputTooLong(limit: limit) }

@@ -133,7 +133,7 @@ struct Launch {
     func refusal(_ reason: String) -> Report {
       Report(
         .badInput, "The transaction cannot be {tx:text}: \(reason).",
-        hint: "Use {tx}, which is a file.")
+        hint: "Use {tx}, which is a file. Electrum reads none: the manual's Recipes have a way.")
     }
     guard let text = preview.argumentText else {
       throw refusal(preview.kind == "psbt" ? "it is a broken PSBT" : "it is binary")

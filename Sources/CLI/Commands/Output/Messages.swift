@@ -22,7 +22,8 @@ final class Messages {
 
   init(_ invocation: Invocation, in surroundings: Surroundings) {
     standardError = surroundings.standardError
-    allowsColour = surroundings.environment("NO_COLOR") == nil && !invocation.has(.plain)
+    allowsColour =
+      surroundings.environment("NO_COLOR") == nil && !invocation.isPlain(in: surroundings)
   }
 
   /// If the line cannot be written, there is nowhere left to say so.

@@ -51,6 +51,11 @@ struct Wording {
       Report(
         .unavailable, "A newer pinctl wrote this wallet's files. They were left untouched.",
         hint: "Upgrade pinctl.", condition: .unknown)
+    case let error as SharedTerminal:
+      Report(
+        .badInput,
+        "\(error.program) in this pipeline reads the terminal too, and would get some of your keys. Nothing was counted.",
+        hint: "Let pinctl start it: pinctl exec NAME --stdin -- \(error.program) COMMAND")
     case is Cancelled:
       Report(.badInput, "Cancelled.", hint: "Run the command again when you are ready.")
     case let error as InputTooLong:
