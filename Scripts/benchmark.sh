@@ -167,6 +167,25 @@ bench_signing() {
     "$project/.build/peers/bin/python -B $project/Tests/Peers/signing.py sign main.json tx.json"
   ratio 'pinctl-sign-ethereum, to a bare scrypt of the same cost' "${ms[1]}" "${ms[0]}" '1.1×'
   ratio 'the same, to a process that signs with eth-account' "${ms[1]}" "${ms[2]}" 'under 1×'
+
+  local number as=(--wallet payer --pin-file pin)
+  wallet payer "${cheap[@]}"
+  pinctl secret set main "${as[@]}" <password 2>/dev/null
+  for number in {1..1000}; do pinctl payee add "p$number" "0x$(printf %040d "$number")" "${as[@]}" 2>/dev/null; done
+  pinctl signer set main --expect ethereum --known-payees --max-per-day '1 ETH' --stdin "${as[@]}" -- true '{tx}' 2>/dev/null
+  # Each payment differs, since the same bytes would count once.
+  install /dev/stdin next-payment <<'SCRIPT'
+#!/bin/sh
+printf '{"chainId":1,"nonce":"0x%x","to":"0x%040d","value":1,"gasLimit":21000,"gasPrice":1}' "$(date +%s%N)" 7 >payment.json
+SCRIPT
+  for _ in {1..1000}; do next-payment && pinctl sign main payment.json "${as[@]}" 2>/dev/null; done
+  wallet payer --pin-file pin --kdf-memory 256 --kdf-passes 3
+  wallet plain --if-missing
+  measure 3 --prepare next-payment "$(verify payer)" "pinctl sign main payment.json ${as[*]}" "$(verify plain)"
+  ratio 'sign with 1,000 payees and 1,000 payments that day, to its verify' "${ms[1]}" "${ms[0]}" '1.1×'
+  ratio 'that verify, to one without signers' "${ms[0]}" "${ms[2]}" 'no slower'
+  measure 200 'pinctl status --wallet plain' 'pinctl status --wallet payer'
+  ratio 'status of that wallet, to one without signers' "${ms[1]}" "${ms[0]}" 'no slower'
 }
 
 bench_backends() {

@@ -76,6 +76,10 @@ mutant "unrecorded failures are not added" failuresOutliveADeletedRecord \
 mutant "freed pages are not wiped" holdsNeitherPinNorPhraseAfterwards \
   '/sodium_memzero\(pointer, extent\)/d' Core/Sodium/SecretBytes.swift
 mutant "libtss2 may log" libtss2KeepsNoTrace '/"TSS2_LOG"/d' Core/Platform/DebugSwitches.swift
+mutant "the phrase is erased from the corner" thePhraseLeavesNothingInGNUScreen \
+  's/(let erase: String = ).*/\1"\\r\\u{1b}[J"/' CLI/Terminal/Terminal.swift
+mutant "an arrow is dropped" aKeyThatWasNotActedOnCostsNoAttempt \
+  's/(case .left, .otherEdit:) if.*/\1 break/' CLI/Terminal/Prompts.swift
 mutant "the pad shows the digits" drawsTheSameWhicheverDigitsAreTyped \
   's/\? "●"/? String(digits[\x240])/' CLI/Terminal/PinPad.swift
 mutant "a failed write goes unnoticed" whatTheTerminalDidNotShowIsNeverApproved \
@@ -96,3 +100,19 @@ mutant "a list goes before the built-in tokens" aTokenListCannotRenameABuiltInTo
   's/(TokenList.builtIn\[place\]) \?\? (listed\[place\])/\2 ?? \1/' Core/Transaction/Ethereum/TokenList.swift
 mutant "a message of 32 bytes is signed" itInventsNothingAndSignsNoBareHash \
   's/bytes.count != BigNumber.wordSize/bytes.count != 0/' Core/Transaction/Ethereum/Signing/Signable.swift
+
+# Signers keep to the owner's rules.
+mutant "a fee is no amount" theRulesDecideAsTheirTableSays \
+  's/outflow.parts.compactMap/outflow.parts.filter { \x240.action != .fee }.compactMap/' Core/Rules/SigningRules.swift
+mutant "only the copy knows of a lock" aLockedSecretGoesOnlyToItsSignerWhateverIsDeleted \
+  's/refusal\(toRelease: request.names\)/refusal(toRelease: [])/' Core/Wallet/Secrets/Gate.swift
+mutant "a new payee takes no phrase" whatWouldSetOrLoosenALockTakesThePhrase \
+  's/return signer.rules.paysOnlyPayees/return !signer.rules.paysOnlyPayees/' Core/WalletFormats/Rulebook/Rulebook.swift
+mutant "the copy is trusted" nothingButThePhraseGetsPastALockOrADailyLimit \
+  's/secrets.rulebook.stored == shown.stored, //' Core/Wallet/Secrets/Gate.swift
+mutant "a lost record is an empty one" aLostRecordCountsAsUsedAndALostCopyIsRenewed \
+  's/exhausting: limited/exhausting: []/' Core/Wallet/Secrets/Rulebooks.swift
+mutant "a signer gets the caller's variables" aSignerTakesNothingFromItsCaller \
+  's/= \(variables.map/= (environment + variables.map/' CLI/Commands/Launching/Launch.swift
+mutant "all events share one room" whatNeedsNoPinPushesOutNothingThatDoes \
+  's/ where other.kind.takesOwner == event.kind.takesOwner//' Core/WalletFormats/History.swift

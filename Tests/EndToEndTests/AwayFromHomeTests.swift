@@ -141,10 +141,10 @@ private let pad = "Type or click"
     try screen.type("secret\r")
     try screen.wait(for: "done0")
     #expect(!screen.text.contains("Enter PIN"))
-    try screen.type("sudo -k; clear; pinctl exec a --stdin -- sudo tee f\r")
+    try screen.type("pinctl exec a --stdin -- sudo tee f\r")
     try screen.wait(for: pad)
     try screen.type(rightPin + "\r")
-    try screen.wait(for: "password for")
+    try eventually("sudo asks again") { screen.text.ranges(of: "password for").count == 2 }
     try screen.type("secret\r")
     try eventually("the secret is written") { box.read("f") == "payers-a" }
   }
@@ -158,10 +158,22 @@ private let pad = "Type or click"
       install -D -m 600 -o 61001 id.pub owner/.ssh/authorized_keys
       \(users) sudo -H -u owner bin/pinctl set-pin \(cheap) < pin
       """)
-    // It serves this one connection, on the client's own pipes.
+    // It serves one connection, on a loopback port that the kernel chooses.
+    try box.write(
+      "serve.py",
+      """
+      import os, socket
+      server = socket.create_server(("127.0.0.1", 0))
+      print(server.getsockname()[1], flush=True)
+      connection = server.accept()[0]
+      for number in 0, 1, 2: os.dup2(connection.fileno(), number)
+      os.execvp("dropbear", ["dropbear", "-i", "-r", "host"])
+      """)
+    try box.start("\(users) python3 serve.py", log: "port")
+    try eventually("it listens") { box.read("port").hasSuffix("\n") }
     let ssh =
       "ssh -F none -i id -o StrictHostKeyChecking=no -o UserKnownHostsFile=known -o LogLevel=error "
-      + "-o ProxyUseFdpass=no -o ProxyCommand='\(users) dropbear -i -r host' owner@nowhere \(box.path)/bin/pinctl verify"
+      + "-p $(<port) owner@127.0.0.1 \(box.path)/bin/pinctl verify"
     let terminal = try PseudoTerminal(ssh, in: box)
     try terminal.expect("ssh -t", then: rightPin + "\r")
     #expect(try terminal.finish() == 0)

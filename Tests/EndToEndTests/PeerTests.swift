@@ -111,25 +111,27 @@ private let funding = """
     let run = try box.must(
       """
       pinctl secret set electrum --pin-file pin <<< hunter2
-      \(electrum) create -w wallet --password hunter2 --encrypt_file false >/dev/null
+      \(electrum) create -w wallet >/dev/null
+      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet -W '' --new_password - --encrypt_file false >/dev/null
       ask() { \(electrum) "$@" -w wallet; }
       ask getmpk > account
       \(funding)
-      ask getbalance | jq -r '.unconfirmed // .unmatured // .confirmed' >/dev/null; ask getunusedaddress | cut -c1-6
+      ask getbalance | jq '[.[] | tonumber] | add'; ask getunusedaddress | cut -c1-6
       pinctl payee add rent \(stranger) --pin-file pin; pinctl payee add power \(other) --pin-file pin
       pinctl signer set electrum --expect psbt --account account --network regtest --stdin --known-payees \
         --max-per-day '0.6 BTC' --lock --seed-file phrase --pin-file pin -- \(electrum) signtransaction -w wallet -W - {tx:text}
       rm account
-      ask payto \(stranger) 0.25 --fee 0.0001 --unsigned -W '' > single
-      ask paytomany '[["\(stranger)",0.1],["\(other)",0.2]]' --fee 0.0001 --unsigned -W '' > batch
-      ask payto \(stranger) 0.05 --fee 0.0001 --unsigned -W '' > more
+      ask payto \(stranger) 0.25 --fee 0.0001 --unsigned > single
+      ask paytomany '[["\(stranger)",0.1],["\(other)",0.2]]' --fee 0.0001 --unsigned > batch
+      ask payto \(stranger) 0.05 --fee 0.0001 --unsigned > more
       for file in single batch; do pinctl sign electrum $file --pin-file pin > $file.signed; done
       /usr/bin/python3 -c "from electrum.transaction import tx_from_any as read; print(read(open('batch.signed').read()).txid())"
       pinctl history --json --pin-file pin | jq -r '.events[-2].approval | .transaction_id, .fee, ([.recipients[] | .payee + " " + .amount] | sort[])'
       """)
     let lines = run.out.split(separator: "\n")
-    #expect(lines == ["bcrt1q", lines[1], lines[1], "10000", "power 20000000", "rent 10000000"])
-    #expect(lines[1].count == 64)
+    #expect(
+      lines == ["1", "bcrt1q", lines[2], lines[2], "10000", "power 20000000", "rent 10000000"])
+    #expect(lines[2].count == 64)
     #expect(run.err.contains("your payee 'rent'"))
     let refused = try box.sh("pinctl sign electrum more --pin-file pin")
     #expect(refused.ended(125, "0.0501 BTC can leave, and 0.0498 of 0.6 BTC is left"), "\(refused)")
@@ -143,7 +145,7 @@ private let funding = """
       \(electrum) create -w wallet --password hunter2 --encrypt_file false >/dev/null
       ask() { \(electrum) "$@" -w wallet; }
       \(funding)
-      ask payto \(stranger) 0.25 --fee 0.0001 --unsigned -W '' | /usr/bin/python3 -c "
+      ask payto \(stranger) 0.25 --fee 0.0001 --unsigned | /usr/bin/python3 -c "
       from electrum.transaction import tx_from_any
       tx = tx_from_any(input()); tx._unknown[b'\\xf0'] = bytes(150000); print(tx.serialize())" > large
       """)

@@ -52,7 +52,8 @@ private let pad = "Type or click"
       try terminal.type("48" + end.key)
       terminal.child.send(end.signal)
       #expect(try terminal.finish() == end.status && terminal.echoes)
-      #expect(option == "--plain" || terminal.output.contains("\u{1b}[?1000l\r\u{1b}[J"))
+      #expect(
+        option == "--plain" || terminal.output.contains("\u{1b}[?1000l\r\u{1b}[2K\u{1b}[C\u{1b}[J"))
     }
     #expect(try box.failures() == 0)
   }

@@ -3,7 +3,7 @@ extension Sandbox {
   /// Put the result before a command: it gives that a private `/etc`, so that the machine's is not touched.
   /// It needs root.
   package func addUsers(sudoers: String) throws -> String {
-    try write("sudoers", "Defaults !fqdn, !syslog, !lecture, timestamp_type=kernel\n\(sudoers)\n")
+    try write("sudoers", "Defaults !fqdn, !syslog, !lecture, timestamp_timeout=0\n\(sudoers)\n")
     try write(
       "with-users",
       """

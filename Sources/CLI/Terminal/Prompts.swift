@@ -85,7 +85,7 @@ extension Terminal {
   package func whileShowing<Result>(_ line: String, _ work: () throws -> Result) rethrows -> Result
   {
     guard canDraw else { return try work() }
-    enter(line + "\r", undoText: "\r\u{1b}[J")
+    enter(line + "\r", undoText: Escape.erase)
     defer { leave() }
     return try work()
   }

@@ -193,14 +193,16 @@ final class Frame {
 enum Escape {
   /// No cursor, no wrapping, bracketed paste.
   static let begin: String = "\u{1b}[?25l\u{1b}[?7l\u{1b}[?2004h"
-  static let end: String = "\r\u{1b}[J\u{1b}[?2004l\u{1b}[?7h\u{1b}[?25h"
+  /// From the cursor's row down. It goes by the second column, since screen and tmux keep in their
+  /// scrollback whatever is erased from the top left corner on.
+  static let erase: String = "\r\u{1b}[2K\u{1b}[C\u{1b}[J\r"
+  static let end: String = erase + "\u{1b}[?2004l\u{1b}[?7h\u{1b}[?25h"
   static let mouseOn: String = "\u{1b}[?1000h\u{1b}[?1006h"
   static let mouseOff: String = "\u{1b}[?1006l\u{1b}[?1000l"
   /// The alternate screen has no scrollback. Stock GNU screen and the Linux console have no such screen,
-  /// so the drawing stays where the cursor is, and erases itself. That starts in the second column, since
-  /// screen keeps in its scrollback whatever is erased from the top left corner on.
+  /// so the drawing stays where the cursor is, and erases itself.
   static let screenOn: String = "\u{1b}[?1049h" + begin
-  static let screenOff: String = "\r\u{1b}[2K\u{1b}[C\u{1b}[J" + end + "\u{1b}[?1049l"
+  static let screenOff: String = end + "\u{1b}[?1049l"
   static let askCursor: String = "\u{1b}[6n"
 
   static func bold(_ text: String) -> String { "\u{1b}[1m\(text)\u{1b}[0m" }

@@ -58,6 +58,7 @@ private func runManual(_ context: Context) throws -> Report {
   let variables = [
     ("PINCTL_WALLET", "The wallet, when --wallet is not given."),
     ("PINCTL_HOME", "A folder that holds both the data and the state."),
+    ("PINCTL_PLAIN", "Unless it is 0, the same as --plain."),
     ("NO_COLOR", "Turns colour off."),
   ]
   let files = [
