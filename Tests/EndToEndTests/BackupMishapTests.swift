@@ -132,7 +132,7 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
       pinctl confirm pin --pin-file pin; pinctl backup copy; pinctl backup copy
       rm -r .local; pinctl restore copy --seed-file phrase --new-pin-file pin
       """)
-    #expect(try box.events() == ["released", "confirmed", "restored"])
+    #expect(try box.events() == filling + ["released", "confirmed", "restored"])
   }
 
   @Test(arguments: ["pin-history.staged", "secrets.staged"])
@@ -143,7 +143,7 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
     #expect(box.has(box.data + "/" + staged))
     try box.must(unshare, "mount --bind -o ro .local .local; pinctl backup copy")
     try box.must("rm -r .local; pinctl restore copy --seed-file other --new-pin-file pin")
-    #expect(try box.events() == ["rotated", "restored"])
+    #expect(try box.events() == filling + ["rotated", "restored"])
     #expect(try box.holdsBothSecrets(pin: "pin"))
   }
 

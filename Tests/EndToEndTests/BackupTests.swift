@@ -23,7 +23,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     let status = try box.status()
     #expect(status.number("limit") == 7 && status.text("on_limit") == "wipe")
     #expect(status.json["secrets_changed_since_backup"] as? Bool == false)
-    #expect(try box.events(pin: "new") == ["released", "restored"])
+    #expect(try box.events(pin: "new") == filling + ["released", "restored"])
     #expect(try box.holdsBothSecrets(pin: "new") && box.must("pinctl public-key").out == key)
   }
 

@@ -3,6 +3,9 @@ import Foundation
 import TestSupport
 import Testing
 
+/// The events with which a wallet from `Sandbox(filledOn:)` starts.
+let filling = ["secret-stored", "secret-stored"]
+
 extension Sandbox {
   func history(pin: String = "pin") throws -> [[String: Any]] {
     try must("pinctl history --json --pin-file \(pin)").json["events"] as? [[String: Any]] ?? []
@@ -18,7 +21,7 @@ extension Sandbox {
   @Test(arguments: BackendKind.allCases)
   func tellsAWholeLife(kind: BackendKind) throws {
     let box = try Sandbox(filledOn: kind, "--limit 2 --on-limit wipe")
-    #expect(try box.events().isEmpty)
+    #expect(try box.events() == filling)
     try box.must(
       """
       printf 'pay \\033[2J\\nalice' > tx; pinctl confirm tx --pin-file pin
@@ -34,16 +37,16 @@ extension Sandbox {
     #expect(reset.err.contains(/cleared 2 wrong attempts. They came (at|between) 2\d{3}-/))
 
     #expect(
-      try box.events() == [
+      try box.events() == filling + [
         "confirmed", "confirmed", "released", "released", "pin-changed", "rotated", "wrong-seed",
         "wrong-pin", "wrong-pin", "blocked", "wiped", "reset",
       ])
     let digest = try box.must("sha256sum tx").out.prefix(64)
-    let details = try box.history().compactMap { $0["detail"] as? String }
+    let details = try box.history().dropFirst(2).compactMap { $0["detail"] as? String }
     #expect(details[0].contains(digest) && details[0].contains("alice") && details[1] == details[0])
     #expect(details[2...3] == ["'a' to true", "'b' to true"])
     let text = try box.must("pinctl history --pin-file pin").out
-    #expect(text.split(separator: "\n").count == 12 && !text.contains("\u{1b}"))
+    #expect(text.split(separator: "\n").count == 14 && !text.contains("\u{1b}"))
     #expect(!text.contains("private-argument") && !text.contains(wrongPin))
     #expect(try box.sh("grep -rlE 'alice|to true|\(digest)' .local").out.isEmpty)
   }
@@ -58,7 +61,7 @@ extension Sandbox {
     let box = try Sandbox(filledOn: .file)
     try box.fail(times: 3)
     let first = try box.verify(rightPin)
-    let times = try box.history().compactMap { $0["time"] as? String }
+    let times = try box.history().dropFirst(2).compactMap { $0["time"] as? String }
     #expect(first.json["previous_failure_times"] as? [String] == times && times.count == 3)
     #expect(first.text("message")?.contains("after 3 wrong attempts. They came") == true)
     #expect(try box.verify(rightPin).text("message") == "PIN accepted.")

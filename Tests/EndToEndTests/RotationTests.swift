@@ -103,7 +103,8 @@ extension Sandbox {
       """)
     #expect(run.err.contains("may still open \(box.data)/\(name).damaged-1"))
     #expect(
-      try box.events(pin: "new") == ["released", "rotated"] && box.holdsBothSecrets(pin: "new"))
+      try box.events(pin: "new") == filling + ["released", "rotated"]
+        && box.holdsBothSecrets(pin: "new"))
   }
 
   @Test func leavesNoDraftAndNoFalseWordOfAWipe() throws {

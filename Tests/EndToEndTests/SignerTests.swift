@@ -47,6 +47,8 @@ extension Sandbox {
         == "\(box.path)\nHOME=\(box.path)\nLANG=C.UTF-8\nPATH=/usr/local/bin:/usr/bin:/bin\nhunter2 pay\n{\"a\":{}}\n"
     )
     #expect(try box.sh("pinctl signer set a --pin-file pin -- cat {}").ended(64, "{tx}"))
+    #expect(
+      try box.sh(#"pinctl signer set a --stdin -- sh -c "x '{tx:text}'""#).ended(64, "as code"))
     #expect(try box.sh("pinctl sign a pin --expect psbt --pin-file pin").status == 125)
     #expect(try box.sh("rm show; pinctl sign a pin --pin-file pin").status == 127)
   }
@@ -131,7 +133,9 @@ extension Sandbox {
     #expect(try box.leftToday() == "0.24811")
     try box.must("pinctl backup copy; pinctl destroy --yes --pin-file pin")
     #expect(try box.sh("find .local -type f").out == "")
-    try box.must("pinctl restore copy --seed-file other --new-pin-file pin")
+    #expect(
+      try box.sh("pinctl restore copy --seed-file other --new-pin-file pin").ended(
+        0, "counts as used"))
     #expect(try box.sign("tx5").ended(125, "was lost"))
     #expect(try box.sh("pinctl secret get main --pin-file pin").ended(65, "--lock"))
   }
@@ -192,6 +196,11 @@ extension Sandbox {
       let run = try box.sh("\(rotate) --old-seed-file phrase \(output)")
       #expect(run.ended(65, "new phrase") && run.out.isEmpty && !box.has("unseen"), "\(run)")
     }
+    let terminal = try PseudoTerminal("pinctl rotate --drop-locked", in: box)
+    try terminal.expect("Type or click", then: rightPin + "\r")
+    try terminal.expect("for good: main")
+    try terminal.expect("go on: ", then: "no\r")
+    #expect(try terminal.finish() == 65)
     #expect(
       try box.sh("\(rotate) --seed-file other --drop-locked").ended(0, "'main' was discarded"))
     #expect(

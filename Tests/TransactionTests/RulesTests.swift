@@ -67,6 +67,15 @@ private let table: [(String, String, String)] = [
     "--max-amount: it has no chain id"
   ),
   ("1:ETH 9:USDC", token("approve", Eth.bob, "9000001"), "--max-amount: 9.000001 USDC"),
+  ("9:ETH", Eth.safeForms(Eth.bob, "")[2], "allow"),
+  (
+    "9:ETH", #"{"chainId":1,\#(Eth.safeFields(Eth.bob, ""))}"#,
+    "--max-amount: the file does not bound"
+  ),
+  (
+    "9:ETH", #"{"maxFeePerGas":9,"# + Eth.safeForms(Eth.bob, "")[2].dropFirst(),
+    "--max-amount: the file does not bound"
+  ),
   ("7:USDC", permit, "allow"), ("6.9:USDC", permit, "--max-amount: 7 USDC"),
   ("10:USDC", batch, "allow"), ("9:USDC", batch, "--max-amount: 10 USDC"),
   ("day:2:ETH", pay(Eth.bob), #"allow ["ETH": "1.001"]"#),
@@ -161,4 +170,13 @@ func aPayeeIsNamedAndItsLookAlikeIsWarnedOf(
   ] as [(String, String?)])
 func aPayeesAddressIsChecked(typed: String, stored: String?) {
   #expect((try? CheckedAddress(typed))?.text == stored)
+}
+
+@Test(.enabled(if: hasSharedFiles)) func aClaimOfTaprootInputsBoundsNoFeeForAnotherAccount() throws
+{
+  let accounts = try AccountFile(try sharedFile("cases/account.txt"))
+  let isOpen = { (name: String) in
+    try Preview(try sharedFile("cases/\(name).psbt"), accounts: accounts).outflow.isFeeOpen
+  }
+  #expect(try [isOpen("taproot-amount"), isOpen("consolidate")] == [true, false])
 }

@@ -176,5 +176,15 @@ func nothingButThePhraseGetsPastALockOrADailyLimit(seed: Int) throws {
   }
   #expect(counts == [1, 0, 1, 0])
   record.advance(to: 18 * day)
-  #expect(record == SpendingRecord())
+  #expect(record.entries(of: "a", at: 1000 * day) == [])
+}
+
+@Test(arguments: [true, false])
+func whatHappensWhileTheDateIsBackCountsOnceItIsRight(losesRecord: Bool) throws {
+  var walk = try SigningWalk(seed: 0)
+  if losesRecord { try walk.take(.deleteRecord) }
+  walk.setDate(walk.now - 2 * SigningWalk.day)
+  for _ in 0..<3 { walk.pay() }
+  walk.setDate(walk.now)
+  #expect(walk.sign("another") == "--max-per-day")
 }

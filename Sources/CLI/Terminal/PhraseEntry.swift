@@ -6,9 +6,13 @@ import Sodium
 
 extension Terminal {
   /// Every phrase that what was typed can mean.
-  package func askPhrase(language: Language?) throws -> [Phrase] {
-    guard canDraw else { return try askPhrasePlainly(language: language) }
-    var entry = PhraseEntry(terminal: self, language: language)
+  package func askPhrase(language: Language?, reason: String? = nil) throws -> [Phrase] {
+    guard canDraw else {
+      if let reason { say(reason + ".") }
+      return try askPhrasePlainly(language: language)
+    }
+    var entry = PhraseEntry(
+      terminal: self, language: language, title: reason ?? "Enter your seed phrase")
     return try entry.run()
   }
 
@@ -44,6 +48,7 @@ extension Terminal {
 private struct PhraseEntry {
   private let terminal: Terminal
   private let language: Language?
+  private let title: String
   /// Each with the number that was typed before it, if any, since that may say where it belongs.
   private var words: [SecretBytes] = []
   private var current: SecretBytes = SecretBytes()
@@ -54,7 +59,8 @@ private struct PhraseEntry {
   /// Someone who separates words with spaces means Enter as the end of the phrase.
   private var usesSpaces: Bool = false
 
-  init(terminal: Terminal, language: Language?) {
+  init(terminal: Terminal, language: Language?, title: String) {
+    self.title = title
     self.terminal = terminal
     self.language = language
   }
@@ -160,7 +166,7 @@ private struct PhraseEntry {
 
   private var frame: Frame {
     let frame = Frame()
-    frame.line("  " + Escape.bold("Enter your seed phrase"))
+    frame.line("  " + Escape.bold(title))
     frame.line()
     let end = words.count + (later.isEmpty ? 0 : 1 + later.count)
     for row in 0..<4 {

@@ -88,6 +88,8 @@ package enum Warning {
   case backupVanished(path: String)
   /// A reset went by files whose wallet key is not the one that this device last used.
   case earlierKeysRevived
+  /// Their daily limits count as used.
+  case spendingRecordLost(signers: [String])
   /// `destroy` found these in a wallet's folder, and pinctl did not write them.
   case foreignFilesLeft(folder: String, names: [String])
 }

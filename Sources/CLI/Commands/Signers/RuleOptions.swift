@@ -15,7 +15,7 @@ extension Option {
   fileprivate static let lock: Option = Option(
     "--lock",
     "Refuse any other way to the secret. Setting or loosening it takes the seed phrase. If you lose "
-      + "that, only 'rotate --drop-locked' is left, which discards the secret: keep the wallet program's own seed."
+      + "that, 'rotate --drop-locked' makes a new one and discards the secret: keep the wallet program's own seed."
   )
 }
 

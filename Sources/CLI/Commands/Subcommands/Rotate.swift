@@ -4,6 +4,7 @@ import Pin
 import PlainText
 import Platform
 import Sodium
+import Terminal
 import Wallet
 import WalletFormats
 
@@ -68,6 +69,7 @@ private func rotate(
   let lockedSecrets: LockedSecrets =
     context.invocation.has(.dropLocked)
     ? .drop : .keep(locked.isEmpty ? nil : try oldPhrase.recovery(for: locked))
+  if case .drop = lockedSecrets, current == nil { try confirmDropping(locked, in: context) }
   let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
   let new = try givenPhrase ?? NewPhrase.choose(in: context)
 
@@ -95,6 +97,16 @@ private func rotate(
     report.hasMessageBesideOutput = true
   }
   return report
+}
+
+/// For someone who has typed the PIN, and may not know what is locked.
+private func confirmDropping(_ names: [String], in context: Context) throws {
+  guard !names.isEmpty, let terminal = context.input.terminalIfAny() else { return }
+  terminal.say("This discards for good: " + names.joined(separator: ", "))
+  guard try terminal.askForYes("Type yes to go on: ") else {
+    throw Report(
+      .badInput, "Not rotated: that takes the whole word yes.", hint: "Nothing was changed.")
+  }
 }
 
 private func rotationReport(

@@ -57,7 +57,7 @@ private func runSignerSet(_ context: Context) throws -> Report {
   let dropped = earlier?.rules.options.filter { !signer.rules.options.contains($0) } ?? []
   return Report(
     done: "Signer saved, with \(rules)."
-      + (dropped.isEmpty ? "" : " These rules have ended: \(dropped.joined(separator: " ")).")
+      + (dropped.isEmpty ? "" : " It had \(dropped.joined(separator: " ")) before.")
       + (signer.rules.isLocked ? " The secret now goes to no other command." : ""),
     hint: "Sign with \(context.wording.command("sign \(signer.name) FILE")).")
 }
@@ -81,6 +81,17 @@ private func givenSigner(in context: Context) throws -> Signer {
   let kinds = Expectation.allCases.map(\.rawValue)
   signer.expected =
     invocation.has(.expect) ? kinds.filter(invocation.values(.expect).contains) : kinds
+  // JSON and text can hold anything, and inside a shell's script that would run, with the secret at hand.
+  let isInScript = { (argument: [UInt8]) in
+    argument.contains("{tx:text}".utf8) && argument.contains { $0 <= 0x20 }
+  }
+  guard
+    signer.expected == [Expectation.psbt.rawValue] || !signer.arguments.contains(where: isInScript)
+  else {
+    throw UsageError(
+      "{tx:text} inside a longer text lets a hostile file run as code. Make it an argument of its own, or use {tx}."
+    )
+  }
   signer.references = try context.input.references()
   signer.rules = try invocation.rules(symbols: try Knowledge(signer.references).symbols)
   return signer
@@ -92,6 +103,7 @@ private func doubts(about signer: Signer, in context: Context) -> [String] {
     signer.rules, { (kind: Expectation) in signer.expected.contains(kind.rawValue) }
   )
   let measures = rules.hasLimit || rules.paysOnlyPayees
+  let limited = Set(rules.maxAmount.keys).union(rules.maxPerDay.keys)
   let all: [(applies: Bool, words: String)] = [
     (
       !context.invocation.has(.expect),
@@ -102,8 +114,22 @@ private func doubts(about signer: Signer, in context: Context) -> [String] {
       "Without --account no change is verified, so the rules count change as leaving."
     ),
     (
+      rules.hasLimit && expects(.psbt) && !limited.contains("BTC"),
+      "There is no limit for BTC, so every PSBT will be refused."
+    ),
+    (
+      rules.hasLimit && expects(.ethereum) && limited.isDisjoint(with: Knowledge.gasSymbols),
+      "There is no limit for ETH, so every Ethereum transaction will be refused for its fee."
+    ),
+    (
+      rules.paysOnlyPayees
+        && context.wallets.current?.rulebookCopy()?.rulebook.payees.isEmpty != false,
+      "There are no payees yet. Add each with \(context.wording.command("payee add"))"
+        + (rules.isLocked ? ", which under this lock takes the seed phrase." : ".")
+    ),
+    (
       rules.isLocked,
-      "Only the seed phrase lifts a lock. If you lose it, 'rotate --drop-locked' is the way on, and "
+      "Only the seed phrase lifts a lock. If you lose it, 'rotate --drop-locked' makes a new one, and "
         + "discards the secret. Keep the wallet program's own seed."
     ),
   ]

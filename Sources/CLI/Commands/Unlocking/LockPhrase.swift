@@ -38,9 +38,9 @@ struct LockPhrase {
   }
 
   private func ask(for lockedNames: [String]) throws -> [Phrase] {
-    let error = WalletError.needsPhrase(lockedNames: lockedNames)
-    guard let terminal = context.input.terminalIfAny() else { throw error }
-    terminal.say(context.wording.describe(error).message)
-    return try terminal.askPhrase(language: nil)
+    guard let terminal = context.input.terminalIfAny() else {
+      throw WalletError.needsPhrase(lockedNames: lockedNames)
+    }
+    return try terminal.askPhrase(language: nil, reason: "The lock takes pinctl's seed phrase")
   }
 }

@@ -9,6 +9,7 @@ extension Wording {
       refusal.rule == "--lock"
       ? "Use \(command("sign \(refusal.name) FILE")). To lift the lock, run \(command("signer remove \(refusal.name)")) with the seed phrase."
       : "\(command("signer show \(refusal.name)")) has the rules."
+        + (refusal.rule == "--known-payees" ? " \(command("payee add")) adds a payee." : "")
     return Report(
       .badInput, "The rule \(refusal.rule) of '\(refusal.name)' refuses this: \(refusal.reason).",
       hint: "No attempt was spent. " + hint)
@@ -17,7 +18,9 @@ extension Wording {
   func describe(_ failure: Rulebook.Failure) -> Report {
     switch failure {
     case .unknownSigner:
-      Report(.badInput, "There is no signer of that name.", hint: "See \(command("signer list")).")
+      Report(
+        .badInput, "There is no signer of that name.",
+        hint: "See \(command("signer list")), or make one with \(command("signer set")).")
     case .unknownPayee:
       Report(.badInput, "There is no payee of that name.", hint: "See \(command("payee list")).")
     case .payeeNameTaken:

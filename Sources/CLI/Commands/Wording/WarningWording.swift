@@ -46,6 +46,9 @@ extension Wording {
     case .backupVanished(let path):
       "The earlier backup at \(path) was gone. If it is on a drive that is not mounted, the new one went "
         + "to the mount point, and not to that drive."
+    case .spendingRecordLost(let signers):
+      "This device has no record of what \(signers.map { "'\($0)'" }.joined(separator: " and ")) spent, so "
+        + "--max-per-day counts as used for 24 hours. To pay sooner, set the signer without it."
     case .earlierKeysRevived:
       "These files have other keys than this device last used, so the public key has changed. If they "
         + "are from before a rotation, run \(command("rotate")) again."

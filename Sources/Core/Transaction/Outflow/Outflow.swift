@@ -77,7 +77,9 @@ package struct Outflow {
 
 extension Payment {
   var outflow: Outflow {
-    var outflow = Outflow(isFeeOpen: feeBasis != .proven)
+    // Any input can claim to be Taproot's. That bounds the fee only if the account's coins are such.
+    let isBound = feeBasis == .proven && (account != nil || psbt.inputs.allSatisfy(\.isProven))
+    var outflow = Outflow(isFeeOpen: !isBound)
     outflow.parts = outputs.filter { $0.change.place == nil }.map {
       Outflow.Part(
         action: .send, units: BigNumber($0.amount), unit: .bitcoin, address: $0.address,
@@ -131,6 +133,9 @@ extension Asset {
 }
 
 extension Knowledge {
+  /// The coins in which Ethereum's chains take their fees.
+  package static var gasSymbols: [String] { Chain.symbols }
+
   /// All that a limit can name.
   package var symbols: Set<String> {
     Set([Outflow.Unit.bitcoin.symbol] + Chain.symbols + tokens.symbols)

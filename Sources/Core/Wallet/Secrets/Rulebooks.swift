@@ -121,7 +121,12 @@ extension LockedWallet {
     let (limited, now) = (rulebook.namesWithDailyLimit, wallet.clock.date)
     let stored = try files.storedSpending()
       .decoded { try SpendingRecord(stored: $0, walletKey: walletKey) }.valueUnlessLost()
-    var record = stored ?? SpendingRecord(exhausting: limited, at: now)
+    var record = stored ?? SpendingRecord()
+    if stored == nil, !limited.isEmpty {
+      let latest = files.history().value?.events.compactMap(\.time).max() ?? 0
+      record = SpendingRecord(exhausting: limited, at: now, latest: latest)
+      wallet.warn(.spendingRecordLost(signers: limited))
+    }
     record.advance(to: now)
     if !limited.isEmpty, stored?.isAhead(of: now) != false {
       try save(record, walletKey: walletKey)

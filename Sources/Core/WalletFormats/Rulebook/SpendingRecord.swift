@@ -28,11 +28,14 @@ package struct SpendingRecord: Equatable {
   private static let day: Int = 24 * 3600
 
   private var entries: [Entry] = []
+  /// The latest date that it has seen. Nothing is dated earlier, however the date is turned back.
+  private var latest: Int = 0
 
   package init() {}
 
-  /// In place of one that is lost.
-  package init(exhausting signers: [String], at now: Int) {
+  /// In place of one that is lost. `latest` is the latest date that the wallet is known to have seen.
+  package init(exhausting signers: [String], at now: Int, latest: Int = 0) {
+    self.latest = latest
     for name in signers { add(for: name, digest: "", amounts: nil, at: now) }
   }
 
@@ -43,13 +46,14 @@ package struct SpendingRecord: Equatable {
   package func isAhead(of now: Int) -> Bool { entries.contains { $0.countsFrom > now } }
 
   package mutating func add(for signer: String, digest: String, amounts: Amounts?, at now: Int) {
-    let latest = entries.filter { $0.counts(at: now) }.map(\.dated).reduce(now, max)
+    latest = max(latest, now)
     entries.append(
       Entry(signer: signer, digest: digest, amounts: amounts, countsFrom: now, dated: latest))
   }
 
   /// Lets what is dated ahead count from now, and drops what cannot count again within a week.
   package mutating func advance(to now: Int) {
+    latest = max(latest, now)
     for index in entries.indices { entries[index].countsFrom = min(entries[index].countsFrom, now) }
     entries.removeAll {
       !$0.counts(at: now) && (now > $0.dated || now > $0.countsFrom + 7 * SpendingRecord.day)
@@ -76,18 +80,23 @@ extension SpendingRecord {
     guard let plain = keyBeforePin.derive("pinctl spending").open(sealed) else {
       throw FormatError.malformed
     }
-    entries = try Reader.whole(plain[...]) { reader in
-      try reader.list {
-        Entry(
-          signer: try $0.text(), digest: try $0.text(),
-          amounts: try $0.flag() ? try $0.amounts() : nil, countsFrom: try $0.date(),
-          dated: try $0.date())
-      }
+    (latest, entries) = try Reader.whole(plain[...]) { reader in
+      let latest = try reader.date()
+      return (
+        latest,
+        try reader.list {
+          Entry(
+            signer: try $0.text(), digest: try $0.text(),
+            amounts: try $0.flag() ? try $0.amounts() : nil, countsFrom: try $0.date(),
+            dated: try $0.date())
+        }
+      )
     }
   }
 
   package func stored(walletKey: Key) -> SecretBytes {
     let plain = Writer { writer in
+      writer.date(latest)
       writer.list(entries) { entry in
         writer.text(entry.signer)
         writer.text(entry.digest)

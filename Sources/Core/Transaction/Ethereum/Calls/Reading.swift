@@ -8,7 +8,7 @@ struct Reading {
   private(set) var lines: [PreviewLine] = []
   private(set) var cautions: [Caution] = []
   var effects: [Effect] = []
-  /// Nil for a message, and for a Safe's transaction by itself, whose fee another pays.
+  /// Nil for a message, and for what is clearly a Safe's own transaction, whose fee another pays.
   var fee: GasFee?
   /// Every message that pinctl knows has one.
   var hasNonce: Bool = true

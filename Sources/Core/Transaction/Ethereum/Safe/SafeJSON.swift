@@ -77,6 +77,7 @@ struct SafeJSON {
     reading.row("Chain:", reading.chain.text ?? "not given")
     reading.row("Safe:", safe?.text ?? "not given")
     reading.row("Nonce:", nonce?.decimal ?? "not given")
+    if safe == nil || (ordinaryFee.price ?? ordinaryFee.tip) != nil { reading.fee = ordinaryFee }
     reading.hasNonce = nonce != nil
     let call = try reading.read(transaction)
     if hasOtherFields { reading.add(.otherFieldsAreNotSigned) }
