@@ -62,6 +62,7 @@ until [[ -S socket ]]; do sleep 0.1; done
 pinctl-server invite --database db >invite
 echo 482915 | pinctl set-pin --backend server --server unix:socket --invite-file invite >/dev/null
 echo 482915 | pinctl verify
+pinctl-sign-ethereum --version
 for helper in "$(dirname "$(command -v pinctl)")"/../libexec/pinctl/*; do
   if ldd "$helper" | grep 'not found'; then exit 1; fi
 done
@@ -76,7 +77,7 @@ packages=(dist/*.deb)
 apt_install "${packages[@]/#//}"
 as_user /usr/bin
 
-inside dpkg --remove pinctl{,-server,-fingerprint,-backend-{tpm,keyring,server}} >/dev/null
+inside dpkg --remove pinctl{,-server,-sign-ethereum,-fingerprint,-backend-{tpm,keyring,server}} >/dev/null
 prefix=$root/opt/pinctl
 "$root/src/Scripts/install.sh" --prefix "$prefix"
 as_user /opt/pinctl/bin

@@ -37,7 +37,7 @@ extension Sandbox {
     let box = try Sandbox(backend: kind, "--delay-after 1 --delay 3600")
     // strace ends only when every process that it follows has.
     for (pin, status) in [(rightPin, Int32(0)), (wrongPin, 1), (rightPin, 2)] {
-      let run = try box.sh("timeout 60 strace -f -e trace=execve -o calls pinctl verify", pin)
+      let run = try box.sh("timeout 60 strace -f -s 0 -e trace=execve -o calls pinctl verify", pin)
       #expect(run.status == status && box.read("calls").ranges(of: "/pinctl-backend-").count == 1)
     }
   }

@@ -20,7 +20,7 @@ extension Sandbox {
 
 /// What a release stored must open, whole, in every later one.
 @Suite struct Fixtures {
-  @Test func exist() { #expect(Set(versions) == ["version-1", "version-2"]) }
+  @Test func exist() { #expect(Set(versions) == ["version-1", "version-2", "version-3"]) }
 
   @Test(arguments: versions, ["file", "passcode", "blocked", "keyring", "tpm", "server"])
   func openWhole(version: String, wallet: String) throws {
@@ -65,6 +65,25 @@ extension Sandbox {
     try box.must("pinctl restore copy --wallet again --backend file", phrase, rightPin)
     let secret = try box.must("pinctl secret get password --wallet again --pin-file pin")
     #expect(secret.out == "hunter2")
+  }
+
+  /// The first two sets have no signers.
+  @Test(arguments: versions.filter { $0 >= "version-3" }, ["file", "tpm"])
+  func signersOpenWhole(version: String, wallet: String) throws {
+    let box = try Sandbox(fixture: version, wallet: wallet)
+    try box.write("tx", payment.replacing(#""gas""#, with: #""gasLimit""#))
+    let signed = try box.must("pinctl sign payer tx --pin-file pin")
+    #expect(signed.out.hasPrefix("locked{"))
+    #expect(!signed.err.contains("no record"))
+    let recorded =
+      "pinctl history --json --pin-file pin | jq -j '.events[].approval.recipients[0].payee // empty'"
+    #expect(try box.must(recorded).out == "rentrent")
+    box.environment["PINCTL_WALLET"] = "again"
+    try box.must(
+      "pinctl restore \(wallet).backup --backend file --seed-file phrase --new-pin-file pin")
+    let rules =
+      "pinctl signer show payer --json --pin-file pin | jq -c '.signer | [.chains, .known_payees, .max_amount, .max_per_day, .locked]'"
+    #expect(try box.must(rules).out == #"[["1"],true,{"ETH":"1"},{"ETH":"2"},true]"# + "\n")
   }
 
   /// Version 1 had neither backups nor a history.

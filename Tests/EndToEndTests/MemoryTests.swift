@@ -80,6 +80,13 @@ struct Memory {
     #expect(try found("exit_group", 1) == [false, false, false])
   }
 
+  @Test(.enabled(if: binaries != debugBinaries, "only the release build chooses its pages"))
+  func hugePagesThatComeSlowlyAreGivenUp() throws {
+    let slowly = "strace -f -e trace=madvise -e inject=madvise:delay_exit=3ms"
+    let run = try Sandbox(wallet: "").must("\(slowly) pinctl verify", rightPin)
+    #expect(run.err.contains("MADV_NOHUGEPAGE"))
+  }
+
   @Test(arguments: ["pinctl status", "pinctl-sign-ethereum --version"])
   func coreDumpsAreOff(command: String) throws {
     let box = try Sandbox(wallet: "")

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/mman.h>
+#include <time.h>
 
 // Weak, so that a build without --wrap still links.
 __attribute__((weak)) void *__real_mmap(void *, size_t, int, int, int, off_t);
@@ -20,12 +21,30 @@ static struct {
   bool is_in_use;
 } region;
 
+static double milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
 // Clearing the pages is a tenth of the work, and another core can do it ahead of the hash.
 // It is only advice: a page that it does not reach is faulted in as usual.
+//
+// An idle virtual machine may have given its free huge pages back to its host. Each then takes several
+// times as long as the same size in small pages, and the rest is better taken in those.
 static void *populate(void *unused) {
   const size_t step = 2 << 20;
+  const double slow_milliseconds = 1.5;
+  int slow_in_a_row = 0;
+  bool wants_huge = true;
   for (size_t done = 0; done + step <= region.size; done += step) {
+    if (wants_huge && slow_in_a_row == 3) {
+      madvise(region.start + done, region.size - done, MADV_NOHUGEPAGE);
+      wants_huge = false;
+    }
+    const double start = milliseconds();
     madvise(region.start + done, step, MADV_POPULATE_WRITE);
+    slow_in_a_row = milliseconds() - start > slow_milliseconds ? slow_in_a_row + 1 : 0;
   }
   return unused;
 }
