@@ -57,7 +57,9 @@ extension Sandbox {
   func canBeBackedUpAndRotated(version: String, wallet: String) throws {
     let box = try Sandbox(fixture: version, wallet: wallet)
     try box.write("other", otherPhrase)
-    try box.must("pinctl backup copy; pinctl rotate --seed-file other", rightPin, newPin)
+    try box.must(
+      "pinctl backup copy; pinctl rotate --seed-file other --old-seed-file phrase", rightPin, newPin
+    )
     #expect(try box.must("pinctl secret get password --pin-file -", newPin).out == "hunter2")
     let events = try box.must("pinctl history --json --pin-file - | jq -r .events[].event", newPin)
     #expect(events.out.contains("wrong-pin\nwrong-pin\n") && events.out.contains("rotated"))
