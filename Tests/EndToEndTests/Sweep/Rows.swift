@@ -96,6 +96,13 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "payee add", command: "payee add rent \(recipient) --pin-file pin",
       preparation: withSigner, leftToday: ["0.74937"]),
     Sweep(
+      name: "signer remove", command: "signer remove a --pin-file pin", preparation: withSigner,
+      leftToday: ["0.74937", "null"]),
+    Sweep(
+      name: "payee remove", command: "payee remove rent --pin-file pin",
+      preparation: withSigner + "; pinctl payee add rent \(recipient) --pin-file pin",
+      leftToday: ["0.74937"]),
+    Sweep(
       name: "sign", command: "sign a tx --pin-file pin", preparation: "pinctl " + setSigner,
       leftToday: ["1", "0.74937"]),
     Sweep(

@@ -191,9 +191,11 @@ final class Input {
     return nil
   }
 
-  /// Over ssh without `-t`, standard input is a pipe from a person who sees no prompt.
+  /// Over ssh without `-t`, standard input is a pipe from a person who sees no prompt. Where there is a
+  /// terminal, the pipe's writer may be asking on it, and must not be written over.
   func explainSilentInput() {
-    guard !hasExplainedInput, !surroundings.standardInput.isReadable(withinMilliseconds: 1000)
+    guard !hasExplainedInput, Terminal.device() == nil,
+      !surroundings.standardInput.isReadable(withinMilliseconds: 1000)
     else {
       return
     }
