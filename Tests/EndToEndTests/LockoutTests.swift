@@ -66,7 +66,11 @@ import Testing
 
   @Test(arguments: [
     "set-pin --new-pin-file new", "secret list", "secret get a", "secret set a", "secret remove a",
-    "exec a --stdin -- true", "confirm phrase", "fingerprint enable", "destroy --yes",
+    "exec a --stdin -- true", "confirm phrase", "fingerprint enable", "destroy --yes", "history",
+    "rotate --new-pin-file new --seed-file phrase", "sign a phrase", "signer list", "signer show a",
+    "signer set a --stdin -- true {tx}", "signer remove a", "payee add a \(recipient)",
+    "payee list",
+    "payee remove a",
   ])
   func everyCommandCountsAndWaits(command: String) throws {
     let box = try Sandbox(wallet: "--delay-after 1 --delay 3600")
@@ -74,7 +78,7 @@ import Testing
     let with = { (file: String) in
       "pinctl " + command.replacing(/( -- |$)/, maxReplacements: 1) { " --pin-file \(file)" + $0.1 }
     }
-    let isExec = command.hasPrefix("exec")
+    let isExec = command.hasPrefix("exec ") || command.hasPrefix("sign ")
     #expect(
       try box.sh(with("wrong"), "value").ended(isExec ? 125 : 1, "Wrong PIN. 9 attempts remaining.")
     )

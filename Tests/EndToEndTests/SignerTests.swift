@@ -47,8 +47,9 @@ extension Sandbox {
         == "\(box.path)\nHOME=\(box.path)\nLANG=C.UTF-8\nPATH=/usr/local/bin:/usr/bin:/bin\nhunter2 pay\n{\"a\":{}}\n"
     )
     #expect(try box.sh("pinctl signer set a --pin-file pin -- cat {}").ended(64, "{tx}"))
-    #expect(
-      try box.sh(#"pinctl signer set a --stdin -- sh -c "x '{tx:text}'""#).ended(64, "as code"))
+    for script in ["x {tx:text}", "cat<<<{tx:text}", "{tx:text}", "a={tx:text}"] {
+      #expect(try box.sh("pinctl signer set a --stdin -- sh -c '\(script)'").ended(64, "as code"))
+    }
     #expect(try box.sh("pinctl sign a pin --expect psbt --pin-file pin").status == 125)
     #expect(try box.sh("rm show; pinctl sign a pin --pin-file pin").status == 127)
   }

@@ -9,7 +9,8 @@ import WalletFormats
 extension Subcommand {
   static let signer: Subcommand = Subcommand(
     "signer", "Tie a secret to the program that signs with it, under your rules.",
-    details: "'pinctl sign' then runs that program. A signer has the name of its secret.",
+    details:
+      "'pinctl sign' then runs that program. A signer has the name of its secret. Only --lock keeps the secret from other commands.",
     example: "pinctl signer show electrum", subcommands: [set, show, list, remove])
 
   private static let set: Subcommand = Subcommand(
@@ -81,20 +82,26 @@ private func givenSigner(in context: Context) throws -> Signer {
   let kinds = Expectation.allCases.map(\.rawValue)
   signer.expected =
     invocation.has(.expect) ? kinds.filter(invocation.values(.expect).contains) : kinds
-  // JSON and text can hold anything, and inside a shell's script that would run, with the secret at hand.
-  let isInScript = { (argument: [UInt8]) in
-    argument.contains("{tx:text}".utf8) && argument.contains { $0 <= 0x20 }
-  }
-  guard
-    signer.expected == [Expectation.psbt.rawValue] || !signer.arguments.contains(where: isInScript)
-  else {
+  guard signer.expected == [Expectation.psbt.rawValue] || !mayRunTextAsCode(signer.arguments) else {
     throw UsageError(
-      "{tx:text} inside a longer text lets a hostile file run as code. Make it an argument of its own, or use {tx}."
+      "{tx:text} inside a script lets a hostile file run as code. Make it an argument of its own, or use {tx}."
     )
   }
   signer.references = try context.input.references()
   signer.rules = try invocation.rules(symbols: try Knowledge(signer.references).symbols)
   return signer
+}
+
+/// JSON and text can hold anything, and in a shell's script that would run with the secret at hand. So
+/// `{tx:text}` must be a whole argument or an option's value, and not the script after `-c` itself.
+private func mayRunTextAsCode(_ arguments: [[UInt8]]) -> Bool {
+  let words = arguments.map { String(decoding: $0, as: UTF8.self) }
+  return zip([""] + words, words).contains { before, word in
+    guard word.contains("{tx:text}") else { return false }
+    let name = word.hasSuffix("={tx:text}") ? word.dropLast("={tx:text}".count) : nil
+    let isValue = word == "{tx:text}" || name?.allSatisfy { $0.isLetter || $0 == "-" } == true
+    return !isValue || before == "-c"
+  }
 }
 
 /// What the owner should know before giving the PIN.
