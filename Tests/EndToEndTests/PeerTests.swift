@@ -88,7 +88,9 @@ private let funding = """
       /usr/bin/python3 -c "
       from electrum.transaction import tx_from_any
       print(tx_from_any(open('signed').read()).estimated_size())
-      open('tx.qr', 'w').write(tx_from_any(open('tx.psbt').read()).to_qr_data())"
+      code = tx_from_any(open('tx.psbt').read()).to_qr_data()
+      # Debian 13's Electrum also returns whether the code is complete.
+      open('tx.qr', 'w').write(code if isinstance(code, str) else code[0])"
       pinctl inspect tx.qr --expect psbt --json | jq -r '.transaction | .fee, .fee_rate'
       """
     ).out.split(separator: "\n").compactMap { Double($0) }
