@@ -9,7 +9,10 @@ cd "$(dirname "$0")/.."
 selection=${1-} tested=() survivors=0
 if [[ $selection != --check ]]; then
   Scripts/dependencies.sh core helpers test
-  mkdir -p .build/mutant
+  Scripts/peers.sh
+  # Without the peers, the tests that need them would be skipped.
+  mkdir -p .build/mutant/.build
+  ln -sfn "$PWD/.build/peers" .build/mutant/.build/peers
   git ls-files -z | xargs -0 cp --parents --preserve=mode -t .build/mutant
   cd .build/mutant
 fi

@@ -1,8 +1,9 @@
 import JSONOutput
 import Sodium
 
-/// An argument of a call, or a field of a message.
-enum ABIValue {
+/// An argument of a call, or a field of a message. It and `NamedValues` hold one another, and the compiler
+/// can go round in a circle if it must infer that they are `Sendable`.
+enum ABIValue: Sendable {
   case number(BigNumber)
   case negative(BigNumber)
   case address(EthereumAddress)
@@ -80,7 +81,7 @@ enum ABIValue {
 }
 
 /// A call's arguments, or a struct's fields, in their order.
-struct NamedValues {
+struct NamedValues: Sendable {
   var all: [(name: String, value: ABIValue)]
 
   var json: JSON { .list(all.map(\.value.json)) }
