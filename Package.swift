@@ -63,7 +63,10 @@ let core: [Target] = [
   module("SecretText", in: "Core", imports: ["CUtf8proc", "Sodium"]),
   module("PinHasher", in: "Core", imports: ["CHugePages", "CSodium", "Sodium"]),
   module("SeedPhrase", in: "Core", imports: ["SecretText", "Sodium"]),
-  module("Pin", in: "Core", imports: ["SecretText", "Sodium"]),
+  // A test puts all six-digit PINs to the rules, which takes minutes unless they are optimised.
+  .target(
+    name: "Pin", dependencies: ["SecretText", "Sodium"], path: "Sources/Core/Pin",
+    swiftSettings: [.unsafeFlags(["-O"], .when(configuration: .debug))]),
   module(
     "Transaction", in: "Core",
     imports: [
