@@ -172,6 +172,18 @@ func aPayeesAddressIsChecked(typed: String, stored: String?) {
   #expect((try? CheckedAddress(typed))?.text == stored)
 }
 
+@Test(arguments: [
+  ("bitcoin:bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4?amount=1", "prefix"),
+  ("eth:" + Eth.alice, "prefix"), ("\u{200b}" + Eth.alice, "invisible"),
+  ("bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4\u{200e}", "invisible"),
+  ("\"\(Eth.alice)\"", "punctuation"), (Eth.alice + ".", "punctuation"),
+  ("bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t5", "typo"),
+])
+func anAddressPastedWithMoreIsNotCalledATypo(typed: String, cause: String) throws {
+  let error = try #require(throws: Unreadable.self) { try CheckedAddress(typed) }
+  #expect(error.fault.contains(cause))
+}
+
 @Test(.enabled(if: hasSharedFiles)) func aClaimOfTaprootInputsBoundsNoFeeForAnotherAccount() throws
 {
   let accounts = try AccountFile(try sharedFile("cases/account.txt"))

@@ -37,7 +37,8 @@ private func runPayeeAdd(_ context: Context) throws -> Report {
   do {
     address = try CheckedAddress(context.invocation.arguments[1])
   } catch {
-    throw Report(.badInput, "The address \(error.fault).", hint: "Copy it again from its source.")
+    throw Report(
+      .badInput, "The address \(error.fault).", hint: "Copy the address alone from its source.")
   }
   let wallet = try context.wallets.existing()
   if !address.hasChecksum {

@@ -61,6 +61,7 @@ package struct CheckedAddress {
   package init(_ typed: String) throws(Unreadable) {
     let armour = Armour(typed)
     let plain = String(decoding: armour.characters.prefix(100), as: UTF8.self)
+    if let extra = CheckedAddress.extra(in: armour.characters) { throw Unreadable("has \(extra)") }
     let isEthereum = typed.unicodeScalars.lazy.filter { !Armour.isSpace($0) }.first == "0"
     if isEthereum {
       guard let address = JSONValue.string("0x" + plain).uncheckedAddress else {
@@ -85,6 +86,14 @@ package struct CheckedAddress {
       }
       (text, hasChecksum) = (found, true)
     }
+  }
+
+  /// What was copied along with an address. Its owner would look for a typo in vain.
+  private static func extra(in characters: ArraySlice<UInt8>) -> String? {
+    if characters.contains(UInt8(ascii: ":")) { return "a prefix, such as 'bitcoin:' or 'eth:'" }
+    let letters: [Character] = characters.map { Character(Unicode.Scalar($0)) }
+    if !letters.allSatisfy(\.isASCII) { return "an invisible character, or one outside ASCII" }
+    return letters.contains(where: \.isPunctuation) ? "quotes or other punctuation" : nil
   }
 }
 
