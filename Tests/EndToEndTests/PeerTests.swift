@@ -75,9 +75,9 @@ private let funding = """
 
     let signed = try box.must(
       """
-      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet -W '' --new_password - >/dev/null
+      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet --password '' --new_password - >/dev/null
       base64 -d tx.psbt > tx.binary
-      pinctl exec electrum --confirm tx.binary \(options) --pin-file pin --stdin -- \(electrum) signtransaction -w wallet -W - {tx:text} > signed
+      pinctl exec electrum --confirm tx.binary \(options) --pin-file pin --stdin -- \(electrum) signtransaction -w wallet --password - {tx:text} > signed
       \(electrum) deserialize $(cat signed) | jq -r '(.inputs[0].witness | length > 100), (.outputs[] | select(.value_sats == 25000000).address)'
       """)
     #expect(signed.out == "true\n\(stranger)\n" && signed.err.contains("bcrt 1q"), "\(signed)")
@@ -114,14 +114,14 @@ private let funding = """
       """
       pinctl secret set electrum --pin-file pin <<< hunter2
       \(electrum) create -w wallet >/dev/null
-      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet -W '' --new_password - --encrypt_file false >/dev/null
+      pinctl exec electrum --pin-file pin --stdin -- \(electrum) password -w wallet --password '' --new_password - --encrypt_file false >/dev/null
       ask() { \(electrum) "$@" -w wallet; }
       ask getmpk > account
       \(funding)
       ask getbalance | jq '[.[] | tonumber] | add'; ask getunusedaddress | cut -c1-6
       pinctl payee add rent \(stranger) --pin-file pin; pinctl payee add power \(other) --pin-file pin
       pinctl signer set electrum --expect psbt --account account --network regtest --stdin --known-payees \
-        --max-per-day '0.6 BTC' --lock --seed-file phrase --pin-file pin -- \(electrum) signtransaction -w wallet -W - {tx:text}
+        --max-per-day '0.6 BTC' --lock --seed-file phrase --pin-file pin -- \(electrum) signtransaction -w wallet --password - {tx:text}
       rm account
       ask payto \(stranger) 0.25 --fee 0.0001 --unsigned > single
       ask paytomany '[["\(stranger)",0.1],["\(other)",0.2]]' --fee 0.0001 --unsigned > batch
@@ -155,7 +155,7 @@ private let funding = """
     #expect(try box.sh("\(exec) --stdin -- true {tx:text}").ended(125, "Recipes"))
     let signed = try box.must(
       """
-      \(exec) -- sh -c '{ cat "$1"; echo; cat "$2"; } | \(electrum) signtransaction -w wallet -W "?" - | sed "s/^Enter argument://"' sh {} {tx} > signed
+      \(exec) -- sh -c '{ cat "$1"; echo; cat "$2"; } | \(electrum) signtransaction -w wallet --password "?" - | sed "s/^Enter argument://"' sh {} {tx} > signed
       \(electrum) deserialize $(cat signed) | jq '.inputs[0].witness | length > 100'
       """)
     #expect(signed.out == "true\n")
@@ -211,12 +211,12 @@ private let funding = """
       ask() { \(electrum) "$@" -w alice; }
       \(funding)
       pinctl addresses --account bob --network regtest --count 1 | grep -c $address
-      ask payto \(stranger) 0.01 --fee 0.0001 --unsigned -W "alice's" > tx
+      ask payto \(stranger) 0.01 --fee 0.0001 --unsigned --password "alice's" > tx
       for name in alice bob; do
         pinctl set-pin --wallet $name --seed-file phrase \(cheap) < pin
         pinctl secret set electrum --wallet $name --pin-file pin <<< "$name's"
         pinctl exec electrum --wallet $name --pin-file pin --stdin --confirm tx --expect psbt --strict \\
-          --account $name --network regtest -- \(electrum) signtransaction -w $name -W - {tx:text} > signed
+          --account $name --network regtest -- \(electrum) signtransaction -w $name --password - {tx:text} > signed
         mv signed tx
       done
       \(electrum) deserialize $(cat tx) | jq '.inputs[0].witness | length > 400'

@@ -26,7 +26,7 @@ extension Subcommand {
       + [Option].rules.under("Rules") + [.seedFileForLock] + .unlocking + [.json],
     tail: .command,
     example: "pinctl signer set electrum --expect psbt --account account.txt --stdin -- "
-      + "electrum --offline signtransaction -W - {tx:text}",
+      + "electrum --offline -D signing signtransaction -w wallet --password - {tx:text}",
     run: runSignerSet)
 
   private static let show: Subcommand = Subcommand(
