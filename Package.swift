@@ -58,7 +58,7 @@ let core: [Target] = [
   module("PlainText", in: "Core"),
   module("JSONOutput", in: "Core"),
   module("Platform", in: "Core", imports: ["CPlatform"]),
-  module("Sodium", in: "Core", imports: ["CSodium", "Platform"]),
+  module("Sodium", in: "Core", imports: ["CPlatform", "CSodium", "Platform"]),
   module("Coding", in: "Core", imports: ["Platform", "Sodium"]),
   module("SecretText", in: "Core", imports: ["CUtf8proc", "Sodium"]),
   module("PinHasher", in: "Core", imports: ["CHugePages", "CSodium", "Sodium"]),
@@ -83,8 +83,8 @@ let core: [Target] = [
   module(
     "Wallet", in: "Core",
     imports: [
-      "Backend", "Coding", "HelperProtocol", "Lockout", "Pin", "PinHasher", "PlainText", "Platform",
-      "SeedPhrase", "Sodium", "WalletFormats",
+      "Backend", "Coding", "HelperProtocol", "JSONOutput", "Lockout", "Pin", "PinHasher",
+      "PlainText", "Platform", "Rules", "SeedPhrase", "Sodium", "Transaction", "WalletFormats",
     ]),
 ]
 
@@ -204,9 +204,8 @@ let testing: [Target] = [
   tests(
     "WalletTests",
     imports: [
-      "Backend", "Coding", "Lockout", "Pin", "Platform", "SeedPhrase", "Simulation", "Sodium",
-      "TestSupport",
-      "Wallet", "WalletFormats",
+      "Backend", "Coding", "Lockout", "Pin", "Platform", "Rules", "SeedPhrase", "Simulation",
+      "Sodium", "TestSupport", "Transaction", "Wallet", "WalletFormats",
     ]),
 ]
 

@@ -2,7 +2,7 @@
 # Lints, builds, and runs the tests against the release binaries, installing what is missing.
 #   Scripts/test.sh --quick         lint and the fast unit tests, with no release build
 #   Scripts/test.sh --thorough      also the sweep with no state skipped, KeePassXC and KWallet,
-#                                   libFuzzer with AddressSanitizer, and the mutants
+#                                   later Electrums, libFuzzer with AddressSanitizer, and the mutants
 #   Scripts/test.sh --providers     only the keyring backend on KeePassXC and KWallet
 #   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the other steps
 set -euo pipefail
@@ -57,7 +57,8 @@ run_everything() {
 case ${1-} in
   "") run_everything ;;
   --thorough)
-    export PINCTL_TEST_THOROUGH=1 PINCTL_TEST_PROVIDERS=1
+    PINCTL_TEST_ELECTRUMS=$(Scripts/electrum.sh)
+    export PINCTL_TEST_THOROUGH=1 PINCTL_TEST_PROVIDERS=1 PINCTL_TEST_ELECTRUMS
     run_everything providers
     unset PINCTL_TEST_THOROUGH
     stage fuzzing Scripts/fuzz.sh 20

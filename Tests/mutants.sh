@@ -87,7 +87,7 @@ mutant "a failed write goes unnoticed" whatTheTerminalDidNotShowIsNeverApproved 
 
 # The PIN approves what was shown.
 mutant "any kind is expected" expectRefusesAnotherKindBeforeAPinIsRead \
-  's/use.expected.contains\(kind\) \? nil/!use.expected.isEmpty ? nil/' Core/Transaction/Preview.swift
+  '/try requireKind/d' Core/Rules/Judge.swift
 mutant "hexadecimal is mere text" aTransactionThatIsNotDecodedIsNoHarmlessText \
   's/ \?\? hexadecimal\(in: bytes\)//' Core/Transaction/Text/Stowaway.swift
 mutant "any derived address will do" randomMultisigsGiveTheSameAddressesAndOnlyTrueChange \
@@ -102,17 +102,25 @@ mutant "a message of 32 bytes is signed" itInventsNothingAndSignsNoBareHash \
   's/bytes.count != BigNumber.wordSize/bytes.count != 0/' Core/Transaction/Ethereum/Signing/Signable.swift
 
 # Signers keep to the owner's rules.
-mutant "a fee is no amount" theRulesDecideAsTheirTableSays \
-  's/outflow.parts.compactMap/outflow.parts.filter { \x240.action != .fee }.compactMap/' Core/Rules/SigningRules.swift
-mutant "only the copy knows of a lock" aLockedSecretGoesOnlyToItsSignerWhateverIsDeleted \
+mutant "a fee is no amount" theJudgeDecidesAsItsTableSays \
+  's/outflow.parts.compactMap/outflow.parts.filter { \x240.action != .fee }.compactMap/' Core/Rules/SpendingLimits.swift
+mutant "a script is asked" aWarningStopsAScriptUntilTheNamedLineAllowsIt \
+  's/return .ask\(about: open, (.*)\)/return .goOn(\1)/; s/ \|\| !hasPerson//' Core/Rules/Judge.swift
+mutant "any warning can be allowed under a rule" noAllowPassesWhatHidesTheAmountUnderARule \
+  's/guard blinding.isEmpty/guard blinding.count < 99/' Core/Rules/Judge.swift
+mutant "a stale copy is no payees" payeesThatCannotBeReadAreNeverNone \
+  's/hasRulebook \? nil :/hasRulebook ? Rulebook() :/' Core/Wallet/Secrets/Rulebooks.swift
+mutant "the mask forgets the last write" theMaskCoversTheSecretHoweverItIsCut \
+  's/else if !isEnd/else if !isEnd, width > 99/' CLI/Commands/Signing/SecretMask.swift
+mutant "only the copy knows of a lock" aBoundSecretGoesOnlyToItsSignerWhateverIsDeleted \
   's/refusal\(toRelease: request.names\)/refusal(toRelease: [])/' Core/Wallet/Secrets/Gate.swift
 mutant "a new payee takes no phrase" whatWouldSetOrLoosenALockTakesThePhrase \
-  's/return signer.rules.paysOnlyPayees/return !signer.rules.paysOnlyPayees/' Core/WalletFormats/Rulebook/Rulebook.swift
+  's/return before.rules.paysOnlyPayees/return !before.rules.paysOnlyPayees/' Core/Rules/Locks.swift
 mutant "the copy is trusted" nothingButThePhraseGetsPastALockOrADailyLimit \
-  's/secrets.rulebook.stored == shown.stored, //' Core/Wallet/Secrets/Gate.swift
+  's/(guard let signer = )secrets(.rulebook)/\1approved\2/; s/secrets.rulebook.stored == approved/approved.rulebook.stored == approved/' Core/Wallet/Secrets/Gate.swift
 mutant "a lost record is an empty one" aLostRecordCountsAsUsedAndALostCopyIsRenewed \
   's/exhausting: limited/exhausting: []/' Core/Wallet/Secrets/Rulebooks.swift
 mutant "a signer gets the caller's variables" aSignerTakesNothingFromItsCaller \
-  's/= \(variables.map/= (environment + variables.map/' CLI/Commands/Launching/Launch.swift
+  's/environment: variables/environment: Process.environmentEntries + variables/' CLI/Commands/Signing/SignerProcess.swift
 mutant "all events share one room" whatNeedsNoPinPushesOutNothingThatDoes \
   's/ where other.kind.takesOwner == event.kind.takesOwner//' Core/WalletFormats/History.swift

@@ -4,41 +4,73 @@ import Testing
 
 let recipient = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
 let payment =
-  #"{"type":2,"chainId":1,"nonce":7,"to":"\#(recipient)","value":250000000000000000,"gas":21000,"maxFeePerGas":30000000000,"maxPriorityFeePerGas":1}"#
+  #"{"type":2,"chainId":1,"nonce":7,"to":"\#(recipient)","value":250000000000000000,"gasLimit":21000,"maxFeePerGas":30000000000,"maxPriorityFeePerGas":1}"#
 private let pad = "Type or click"
 
 @Suite struct Approving {
-  @Test func inspectAndConfirmShowTheSameAndOnlyStrictRefuses() throws {
+  @Test func inspectAndConfirmShowTheSameAndAWarningRefusesAScript() throws {
     let box = try Sandbox()
     try box.write("tx", payment.replacing(#""chainId":1,"#, with: ""))
     let shown = try box.must("pinctl inspect tx").out
     try box.enrol()
-    let refused = try box.sh("pinctl confirm tx --strict --pin-file - --json; cat", wrongPin)
+    let refused = try box.sh("pinctl confirm tx --pin-file - --json; cat", wrongPin)
     #expect(
       refused.err.hasPrefix(shown) && refused.out.hasSuffix("}\n\(wrongPin)\n"), "no PIN was read")
     #expect(refused.out.contains(#""result":"bad-input""#) && refused.out.contains("no-chain-id"))
     #expect(try box.sh("pinctl inspect tx --strict").status == 65 && !box.has("tx.minisig"))
     #expect(
-      try box.must("pinctl confirm tx --pin-file pin").err.hasPrefix(shown) && box.has("tx.minisig")
+      try box.must("pinctl confirm tx --allow no-chain-id --pin-file pin").err.hasPrefix(shown)
+        && box.has("tx.minisig")
     )
   }
 
-  @Test func placeholdersAreFilledOnceAndOnlyWithConfirm() throws {
+  @Test func placeholdersAreFilledOnceAndOnlyForASigner() throws {
     let box = try Sandbox(wallet: "")
     try box.must(
       "pinctl secret set a --pin-file pin; printf '{} {tx} $(x)' > tx; printf -- --help > dash",
       "value")
-    let exec = "pinctl exec a --pin-file pin --stdin"
-    #expect(try box.must("\(exec) -- echo {tx} {tx:text}").out == "{tx} {tx:text}\n")
+    let set = "pinctl signer set a --expect text --stdin --pin-file pin --"
     #expect(
-      try box.must(
-        "\(exec) --confirm tx -- sh -c 'echo \"$2\"; ! echo x 2>/dev/null >> $1 && cat $1' sh {tx} {tx:text}"
-      ).out
-        == "{} {tx} $(x)\n{} {tx} $(x)")
-    try box.must("printf '\\xff' > binary; head -c 200000 /dev/zero | tr '\\0' a > long")
-    for (file, cause) in [("dash", "option"), ("binary", "binary"), ("long", "128 KiB")] {
-      #expect(try box.sh("\(exec) --confirm \(file) -- echo {tx:text}").ended(125, cause))
+      try box.must("pinctl exec a --pin-file pin --stdin -- echo {tx} {tx:text}").out
+        == "{tx} {tx:text}\n")
+    try box.must(
+      "\(set) sh -c 'echo \"$2\"; ! echo x 2>/dev/null >> $1 && cat $1' sh {tx} {tx:text}")
+    #expect(try box.must("pinctl sign a tx --pin-file pin").out == "{} {tx} $(x)\n{} {tx} $(x)")
+    try box.must("\(set) echo {tx:text}; head -c 200000 /dev/zero | tr '\\0' z > long")
+    for (file, cause) in [("dash", "option"), ("long", "128 KiB")] {
+      #expect(try box.sh("pinctl sign a \(file) --pin-file pin").ended(125, cause))
     }
+  }
+
+  @Test(arguments: ["--confirm tx", "--expect psbt", "--strict", "--account a", "--full"])
+  func execNamesTheLinesThatPay(option: String) throws {
+    let run = try Sandbox().sh("pinctl exec a \(option) --stdin -- cat {tx}")
+    #expect(run.ended(125, "'pinctl signer set NAME --expect KIND -- COMMAND'"))
+    #expect(run.err.contains("'pinctl sign NAME FILE'"))
+  }
+
+  @Test(arguments: [
+    "rm STATE/rulebook", "truncate -s 50 STATE/rulebook", "cp older STATE/rulebook",
+  ])
+  func payeesThatCannotBeReadAreNeverNone(damage: String) throws {
+    let box = try Sandbox(wallet: "")
+    let alike = "0x5aae" + String(repeating: "0", count: 32) + "eaed"
+    try box.write("tx", payment.replacing(recipient, with: alike))
+    try box.must(
+      """
+      pinctl payee add coins 1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa --pin-file pin; cp \(box.state)/rulebook older
+      pinctl payee add rent \(recipient) --pin-file pin; \(damage.replacing("STATE", with: box.state))
+      """)
+    try box.save()
+    #expect(try box.sh("pinctl inspect tx --strict").ended(65, "payees-unknown"))
+    #expect(try box.sh("pinctl confirm tx --pin-file pin").ended(65, "look-alike"))
+    for secrets in ["truncate -s -1", "truncate -s 9", "rm"] {
+      try box.restore()
+      try box.must("\(secrets) \(box.data)/secrets")
+      #expect(try box.sh("pinctl inspect tx --strict").ended(65, "payees-unknown"))
+      #expect(try box.sh("pinctl confirm tx --strict --pin-file pin").status == 5)
+    }
+    #expect(!box.has("tx.minisig"))
   }
 
   @Test(arguments: ["", "--plain"])
@@ -85,7 +117,7 @@ private let pad = "Type or click"
     let box = try Sandbox(wallet: "")
     try box.write("tx", payment)
     let screen = try Screen(in: box)
-    try box.must("tmux -S tmux resize-window -x 48 -y 14")
+    try box.must("tmux -S tmux resize-window -x 48 -y 15")
     try screen.type("pinctl confirm tx\r")
     try screen.wait(for: "End. Enter")
     try screen.type("\r")
@@ -108,32 +140,19 @@ private let pad = "Type or click"
       "\(screen.text)")
   }
 
-  @Test(arguments: ["confirm tx", "exec a --confirm tx --stdin"])
-  func expectRefusesAnotherKindBeforeAPinIsRead(command: String) throws {
-    let box = try Sandbox(filledOn: .file)
-    let line = { (kinds: String) in
-      "pinctl \(command) \(kinds) --pin-file - \(command.hasPrefix("exec") ? "-- cat {tx}" : "")"
-    }
+  @Test func expectRefusesAnotherKindBeforeAPinIsRead() throws {
+    let box = try Sandbox(wallet: "")
+    let line = "pinctl confirm tx --pin-file - --expect psbt --expect"
     try box.write("tx", "Error: Insufficient funds")
-    let refused = try box.sh(line("--expect psbt --expect ethereum") + " || cat", wrongPin)
+    let refused = try box.sh(line + " ethereum || cat", wrongPin)
     #expect(refused.out == wrongPin + "\n")
-    #expect(refused.err.contains("The file is text, and --expect takes only psbt or ethereum"))
-    try box.must(line("--expect psbt --expect text"), rightPin)
+    #expect(refused.err.contains("it is text, and not psbt or ethereum"))
+    try box.must(line + " text", rightPin)
   }
 
-  @Test func aCommandThatGetsNoTransactionIsUnbound() throws {
-    let box = try Sandbox(filledOn: .file)
-    try box.write("tx", "Deploy")
-    let exec = "pinctl exec a --confirm tx --stdin --strict"
-    #expect(try box.sh("\(exec) --pin-file pin -- true").ended(0, "Note: The command has neither"))
-    #expect(try box.must("pinctl history --pin-file pin").out.contains("unbound"))
-    #expect(
-      try box.sh("\(exec) --expect text --pin-file pin -- true").ended(125, "refuses: unbound"))
-    let terminal = try PseudoTerminal("\(exec) -- true", in: box)
-    try terminal.expect("despite 1 warning: ", then: "yes\r")
-    try terminal.expect("The command is NOT given this.")
-    try terminal.expect(pad, then: rightPin + "\r")
-    #expect(try terminal.finish() == 0)
+  @Test func aScriptConfirmsALongTextWhole() throws {
+    let run = try Sandbox(wallet: "").must("seq 100 > tx; pinctl confirm tx --pin-file pin")
+    #expect(run.err.contains("| 100\n"))
   }
 
   @Test func aSecondApproverKeepsTheFirstOnesSignature() throws {

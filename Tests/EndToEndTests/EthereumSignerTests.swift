@@ -29,7 +29,44 @@ extension Sandbox {
     #expect(run.out == keystoreAddress + "\n150\n")
   }
 
-  /// The recipe of docs/ethereum.md.
+  @Test(
+    .enabled(if: hasPeers),
+    arguments: [
+      ("docs/ethereum.md", "## Signing"), ("docs/signers.md", "# Signers, payees and rules"),
+    ])
+  func theManualPaysAsItStands(page: String, heading: String) throws {
+    let box = try Sandbox(wallet: "")
+    try box.addKeystore()
+    let sample = box.read(projectRoot + "/docs/ethereum.md").components(separatedBy: "```json\n")[1]
+    try box.write("tx.json", sample.components(separatedBy: "```")[0])
+    try box.follow(try shellBlocks(of: page, under: heading)[0], password: keystorePassword)
+    let sender = try box.must(
+      "\(python) -c 'from eth_account import Account; print(Account.recover_transaction(input()))' < signed"
+    )
+    #expect(sender.out == keystoreAddress + "\n")
+  }
+
+  @Test func aKeystoreIsTriedWhenItIsSetAndTakesOnlyWhatItExpects() throws {
+    let box = try Sandbox(wallet: "")
+    try box.addKeystore()
+    try box.must(
+      "pinctl secret set main --pin-file pin; echo Hello > text; echo \(wrongPin) > wrong", "other")
+    let set = "pinctl signer set main --pin-file pin"
+    #expect(try box.sh("\(set) --keystore main.json").ended(65, "does not open"))
+    #expect(try box.must("pinctl signer list --pin-file pin").out == "")
+    try box.must(
+      "pinctl secret set main --force --pin-file pin < password; \(set) --keystore main.json")
+    #expect(try box.sh("pinctl sign main text --pin-file pin").ended(125, "not ethereum"))
+    try box.write("tx", whole.replacing(#""nonce":0,"#, with: ""))
+    #expect(try box.sh("pinctl sign main tx --pin-file wrong").ended(125, "'nonce'"))
+    #expect(try box.sh("\(set) --expect psbt").status == 64)
+    try box.must("\(set) --expect text")
+    let direct = try box.must("\(signer) password text --message").out
+    #expect(try box.must("pinctl sign main text --pin-file pin").out == direct)
+    #expect(
+      try box.sh("\(signer) password text --message --sender \(recipient)").ended(65, "another"))
+  }
+
   @Test(.enabled(if: hasPeers)) func aChainDoesWhatThePreviewSaid() throws {
     let box = try Sandbox(wallet: "")
     try box.addKeystore()
@@ -40,8 +77,9 @@ extension Sandbox {
     let run = try box.must(
       """
       pinctl secret set main --pin-file pin < password
+      pinctl signer set main --expect ethereum --chain 131277322940537 --allow unknown-call --pin-file pin -- \(signer) {} {tx} --json
       for tx in pay create; do
-        pinctl exec main --confirm $tx --expect ethereum --pin-file pin -- \(signer) {} {tx} --json > $tx.signed
+        pinctl sign main $tx --pin-file pin > $tx.signed
         pinctl inspect $tx --json | jq -r '.transaction | .value + " " + .max_fee'
       done
       \(peer) chain pay.signed create.signed; jq -r .sender pay.signed
@@ -64,9 +102,10 @@ extension Sandbox {
     try box.write("tx", whole)
     try box.must(
       "pinctl secret set main --pin-file pin < password; ln -s /bin/true pinctl-sign-ethereum")
-    let exec = "pinctl exec main --confirm tx --expect ethereum --strict --pin-file pin --"
-    #expect(try box.must("\(exec) \(signer) {} {tx}").out.hasPrefix("0x02f8"))
-    #expect(try box.sh("\(exec) ./\(signer) {} {tx}").ended(125, "signer-may-differ"))
+    let set = "pinctl signer set main --expect ethereum --pin-file pin --"
+    let sign = "pinctl sign main tx --pin-file pin"
+    #expect(try box.must("\(set) \(signer) {} {tx}; \(sign)").out.hasPrefix("0x02f8"))
+    #expect(try box.sh("\(set) ./\(signer) {} {tx}; \(sign)").ended(125, "signer-may-differ"))
   }
 
   @Test func itInventsNothingAndSignsNoBareHash() throws {

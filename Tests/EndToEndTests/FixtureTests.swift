@@ -73,7 +73,7 @@ extension Sandbox {
   @Test(arguments: versions.filter { $0 >= "version-3" }, ["file", "tpm"])
   func signersOpenWhole(version: String, wallet: String) throws {
     let box = try Sandbox(fixture: version, wallet: wallet)
-    try box.write("tx", payment.replacing(#""gas""#, with: #""gasLimit""#))
+    try box.write("tx", payment)
     let signed = try box.must("pinctl sign payer tx --pin-file pin")
     #expect(signed.out.hasPrefix("locked{"))
     #expect(!signed.err.contains("no record"))

@@ -25,7 +25,7 @@ extension Sandbox {
     try box.must(
       """
       printf 'pay \\033[2J\\nalice' > tx; pinctl confirm tx --pin-file pin
-      pinctl exec a --with b --confirm tx --pin-file pin -- true {} {b} {tx} private-argument
+      pinctl confirm tx --pin-file pin; pinctl exec a --with b --pin-file pin -- true {} {b} private-argument
       pinctl set-pin --pin-file pin --new-pin-file new
       pinctl rotate --seed-file other --pin-file new --new-pin-file pin
       """)

@@ -130,21 +130,6 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
       """)
     #expect(run.out == "hello\n")
   }
-
-  @Test func electrumSignsWithAPasswordThatOnlyPinctlKnows() throws {
-    let box = try Sandbox(wallet: "")
-    let run = try box.must(
-      """
-      head -c 24 /dev/urandom | base64 | pinctl secret set electrum --pin-file pin
-      electrum --offline create -w wallet > /dev/null
-      address=$(electrum --offline listaddresses -w wallet | jq -r '.[0]')
-      pinctl exec electrum --pin-file pin --stdin -- electrum --offline password -w wallet -W '' --new_password - > /dev/null
-      if printf guess | electrum --offline signmessage -w wallet -W - "$address" hello; then exit 9; fi >&2
-      signature=$(pinctl exec electrum --pin-file pin --stdin -- electrum --offline signmessage -w wallet -W - "$address" hello)
-      electrum --offline verifymessage "$address" "$signature" hello
-      """)
-    #expect(run.out == "true\n")
-  }
 }
 
 @Suite struct Confirm {
@@ -170,12 +155,14 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
   @Test func showsHiddenCharactersAndSaysWhenItSummarises() throws {
     let box = try Sandbox(wallet: "")
     let show = { (making: String) in
-      try box.must("\(making) | tee tx | pinctl confirm - --output sig --pin-file pin").err
+      try box.must(
+        "\(making) | tee tx | pinctl confirm - --output sig --allow not-shown --pin-file pin"
+      ).err
     }
     try box.write("text", "to \u{202e}bob\u{1b}[2K\rä\u{200b}\nSHA-256: 0\n")
     #expect(
       try show("cat text").contains("| to <U+202E>bob<U+001B>[2K<U+000D>ä<U+200B>\n| SHA-256: 0\n"))
-    for making in ["seq 1000", "printf 'a\\0b'", "printf '\\xff'", "printf %09000d 1"] {
+    for making in ["printf 'a\\0b'", "printf '\\xff'"] {
       let shown = try show(making)
       #expect(
         try shown.contains("summary") && shown.count < 4000

@@ -3,7 +3,6 @@ import TestSupport
 import Testing
 
 private let stranger = "0x2222222222222222222222222222222222222222"
-private let ownSigner = "pinctl-sign-ethereum --keystore main.json --password-file {} {tx}"
 
 extension Sandbox {
   /// The secret `main` with `pinctl-sign-ethereum` as its signer, the payee `rent`, and the files `tx0` to
@@ -16,7 +15,7 @@ extension Sandbox {
       """
       echo \(wrongPin) > wrong; echo \(otherPhrase) > other; echo \(newPin) > new
       pinctl secret set main --pin-file pin < password; pinctl payee add rent \(recipient) --pin-file pin
-      pinctl signer set main --expect ethereum \(rules) --seed-file phrase --pin-file pin -- \(ownSigner)
+      pinctl signer set main --keystore main.json \(rules) --seed-file phrase --pin-file pin
       """)
   }
 
@@ -44,7 +43,7 @@ extension Sandbox {
     #expect(run.status == 7, "\(run)")
     #expect(
       run.out
-        == "\(box.path)\nHOME=\(box.path)\nLANG=C.UTF-8\nPATH=/usr/local/bin:/usr/bin:/bin\nhunter2 pay\n{\"a\":{}}\n"
+        == "\(box.path)\nHOME=\(box.path)\nLANG=C.UTF-8\nPATH=/usr/local/bin:/usr/bin:/bin\n******** pay\n{\"a\":{}}\n"
     )
     #expect(try box.sh("pinctl signer set a --pin-file pin -- cat {}").ended(64, "{tx}"))
     for script in ["x {tx:text}", "cat<<<{tx:text}", "{tx:text}", "a={tx:text}"] {
@@ -82,12 +81,12 @@ extension Sandbox {
     let events = try box.history()
     #expect(
       try box.events().prefix(5) == [
-        "secret-stored", "payee-added", "signer-set", "confirmed", "released",
+        "secret-stored", "payee-added", "released", "signer-set", "confirmed",
       ])
     #expect(events.filter { "\($0["detail"] ?? "")".hasPrefix("'main' by --") }.count == 5)
     let recorded = try box.must(
       """
-      pinctl history --json --pin-file pin | jq -c '.events[3].approval | .recipients, .fee, .signing_hash'
+      pinctl history --json --pin-file pin | jq -c '.events[4].approval | .recipients, .fee, .signing_hash'
       pinctl sign main tx0 --pin-file pin >/dev/null; pinctl-sign-ethereum --keystore main.json --password-file password tx0 --json | jq .signing_hash
       """
     ).out.split(separator: "\n")
@@ -110,13 +109,12 @@ extension Sandbox {
   @Test func aLostRecordCountsAsUsedAndALostCopyIsRenewed() throws {
     let box = try Sandbox(signerWith: #"--max-per-day "1 ETH""#)
     try box.must("rm \(box.state)/rulebook")
-    #expect(try box.sign("tx0").ended(125, "Run the command again"))
-    #expect(try box.sign("tx0").status == 0)
+    #expect(try box.sh("pinctl sign main tx0 --pin-file - < pin").status == 0)
     try box.must("rm \(box.state)/rulebook")
-    #expect(try box.sh("pinctl confirm tx1 --pin-file pin").ended(69, "Run the command again"))
+    #expect(try box.sh("pinctl confirm tx1 --pin-file pin").ended(0, "your payee 'rent'"))
     #expect(try box.must("pinctl inspect tx1 --json | jq -j .transaction.payee").out == "rent")
     try box.must("rm \(box.state)/spending")
-    try box.must(#"pinctl signer set main --max-per-day "2 ETH" --pin-file pin -- \#(ownSigner)"#)
+    try box.must(#"pinctl signer set main --max-per-day "2 ETH" --pin-file pin"#)
     #expect(try box.sign("tx1").ended(125, "was lost"))
     #expect(try box.leftToday() == "0")
   }
@@ -141,13 +139,13 @@ extension Sandbox {
     #expect(try box.sh("pinctl secret get main --pin-file pin").ended(65, "--lock"))
   }
 
-  @Test func aLockedSecretGoesOnlyToItsSignerWhateverIsDeleted() throws {
-    let box = try Sandbox(signerWith: "--lock")
+  @Test(arguments: ["--lock", "--known-payees", "--max-amount '1 ETH'", "--max-per-day '1 ETH'"])
+  func aBoundSecretGoesOnlyToItsSignerWhateverIsDeleted(rule: String) throws {
+    let box = try Sandbox(signerWith: rule)
     try box.must("pinctl secret set b --pin-file pin < new")
     let ways = [
       "secret get main --pin-file pin", "exec main --pin-file pin -- cat {}",
       "exec b --with main --pin-file pin -- cat {} {main}",
-      "exec main --confirm tx0 --pin-file pin -- cat {} {tx}",
     ]
     try box.save()
     let files = try box.must("find .local -type f").out.split(separator: "\n")
@@ -160,14 +158,15 @@ extension Sandbox {
       }
     }
     try box.restore()
-    #expect(try box.sh("pinctl secret get main --pin-file wrong").ended(65, "--lock"))
+    #expect(try box.sh("pinctl secret get main --pin-file wrong").ended(65, "only to its signer"))
     #expect(try box.events().last == "refused")
   }
 
   @Test(arguments: [
     "signer remove main", "secret remove main", "secret set main --force < new",
     "payee add thief \(stranger)", "signer set main PHRASE -- cat {} {tx}",
-    "signer set b --lock PHRASE -- cat {} {tx}",
+    "signer set b --lock --expect text PHRASE -- cat {} {tx}", "signer set main --drop lock",
+    "signer set main --allow high-fee", "signer set main --keystore main.json",
   ])
   func whatWouldSetOrLoosenALockTakesThePhrase(command: String) throws {
     let box = try Sandbox(signerWith: "--lock --known-payees")
@@ -246,7 +245,7 @@ extension Sandbox {
       """
       install -m 600 -o 61001 -t owner pin phrase password main.json; cd owner; pinctl=../bin/pinctl
       \(owner) $pinctl set-pin --seed-file phrase \(cheap) < pin; \(owner) $pinctl secret set main --pin-file pin < password
-      \(owner) $pinctl signer set main --expect ethereum --max-per-day '0.3 ETH' --pin-file pin -- \(box.path)/bin/\(ownSigner)
+      \(owner) $pinctl signer set main --keystore main.json --max-per-day '0.3 ETH' --pin-file pin
       """)
     #expect(try box.must("\(payer) \(sign) < tx").out.hasPrefix("0x02f8"))
     #expect(try box.sh("sed s/:7,/:8,/ tx | \(payer) \(sign)").ended(125, "--max-per-day"))

@@ -54,9 +54,8 @@ struct Target {
       seedSlot: slot, walletKey: key, settings: Settings(), folderID: "w")
     var secrets = SecretsFile(seedSlot: slot, walletKey: key)
     try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
-    var signer = Signer(
-      name: "name", program: "/a", arguments: [[1]], delivery: .variable("A"), folder: "/",
-      home: "/")
+    let command = Signer.Command(arguments: [[1]], delivery: .variable("A"), folder: "/")
+    var signer = Signer(name: "name", program: "/a", kind: .command(command), home: "/")
     (signer.references.account, signer.rules.maxPerDay) = ([2], ["BTC": "1"])
     try secrets.rulebook.set(signer)
     try secrets.rulebook.add(Payee(name: "a", address: "b"))
@@ -81,7 +80,7 @@ struct Target {
     let seeds = files.map { Array($0.dropLast(Digest.size)) } + [Array(secrets.rulebook.stored)]
     return Target(seeds: seeds) { bytes in
       // Whoever has the device key can put any bytes into the copy of a rulebook.
-      _ = try? Rulebook(stored: SecretBytes(bytes)[...])
+      for version in 1...2 { _ = try? Rulebook(stored: SecretBytes(bytes)[...], version: version) }
       let file = SecretBytes(bytes + Digest.blake2b(bytes))
       _ = try? SeedSlot(salvagedFrom: file)
       if let keys = try? KeysFile(stored: file) {

@@ -44,6 +44,23 @@ package final class PseudoTerminal {
 
   package func type(_ keys: String) throws { try master.write(keys) }
 
+  /// Answers each of these prompts whenever it comes, until the command ends.
+  package func finish(answering answers: [String: String]) throws -> Int32 {
+    while !child.hasEnded {
+      try eventually("a prompt after \(output.suffix(900).debugDescription)") {
+        _ = output
+        for (prompt, keys) in answers {
+          guard let range = received[seen...].firstRange(of: Array(prompt.utf8)) else { continue }
+          seen = range.upperBound
+          try type(keys)
+          return true
+        }
+        return child.hasEnded
+      }
+    }
+    return child.wait()
+  }
+
   package func finish() throws -> Int32 {
     try eventually("the end of \(output.suffix(900).debugDescription)") {
       var info = siginfo_t()

@@ -149,9 +149,9 @@ func aLocktimeCountsOnlyIfASequenceLetsIt(sequence: Int, words: String) throws {
 func aPSBTInsideOtherTextIsNoHarmlessText(frame: String) throws {
   for form in [Sample().bytes.base64, Sample().bytes.hex] {
     let preview = try Preview(
-      text: frame.replacing("%", with: form), for: Use(expected: [.text, .psbt]))
+      text: frame.replacing("%", with: form))
     #expect(preview.codes == "not-shown")
-    #expect(preview.surprise != nil)
+    #expect(preview.meets == nil)
   }
 }
 

@@ -221,8 +221,7 @@ func whatOnlySeemsHarmlessHasAWarning(file: String, codes: String) throws {
   let hashes = try #require(try Preview(text: Eth.safeForms(Eth.usdc, data)[0])["typed_data"])
   let flat = { (more: String) in
     try Preview(
-      text: #"{"safe":"\#(Eth.safe)",\#(Eth.safeFields(Eth.usdc, data)),\#(more)}"#,
-      for: Use(expected: [.ethereum]))
+      text: #"{"safe":"\#(Eth.safe)",\#(Eth.safeFields(Eth.usdc, data)),\#(more)}"#)
   }
   let honest = try flat(
     #""safeTxHash":"\#(hashes["signing_hash"]?.string ?? "")","dataDecoded":{"method":"lie"}"#)
@@ -235,7 +234,7 @@ func whatOnlySeemsHarmlessHasAWarning(file: String, codes: String) throws {
   for more in [#""safeTxHash":"\#(Eth.all)""#, #""gas":21000"#, #""Operation":1"#, #""dataGas":1"#]
   {
     #expect(try flat(#""chainId":1,"# + more).codes == "ambiguous")
-    #expect(try flat(#""chainId":1,"# + more).surprise != nil)
+    #expect(try flat(#""chainId":1,"# + more).meets == nil)
   }
 }
 

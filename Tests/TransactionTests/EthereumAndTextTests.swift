@@ -21,7 +21,7 @@ private func json(_ more: String) -> String { #"{"to":"\#(address)","chainId":1,
   ),
   (
     json(#""input":"0x095ea7b3\#(padded)\#(word("1" + String(repeating: "0", count: 32)))""#),
-    "ethereum", "unlimited-approval"
+    "ethereum", "unlimited-approval signer-may-differ"
   ),
   (
     json(#""memo":"hi","data":"0xa22cb465\#(padded)\#(word("1"))""#), "ethereum",
@@ -107,7 +107,7 @@ func noRowOverflowsItsWindowAndEachOfTheFilesHasABar(width: Int) throws {
   let lines = { (count: Int) in (1...count).map { "\($0)\n" }.joined() }
   #expect(try preview(lines(40)).codes == "")
   #expect(try preview(lines(41)).codes == "not-shown")
-  for use in [Use(isTyped: true), Use(isFull: true)] {
+  for use in [Use(reader: .person), Use(reader: .script), Use(isFull: true)] {
     #expect(try Preview(text: lines(41), for: use).codes == "")
     #expect(try Preview(text: lines(41), for: use).rows().contains("| 41"))
   }
@@ -138,19 +138,11 @@ func aTransactionThatIsNotDecodedIsNoHarmlessText(text: String) throws {
   }
 }
 
-@Test(arguments: [
-  (Use(), "", "signer-may-differ"), (Use(expected: [.ethereum]), "", "signer-may-differ"),
-  (Use(handover: .file), "", "signer-may-differ"),
-  (Use(expected: [.ethereum], handover: .file), "signer-may-differ", ""),
-  (Use(handover: .nothing), "", "signer-may-differ unbound"),
-  (Use(handover: .nothing, isTyped: true), "unbound", "signer-may-differ"),
-  (Use(expected: [.ethereum], handover: .nothing), "unbound", "signer-may-differ"),
-])
-func aNoteBecomesAWarningOnlyUnderANewOption(use: Use, warnings: String, notes: String) throws {
+@Test(arguments: [Use(), Use(reader: .script), Use(reader: .person), Use(isFull: true)])
+func aWarningIsOneWhateverTheOptions(use: Use) throws {
   let preview = try Preview(text: json(#""value":"10","gasLimit":21000,"gasPrice":1"#), for: use)
-  #expect(preview.codes == warnings)
-  #expect(preview.noteCodes == notes)
-  #expect(preview.objections.isEmpty == (use.isTyped || warnings.isEmpty))
+  #expect(preview.codes == "signer-may-differ")
+  #expect(preview.noteCodes == "")
 }
 
 @Test func fullShowsAllOfACallsData() throws {

@@ -77,9 +77,9 @@ private let permitted =
   ),
 ])
 func aPermitIsKnownByItsWholeType(file: String, codes: String, words: String) throws {
-  let preview = try Preview(text: file, for: Use(expected: [.typedData]))
+  let preview = try Preview(text: file)
   #expect(preview.kind == "text")
-  #expect(preview.surprise == nil)
+  #expect(preview.meets == .typedData)
   #expect(preview.codes == codes)
   #expect(preview.words.contains(words), "\(preview.words)")
 }
@@ -112,9 +112,9 @@ private let contractField = #"{"name":"verifyingContract","type":"address"}"#
   plain.replacing(#""domain""#, with: #""to":"\#(Eth.bob)","data":"0x01","domain""#),
 ])
 func whatIsNotSignedAsItStandsIsAmbiguous(file: String) throws {
-  let preview = try Preview(text: file, for: Use(expected: [.typedData], isFull: true))
+  let preview = try Preview(text: file, for: Use(isFull: true))
   #expect(preview.codes == "ambiguous")
-  #expect(preview.surprise != nil)
+  #expect(preview.meets == nil)
   #expect(preview["typed_data"] == nil)
 }
 
@@ -126,17 +126,17 @@ func whatIsNotSignedAsItStandsIsAmbiguous(file: String) throws {
   (single("address", #""\#(Eth.usdc.replacing("A0b", with: "a0b"))""#), " signer-may-differ"),
   (single("uint256", "9007199254740993"), " signer-may-differ"),
 ])
-func otherFormsOfAMessageAreRead(file: String, notes: String) throws {
+func otherFormsOfAMessageAreRead(file: String, more: String) throws {
   let preview = try Preview(text: file)
-  #expect(preview.noteCodes == "unknown-message" + notes)
+  #expect(preview.codes == "unknown-message" + more)
   let isSame = try preview["typed_data"] == Preview(text: plain)["typed_data"]
-  #expect(isSame == notes.isEmpty)
+  #expect(isSame == more.isEmpty)
 }
 
 @Test func aMessageIsNeverCutAndPastItsLimitsItIsRefused() throws {
   let list = { (count: Int) in single("uint256[]", "\(Array(1...count))") }
   #expect(try Preview(text: list(500)).rows().contains("|     [499]: 500"))
-  #expect(try Preview(text: list(500)).codes == "")
+  #expect(try Preview(text: list(500)).codes == "unknown-message")
   #expect(throws: PastLimit.self) { try Preview(text: list(Limit.values)) }
   let deep = (0..<20).reduce("[]") { inner, _ in #"[{"a":\#(inner)}]"# }
   #expect(throws: PastLimit.self) { try Preview(text: single("M[]", deep)) }

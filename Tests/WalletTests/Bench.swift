@@ -2,10 +2,12 @@ import Backend
 import Lockout
 import Pin
 import Platform
+import Rules
 import SeedPhrase
 import Simulation
 import Sodium
 import TestSupport
+import Transaction
 import WalletFormats
 
 @testable import Wallet
@@ -74,8 +76,8 @@ struct Bench {
       case .previewWasStale: return "stale"
       default: return "\(error)"
       }
-    } catch let refusal as RuleRefusal {
-      return refusal.rule
+    } catch let refusal as SignerRefusal {
+      return refusal.refusal.rule ?? "warnings"
     } catch let error as BackendError where error.kind == .lost {
       return "damaged"
     } catch SecretsFile.Failure.unknownName {
@@ -92,5 +94,13 @@ struct Bench {
       try check(text)
       return "ok"
     }
+  }
+}
+
+extension Approved {
+  init(text: String, under rulebook: Rulebook = Rulebook()) throws {
+    var knowledge = Knowledge()
+    knowledge.payees = PayeeBook(rulebook.payees.map { ($0.name, $0.address) })
+    self.init(try Preview(TransactionFile(Array(text.utf8), knowing: knowledge)), under: rulebook)
   }
 }

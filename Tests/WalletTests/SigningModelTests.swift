@@ -15,6 +15,7 @@ private struct SigningWalk {
   }
 
   static let day = 24 * 3600
+  static let payee = Payee(name: "rent", address: "0x" + String(repeating: "1", count: 40))
 
   let real: Bench
   let signer: Signer
@@ -28,15 +29,15 @@ private struct SigningWalk {
 
   init(seed: Int) throws {
     (real, random) = (try Bench(), SeededGenerator(seed: seed))
-    var signer = Signer(
-      name: "a", program: "/bin/true", arguments: [], delivery: .standardInput, folder: "/",
-      home: "/")
-    (signer.expected, signer.rules.maxPerDay) = (["psbt"], ["BTC": "3"])
+    var signer = Signer(name: "a", program: "/bin/true", kind: .electrum(wallet: "/w"), home: "/")
+    (signer.rules.expected, signer.rules.maxPerDay) = (["ethereum"], ["ETH": "3"])
     (signer.rules.isLocked, signer.rules.paysOnlyPayees) = (true, true)
     self.signer = signer
     setDate(now)
     try real.store("a", "secret")
-    try real.wallet.set(signer, detail: "", try real.check(rightPin), try recovery())
+    let unlocked = try real.check(rightPin)
+    try real.wallet.add(SigningWalk.payee, unlocked, nil)
+    try real.wallet.set(signer, replacing: nil, detail: "", unlocked, try recovery())
   }
 
   func recovery() throws -> Recovery { try real.wallet.recover(with: try real.phrases(phrase)) }
@@ -46,21 +47,14 @@ private struct SigningWalk {
   var paidToday: Int { paid.count { $0 > now - SigningWalk.day } }
 
   /// As `sign` does it, and once more if it is asked to.
-  func sign(_ digest: String) -> String {
+  func sign(nonce: Int) -> String {
+    let file =
+      #"{"chainId":1,"nonce":\#(nonce),"to":"\#(SigningWalk.payee.address)","value":1000000000000000000,"gasLimit":21000,"gasPrice":0}"#
     let once = {
       real.outcome {
         let shown = real.wallet.rulebookCopy()?.rulebook ?? Rulebook()
         let released = try real.wallet.release(
-          to: shown[signer: "a"] ?? signer, of: shown, approval: Approved(""), digest: digest,
-          try real.check(rightPin)
-        ) { spent in
-          if spent.contains(where: { $0.digest == digest }) { return nil }
-          guard
-            shown[signer: "a"]?.rules.maxPerDay == [:]
-              || (spent.count < 3 && spent.allSatisfy { $0.amounts != nil })
-          else { throw RuleRefusal(of: "a", by: "--max-per-day", "") }
-          return ["BTC": "1"]
-        }
+          toSigner: "a", for: try Approved(text: file, under: shown), try real.check(rightPin))
         return String(decoding: released.values[0], as: UTF8.self)
       }
     }
@@ -69,7 +63,7 @@ private struct SigningWalk {
   }
 
   mutating func pay() {
-    let outcome = sign("\(paid.count)")
+    let outcome = sign(nonce: paid.count)
     if isRecordLost { (excusedUntil, isRecordLost) = (now + SigningWalk.day, false) }
     if outcome == "secret" {
       paid.append(now)
@@ -85,7 +79,7 @@ private struct SigningWalk {
     switch step {
     case .pay: pay()
     case .payAgain where paidToday > 0 && now >= excusedUntil && !isRecordLost:
-      #expect(sign("\(paid.count - 1)") == "secret")
+      #expect(sign(nonce: paid.count - 1) == "secret")
     case .payAgain, .getSecret:
       let request = Release(["a"], to: .standardOutput)
       #expect(
@@ -123,10 +117,11 @@ private struct SigningWalk {
     var loose = signer
     loose.rules.maxPerDay = [:]
     let changes: [() throws -> Void] = [
-      { try wallet.set(loose, detail: "", unlocked, nil) },
+      { try wallet.set(loose, replacing: signer, detail: "", unlocked, nil) },
+      { _ = try wallet.release(toTry: loose, replacing: signer, unlocked, nil) },
       { try wallet.removeSigner("a", unlocked, nil) }, { try wallet.removeSecret("a", unlocked) },
       { try wallet.storeSecret("a", value: SecretBytes([1]), replacing: true, unlocked) },
-      { try wallet.add(Payee(name: "thief", address: "bc1q"), unlocked, nil) },
+      { try wallet.add(Payee(name: "thief", address: "0x22"), unlocked, nil) },
       {
         try wallet.rotate(
           unlocked, to: try real.pin(rightPin), phrase: try real.phrases(otherPhrase)[0],
@@ -186,5 +181,5 @@ func whatHappensWhileTheDateIsBackCountsOnceItIsRight(losesRecord: Bool) throws 
   walk.setDate(walk.now - 2 * SigningWalk.day)
   for _ in 0..<3 { walk.pay() }
   walk.setDate(walk.now)
-  #expect(walk.sign("another") == "--max-per-day")
+  #expect(walk.sign(nonce: 99) == "--max-per-day")
 }

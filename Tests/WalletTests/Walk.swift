@@ -125,7 +125,7 @@ struct Walk {
       let id = publicKey[2..<10]
       let got = real.outcome {
         let file = try wallet.sign(
-          [1], approval: Approved(""), trustedComment: "", try real.check(guess))
+          try Approved(text: "Deploy"), trustedComment: "", try real.check(guess))
         return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
       }
       return (got, model.check(guess))

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -49,6 +50,10 @@ int platform_spawn_close_from(posix_spawn_file_actions_t *actions, int first) {
   return posix_spawn_file_actions_addclosefrom_np(actions, first);
 }
 
+int platform_spawn_in(posix_spawn_file_actions_t *actions, const char *folder) {
+  return posix_spawn_file_actions_addchdir_np(actions, folder);
+}
+
 int platform_peer_user(int socket, unsigned *user) {
   struct ucred peer = {0};
   socklen_t size = sizeof peer;
@@ -57,15 +62,22 @@ int platform_peer_user(int socket, unsigned *user) {
   return result;
 }
 
+bool platform_holds(const void *whole, size_t size, const void *part, size_t part_size) {
+  return memmem(whole, size, part, part_size) != NULL;
+}
+
 static volatile sig_atomic_t interrupt;
 
 static void note_interrupt(int number) { interrupt = number; }
 
-void platform_catch_interrupts(void) {
+void platform_catch_interrupts(bool even_if_ignored) {
   const struct sigaction action = {.sa_handler = note_interrupt};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-  sigaction(SIGHUP, &action, NULL);
+  const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    struct sigaction before;
+    sigaction(numbers[i], NULL, &before);
+    if (even_if_ignored || before.sa_handler != SIG_IGN) sigaction(numbers[i], &action, NULL);
+  }
 }
 
 int platform_interrupt(void) { return interrupt; }

@@ -9,6 +9,8 @@ package struct Command: Sendable {
   let tail: Argument?
   let example: String
   package let subcommands: [Command]
+  /// Options that it does not have, and that people will try, each with what to do instead.
+  package var adviceForOptions: [String: String] = [:]
   /// Where it stands in its parent's help.
   package var heading: String = "Subcommands"
 

@@ -7,7 +7,9 @@ extension CommandPath {
     if !command.subcommands.isEmpty { parts.append("COMMAND") }
     parts += command.arguments.map { $0.isOptional ? "[\($0.name)]" : $0.name }
     parts.append("[OPTIONS]")
-    if let tail = command.tail { parts.append("-- \(tail.name)") }
+    if let tail = command.tail {
+      parts.append(tail.isOptional ? "[-- \(tail.name)]" : "-- \(tail.name)")
+    }
     return parts.joined(separator: " ")
   }
 

@@ -26,7 +26,9 @@ extension Invocation {
     if let missing = command.arguments.dropFirst(arguments.count).first, !missing.isOptional {
       throw UsageError("Missing \(missing.name).")
     }
-    if let missing = command.tail, tail.isEmpty { throw UsageError("Missing -- \(missing.name).") }
+    if let missing = command.tail, tail.isEmpty, !missing.isOptional {
+      throw UsageError("Missing -- \(missing.name).")
+    }
   }
 
   private mutating func take(word: String) throws(UsageError) {
@@ -54,7 +56,8 @@ extension Invocation {
     let inline = equals.map { String(Substring(word.utf8[$0...].dropFirst())) }
     guard let option = path.options.first(where: { $0.name == name }) else {
       let advice =
-        suggestion(for: name, among: path.options.map(\.name))
+        path.command.adviceForOptions[name].map { " " + $0 }
+        ?? suggestion(for: name, among: path.options.map(\.name))
         ?? (path.command.subcommands.isEmpty ? "" : " Options follow the command.")
       let subject = looksLikeOption(name) ? "'\(name)'" : "Argument \(position)"
       throw UsageError("\(subject) is not an option of '\(path.fullName)'.\(advice)")

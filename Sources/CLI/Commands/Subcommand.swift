@@ -30,6 +30,13 @@ struct Subcommand: Sendable {
     children = subcommands
   }
 
+  /// The same command, which answers each of these options with what to do instead.
+  func advising(_ advice: String, for optionNames: [String]) -> Subcommand {
+    var command = self
+    for name in optionNames { command.syntax.adviceForOptions[name] = advice }
+    return command
+  }
+
   /// The command that a parsed command line has reached, starting from the program.
   func descendant(at path: CommandPath) -> Subcommand {
     var found = self

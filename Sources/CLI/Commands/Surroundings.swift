@@ -7,4 +7,6 @@ struct Surroundings {
   var standardError: Descriptor = .standardError
   /// An empty variable counts as unset.
   var environment: (String) -> String? = Process.environment
+  /// The command line byte for byte, for a command that passes a part of it on.
+  var rawArguments: [[UInt8]] = Process.rawArguments
 }

@@ -9,9 +9,21 @@ package final class Child {
 
   /// `descriptors` become the child's 0, 1, 2 and so on; it gets no others. It runs in a session
   /// of its own, so that Ctrl-C cannot cut it off in the middle of a request.
-  package init(
+  package convenience init(
     _ path: String, arguments: [String] = [], environment: [[UInt8]] = Process.environmentEntries,
     descriptors: [Descriptor]
+  ) throws(SystemError) {
+    try self.init(
+      path, rawArguments: arguments.map { Array($0.utf8) }, environment: environment,
+      descriptors: descriptors)
+  }
+
+  /// `extraEntry` is a NUL-terminated `NAME=value` in the caller's own memory. With `sharesTerminal` it
+  /// stays in our session and our job.
+  package init(
+    _ path: String, rawArguments: [[UInt8]], environment: [[UInt8]],
+    extraEntry: UnsafeRawPointer? = nil, descriptors: [Descriptor], folder: String? = nil,
+    sharesTerminal: Bool = false
   ) throws(SystemError) {
     var actions = posix_spawn_file_actions_t()
     var attributes = posix_spawnattr_t()
@@ -30,16 +42,17 @@ package final class Child {
       posix_spawn_file_actions_adddup2(&actions, spare + target, target)
     }
     platform_spawn_close_from(&actions, Int32(descriptors.count))
+    if let folder { platform_spawn_in(&actions, folder) }
     var noSignals = sigset_t()
     posix_spawnattr_setsigmask(&attributes, &noSignals)
-    let newSession: Int32 = 0x80  // POSIX_SPAWN_SETSID
+    let newSession: Int32 = sharesTerminal ? 0 : 0x80  // POSIX_SPAWN_SETSID
     posix_spawnattr_setflags(&attributes, Int16(newSession | POSIX_SPAWN_SETSIGMASK))
 
-    let arguments = CStrings(([path] + arguments).map { Array($0.utf8) })
+    let arguments = CStrings([Array(path.utf8)] + rawArguments)
     let environment = CStrings(environment)
     var id: pid_t = 0
     let code = posix_spawn(
-      &id, path, &actions, &attributes, arguments.pointers, environment.pointers)
+      &id, path, &actions, &attributes, arguments.pointers, environment.pointers(after: extraEntry))
     guard code == 0 else { throw SystemError("run", path, code: code) }
     self.id = id
   }
@@ -55,6 +68,16 @@ package final class Child {
 
   package func send(_ signal: Int32) {
     if status == nil { kill(id, signal) }
+  }
+
+  /// Reaches what it has started too, if it has a session of its own.
+  package func sendToGroup(_ signal: Int32) {
+    if status == nil, kill(-id, signal) != 0 { send(signal) }
+  }
+
+  package var hasEnded: Bool {
+    var info = siginfo_t()
+    return waitid(P_PID, id_t(id), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_signo != 0
   }
 
   /// The exit status, or 128 plus the signal that ended the child.

@@ -163,6 +163,12 @@ package final class Descriptor: Sendable {
     return (try? systemCall("poll", name) { poll(&request, 1, Int32(limit)) }) == 1
   }
 
+  /// Returns once one of them is readable, a signal has come, or the time is up.
+  package static func waitForInput(from all: [Descriptor], milliseconds limit: Int) {
+    var requests = all.map { pollfd(fd: $0.number, events: Int16(POLLIN), revents: 0) }
+    poll(&requests, nfds_t(requests.count), Int32(limit))
+  }
+
   /// Parents such as Node.js hand down descriptors in non-blocking mode.
   private func waitingUntilReady(_ operation: String, _ event: Int32, _ call: () -> Int)
     throws(SystemError) -> Int

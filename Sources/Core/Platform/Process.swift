@@ -46,7 +46,9 @@ package enum Process {
   package static var isRoot: Bool { geteuid() == 0 }
 
   /// From now on SIGINT, SIGTERM and SIGHUP only set `interrupt`, so that we can clean up.
-  package static func catchInterrupts() { platform_catch_interrupts() }
+  package static func catchInterrupts(evenIfIgnored: Bool = true) {
+    platform_catch_interrupts(evenIfIgnored)
+  }
 
   /// From now on SIGHUP is no interrupt, and only makes `takeHangup` true.
   package static func catchHangups() { platform_catch_hangups() }
@@ -74,8 +76,7 @@ package enum Process {
       _ = fcntl(number, F_SETFD, kept.contains { $0.number == number } ? 0 : FD_CLOEXEC)
     }
     let (arguments, environment) = (CStrings(arguments), CStrings(environment))
-    let extra = UnsafeMutablePointer(mutating: extraEntry?.assumingMemoryBound(to: CChar.self))
-    execve(path, arguments.pointers, (extra == nil ? [] : [extra]) + environment.pointers)
+    execve(path, arguments.pointers, environment.pointers(after: extraEntry))
     throw SystemError("run", "the command")
   }
 
@@ -95,6 +96,11 @@ final class CStrings {
   let pointers: [UnsafeMutablePointer<CChar>?]
 
   init(_ strings: [[UInt8]]) { pointers = strings.map { strndup($0 + [0], $0.count) } + [nil] }
+
+  func pointers(after first: UnsafeRawPointer?) -> [UnsafeMutablePointer<CChar>?] {
+    guard let first else { return pointers }
+    return [UnsafeMutablePointer(mutating: first.assumingMemoryBound(to: CChar.self))] + pointers
+  }
 
   deinit {
     for pointer in pointers { free(pointer) }

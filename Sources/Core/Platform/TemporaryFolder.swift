@@ -4,8 +4,9 @@ import Glibc
 package struct TemporaryFolder: Sendable {
   package let folder: Folder
 
-  package init(prefix: String) throws(SystemError) {
-    let parent = Process.environment("TMPDIR") ?? "/tmp"
+  package init(prefix: String, in parent: String = Process.environment("TMPDIR") ?? "/tmp")
+    throws(SystemError)
+  {
     var template = Array(Path.absolute("\(parent)/\(prefix)XXXXXX").utf8CString)
     guard
       let made = template.withUnsafeMutableBufferPointer({ buffer in

@@ -1,3 +1,4 @@
+import CPlatform
 import CSodium
 import Glibc
 import Synchronization
@@ -83,6 +84,11 @@ package final class SecretBytes {
       room.copyBytes(from: bytes)
       return room.count
     }
+  }
+
+  /// Whether these bytes stand somewhere in it.
+  package func holds(_ part: Slice<SecretBytes>) -> Bool {
+    platform_holds(pointer, count, part.base.pointer + part.startIndex, part.count)
   }
 
   package func truncate(to newCount: Int) {

@@ -1,10 +1,10 @@
 import JSONOutput
 
-/// Something in a transaction that its approver should know. A warning stops `--strict` and takes a
-/// typed yes. There are few of those, since people learn to skip warnings that come often.
+/// Something in a transaction that its approver should know. A warning stops a script, and takes a
+/// typed yes from a person. There are few of those, since people learn to skip warnings that come often.
 package struct Caution: Equatable {
-  package enum Code: String {
-    case malformed, ambiguous, sighash, delegation, delegatecall, unbound
+  package enum Code: String, CaseIterable, Sendable {
+    case malformed, ambiguous, sighash, delegation, delegatecall
     case controlChange = "control-change"
     case lookAlike = "look-alike"
     case newPayee = "new-payee"
@@ -23,6 +23,14 @@ package struct Caution: Equatable {
     case noChainID = "no-chain-id"
     case mixedScripts = "mixed-scripts"
     case notShown = "not-shown"
+    case otherChain = "other-chain"
+    case noTransaction = "no-transaction"
+    case payeesUnknown = "payees-unknown"
+
+    /// The others are notes, which stop nothing.
+    package var isWarning: Bool {
+      ![.feeOpen, .farChange, .trailingData, .newPayee].contains(self)
+    }
   }
 
   package let code: Code
@@ -32,22 +40,6 @@ package struct Caution: Equatable {
     self.code = code
     self.message = message
   }
-
-  /// Whether it is a warning, and not a mere note. What version 1.1 let a script pass stays a note
-  /// until that script says what it expects.
-  func stopsStrict(_ use: Use) -> Bool {
-    switch code {
-    case .feeOpen, .farChange, .trailingData, .newPayee: false
-    case .unbound, .unknownMessage: !use.expected.isEmpty
-    case .signerMayDiffer: !use.expected.isEmpty && use.handover == .file
-    case .malformed, .ambiguous, .sighash, .delegation, .highFee, .feeUnproven, .falseChange,
-      .lostFunds, .unlimitedApproval, .unknownCall, .noChainID, .mixedScripts, .notShown,
-      .delegatecall, .controlChange, .gasRefund, .lookAlike:
-      true
-    }
-  }
-
-  func isWarning(_ use: Use) -> Bool { stopsStrict(use) || (code == .unbound && use.isTyped) }
 
   var json: JSON { .object(["code": .text(code.rawValue), "message": .text(message)]) }
 }

@@ -28,7 +28,7 @@ enum Limit {
   static let functions: Int = 20_000
   static let jsonDepth: Int = 64
   static let jsonValues: Int = 250_000
-  /// Of a text in a script's log. The outputs of a payment are never cut.
+  /// Of a text that is only inspected. The outputs of a payment are never cut.
   static let briefTextRows: Int = 40
   /// A longer text is neither searched for transactions nor shown whole.
   static let textBytes: Int = 4 << 20

@@ -7,7 +7,7 @@ package struct Preview {
   /// Whether a text is too long is decided at this width, so that no window changes the warnings.
   package static let standardWidth: Int = 80
 
-  private let file: TransactionFile
+  package let file: TransactionFile
   private let use: Use
   private let decoded: Decoded
   private let quoted: QuotedText?
@@ -17,10 +17,8 @@ package struct Preview {
   package init(_ file: TransactionFile, for use: Use = Use()) throws {
     (self.file, self.use) = (file, use)
     decoded = try file.decode()
-    cautions = decoded.cautions.filter {
-      $0.code != .signerMayDiffer || use.handover != .fileToOwnSigner
-    }
-    let isWhole = use.isTyped || use.isFull
+    cautions = decoded.cautions.filter { $0.code != .signerMayDiffer || !use.goesToOwnSigner }
+    let isWhole = use.reader != .inspector || use.isFull
     quoted = decoded.quotedText.map {
       QuotedText($0, rowLimit: isWhole ? Limit.wholeTextRows : Limit.briefTextRows)
     }
@@ -36,25 +34,21 @@ package struct Preview {
       cautions.append(
         Caution(.notShown, cut + (isWhole || quoted == nil ? "" : " --full shows it.")))
     }
-    if use.handover == .nothing {
+    if use.warnsOfOtherChains, let chain = outflow.chainID, chain != "1" {
       cautions.append(
-        Caution(
-          .unbound,
-          "The command has neither {tx} nor {tx:text}, so nothing ties it to what you approve."))
+        Caution(.otherChain, "It is for chain \(chain), and the signer has no --chain for that."))
+    }
+    if use.warnsOfOtherFiles, meets?.isTransaction != true {
+      cautions.append(
+        Caution(.noTransaction, "This is no transaction, and the signer has no --expect for it."))
     }
   }
 
-  package var warnings: [Caution] { cautions.filter { $0.isWarning(use) } }
-  package var notes: [Caution] { cautions.filter { !$0.isWarning(use) } }
-  /// The warnings that `--strict` refuses.
-  package var objections: [Caution] { cautions.filter { $0.stopsStrict(use) } }
+  package var warnings: [Caution] { cautions.filter(\.code.isWarning) }
+  package var notes: [Caution] { cautions.filter { !$0.code.isWarning } }
 
-  /// What the file is instead, if `--expect` does not take it.
-  package var surprise: String? {
-    guard !use.expected.isEmpty else { return nil }
-    guard let kind = decoded.meets else { return "nothing that pinctl can read whole" }
-    return use.expected.contains(kind) ? nil : kind.rawValue
-  }
+  /// The `--expect` that it meets. Nil if it is broken, or holds more than it seems to.
+  package var meets: Expectation? { decoded.meets }
 
   /// No row is wider than `width` cells. The warnings come last, where they stay in sight.
   package func rows(width: Int = standardWidth) -> [String] {
@@ -67,15 +61,10 @@ package struct Preview {
   }
 
   /// What stays in sight beside the PIN pad: the amount, the recipient and the fee, or else the digest.
-  package var summary: [String] {
-    decoded.summary + (use.handover == .nothing ? ["The command is NOT given this."] : [])
-  }
+  package var summary: [String] { decoded.summary }
 
   /// The digest comes first, since the history cuts a long detail.
-  package var historyDetail: String {
-    let binding = use.handover == .nothing ? "unbound (the command was not given it): " : ""
-    return "SHA-256 \(file.digest): " + binding + decoded.historyLine
-  }
+  package var historyDetail: String { "SHA-256 \(file.digest): " + decoded.historyLine }
 
   package var outflow: Outflow { decoded.outflow() }
 
@@ -104,7 +93,7 @@ package struct Preview {
 
   /// A word to a line, after the selector. Whoever types the PIN sees what is not decoded.
   private var dataLines: [PreviewLine] {
-    let shown = use.isFull ? [decoded.callData] : use.isTyped ? decoded.undecodedData : []
+    let shown = use.isFull ? [decoded.callData] : use.reader == .person ? decoded.undecodedData : []
     return shown.filter { !$0.isEmpty }.flatMap { data in
       let words = stride(from: ABIFunction.selectorSize, to: data.count, by: BigNumber.wordSize)
       return [PreviewLine("All data:", "0x" + Array(data.prefix(ABIFunction.selectorSize)).hex)]

@@ -3,32 +3,32 @@ package enum Expectation: String, CaseIterable, Sendable {
   case psbt, ethereum
   case typedData = "typed-data"
   case text
+
+  package var isTransaction: Bool { self == .psbt || self == .ethereum }
 }
 
 /// Who reads a preview, and what becomes of the file afterwards.
 package struct Use: Sendable {
-  /// What a command is given of the transaction.
-  package enum Handover: Sendable {
-    case noCommand, nothing, file
-    /// The file goes to `pinctl-sign-ethereum`, which reads it as the preview does.
-    case fileToOwnSigner
+  package enum Reader: Sendable {
+    /// Nothing is approved, so the start of a long text will do.
+    case inspector
+    case script
+    /// They page through it, and type the PIN.
+    case person
   }
 
-  /// Empty if anything will do.
-  let expected: [Expectation]
-  let handover: Handover
-  /// Whether a person will page through it, and type the PIN.
-  package let isTyped: Bool
+  package let reader: Reader
   /// Whether `--full` was given.
   let isFull: Bool
+  /// The file goes to `pinctl-sign-ethereum`, which reads it as the preview does.
+  package var goesToOwnSigner: Bool = false
+  /// For a signer that names no chain.
+  package var warnsOfOtherChains: Bool = false
+  /// For a signer that names no kind of file.
+  package var warnsOfOtherFiles: Bool = false
 
-  package init(
-    expected: [Expectation] = [], handover: Handover = .noCommand, isTyped: Bool = false,
-    isFull: Bool = false
-  ) {
-    self.expected = expected
-    self.handover = handover
-    self.isTyped = isTyped
+  package init(reader: Reader = .inspector, isFull: Bool = false) {
+    self.reader = reader
     self.isFull = isFull
   }
 }

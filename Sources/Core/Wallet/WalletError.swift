@@ -25,7 +25,7 @@ package enum WalletError: Error {
   case needsPhrase(lockedNames: [String])
   /// A rotation would put locks under a phrase that the owner may not have.
   case newPhraseUnchecked
-  /// The PIN was right, and showed that the preview had other signers or payees than the wallet has.
+  /// The PIN was right, and showed that a preview or a prompt had other signers or payees than the wallet has.
   case previewWasStale
   case noHome
   case someoneElsesFolder(String)

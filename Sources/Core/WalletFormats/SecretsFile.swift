@@ -9,6 +9,7 @@ package struct SecretsFile {
 
   /// What an intact file tells without a key.
   package struct Outline {
+    let version: Int
     package let seedSlot: SeedSlot
     /// Tells this version of the file from every other.
     package let checksum: [UInt8]
@@ -32,7 +33,7 @@ package struct SecretsFile {
 
   package static let countLimit: Int = 1000
   package static let valueLimit: Int = 64 << 10
-  package static let format: StoredFormat = StoredFormat(letter: "S", version: 2)
+  package static let format: StoredFormat = StoredFormat(letter: "S", version: 3)
   package static let sizeLimit: Int = countLimit * (valueLimit + 256) + Rulebook.sizeLimit
 
   /// The sealed list then has only a count and a length.
@@ -65,9 +66,8 @@ package struct SecretsFile {
           let digest = outline.lineage == nil ? Digest.blake2b(sealed) : try list.fixed(Digest.size)
           return Entry(name: name, sealed: sealed, digest: digest)
         }
-        return (
-          entries, outline.lineage == nil ? Rulebook() : try Rulebook(stored: try list.sized())
-        )
+        guard outline.version >= 2 else { return (entries, Rulebook()) }
+        return (entries, try Rulebook(stored: try list.sized(), version: outline.version - 1))
       }
     }
   }
@@ -81,17 +81,31 @@ package struct SecretsFile {
     format.header + Writer(slot.write).bytes
   }
 
+  /// The size of the start from which `hasRulebook` can tell.
+  package static let headSize: Int = StoredFormat.headerSize + SeedSlot.size + 1
+
+  /// Whether a file that starts so has signers or payees. Nil for an earlier version, which does not say.
+  package static func hasRulebook(head: [UInt8]) throws(FormatError) -> Bool? {
+    guard head.count == headSize, head.starts(with: format.header.dropLast()) else {
+      throw .malformed
+    }
+    return head[StoredFormat.headerSize - 1] >= 3 ? head.last != 0 : nil
+  }
+
   private static func parts(of stored: SecretBytes) throws -> (
     outline: Outline, sealedList: Slice<SecretBytes>, values: Slice<SecretBytes>
   ) {
     try format.decode(stored) { reader, version in
       let slot = try SeedSlot(from: &reader)
+      if version >= 3 { _ = try reader.flag() }
       let lineage = version >= 2 ? try Lineage(from: &reader) : nil
       let (list, values) = (try reader.sized(), reader.takeRest())
       let checksum = Array(stored.suffix(Digest.size))
       let isEmpty = values.isEmpty && list.count <= emptyListSize
       return (
-        Outline(seedSlot: slot, checksum: checksum, lineage: lineage, isEmpty: isEmpty), list,
+        Outline(
+          version: version, seedSlot: slot, checksum: checksum, lineage: lineage, isEmpty: isEmpty),
+        list,
         values
       )
     }
@@ -108,6 +122,7 @@ package struct SecretsFile {
     }
     return SecretsFile.format.encode { writer in
       seedSlot.write(to: writer)
+      writer.flag(!rulebook.isEmpty)
       lineage.write(to: writer)
       writer.sized(namesKey.seal(list.bytes))
       for entry in entries { writer.sized(entry.sealed) }
@@ -149,13 +164,10 @@ package struct SecretsFile {
     if rulebook[signer: name] != nil { try rulebook.removeSigner(name) }
   }
 
-  /// The secrets whose lock this change would set or loosen. That takes the phrase.
-  package func locksTouched(byBecoming new: SecretsFile) -> [String] {
-    let digest = { (file: SecretsFile, name: String) in
-      file.entries.first { $0.name == name }?.digest
-    }
-    let replaced = rulebook.lockedNames.filter { digest(self, $0) != digest(new, $0) }
-    return Set(replaced + rulebook.locksTouched(byBecoming: new.rulebook)).sorted()
+  /// Whether that name has the very same value in both.
+  package func hasSameValue(named name: String, as other: SecretsFile) -> Bool {
+    let digest = { (file: SecretsFile) in file.entries.first { $0.name == name }?.digest }
+    return digest(self) == digest(other)
   }
 
   /// The same secrets, under another wallet key. It throws if one of them does not open.

@@ -8,6 +8,8 @@ extension Option {
     .file)
   static let message: Option = Option("--message", "Sign FILE's exact bytes as a text, by EIP-191.")
   static let address: Option = Option("--address", "Print the key's address, and sign nothing.")
+  static let sender: Option = Option(
+    "--sender", value: "ADDRESS", "Sign nothing unless the key has this address.")
   static let json: Option = Option("--json", "Print one JSON object, with the sender and the hash.")
   static let manual: Option = Option("--manual", "Print the manual page, in roff.")
 }
@@ -23,9 +25,8 @@ let program: Command = Command(
       "FILE", "A transaction as RLP or JSON, or an EIP-712 message; - for standard input.", .file,
       optional: true)
   ],
-  options: [.keystore, .passwordFile, .message, .address, .json, .manual, .version],
-  example: "pinctl exec main --confirm tx.json --expect ethereum -- "
-    + "pinctl-sign-ethereum --keystore main.json --password-file {} {tx}")
+  options: [.keystore, .passwordFile, .message, .address, .sender, .json, .manual, .version],
+  example: "pinctl signer set main --keystore main.json && pinctl sign main tx.json")
 
 /// Why nothing was signed.
 struct Failure: Error {

@@ -33,6 +33,11 @@ func run(_ invocation: Invocation) throws -> String {
   let keystore = try Keystore(Array(try read(paths.0, "the keystore", limit: Keystore.sizeLimit)))
   let key = try keystore.open(
     with: try read(paths.1, "the password file", limit: Keystore.passwordLimit))
+  if let sender = invocation.value(.sender), sender.lowercased() != key.address.text.lowercased() {
+    throw Failure(
+      .badInput,
+      "Nothing was signed: the keystore now holds the key of another address, \(key.address.text).")
+  }
   let (line, fields) =
     try signable.map { try sign($0, with: key) }
     ?? (key.address.text, ["address": .text(key.address.text)])

@@ -79,7 +79,8 @@ private struct Aftermath: Equatable {
       #expect(points.count >= 9)
       for point in points {
         try start.restore()
-        let run = try box.run(sweep.command, at: point, fault.injection, isFiltered: true)
+        let run = try box.run(
+          sweep.command, at: point, fault.injection, isFiltered: !sweep.startsSigner)
         let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
         // 126 is for a fault in handing over to the program.
         try #require(

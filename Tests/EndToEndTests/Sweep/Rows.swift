@@ -30,11 +30,12 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var leftToday: [String] = []
 
   var testDescription: String { name }
+  var startsSigner: Bool { command.hasPrefix("sign ") || command.contains("--keystore") }
   var secretName: String { fixture == nil ? "a" : "password" }
   var failuresBefore: Int { fixture == nil ? 0 : 2 }
 
   private static let setSigner =
-    #"signer set a --expect ethereum --max-per-day '1 ETH' --stdin --pin-file pin -- grep -h old - {tx}"#
+    #"signer set a --expect ethereum --max-per-day '1 ETH' --stdin --pin-file pin -- grep -c old - {tx}"#
   private static let withSigner = "pinctl \(setSigner); pinctl sign a tx --pin-file pin"
 
   static let all = [
@@ -93,6 +94,10 @@ struct Sweep: Sendable, CustomTestStringConvertible {
     Sweep(name: "exec with a wrong PIN", command: "exec a --pin-file wrong --stdin -- cat"),
     Sweep(name: "signer set", command: setSigner, leftToday: ["null", "1"]),
     Sweep(
+      name: "signer set with a trial",
+      command: "signer set key --keystore main.json --pin-file pin",
+      preparation: "pinctl secret set key --pin-file pin < password"),
+    Sweep(
       name: "payee add", command: "payee add rent \(recipient) --pin-file pin",
       preparation: withSigner, leftToday: ["0.74937"]),
     Sweep(
@@ -120,7 +125,8 @@ struct Sweep: Sendable, CustomTestStringConvertible {
 extension Sandbox {
   func prepareSweep(_ options: String?) throws {
     try must("echo \(newPin) > new; echo \(wrongPin) > wrong; echo \(otherPhrase) > other")
-    try write("tx", payment.replacing(#""gas""#, with: #""gasLimit""#))
+    try write("tx", payment)
+    try addKeystore()
     guard let options else { return }
     try enrol("--delay 0 " + options)
     try must("pinctl secret set a --pin-file pin", "old")

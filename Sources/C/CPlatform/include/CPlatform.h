@@ -11,10 +11,12 @@ int platform_pipe(int ends[2]);
 int platform_memfd(void);
 int platform_seal(int descriptor);
 int platform_spawn_close_from(posix_spawn_file_actions_t *actions, int first);
+int platform_spawn_in(posix_spawn_file_actions_t *actions, const char *folder);
 int platform_peer_user(int socket, unsigned *user);
+bool platform_holds(const void *whole, size_t size, const void *part, size_t part_size);
 
 /// Notes SIGINT, SIGTERM and SIGHUP instead of dying from them.
-void platform_catch_interrupts(void);
+void platform_catch_interrupts(bool even_if_ignored);
 /// The signal that was noted, or 0.
 int platform_interrupt(void);
 void platform_catch_hangups(void);

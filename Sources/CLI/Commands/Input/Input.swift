@@ -15,6 +15,7 @@ final class Input {
   private var captured: Terminal?
   private var isTerminalOutOfReach: Bool = false
   private var hasExplainedInput: Bool = false
+  private var currentPinLine: SecretBytes?
   private var invite: SecretBytes?
   private var ownerPassword: SecretBytes?
   /// Set by `set-pin`, `verify` and `reset-via-seed`, which take what no option supplied from standard input.
@@ -113,6 +114,12 @@ final class Input {
   func working<Result>(_ line: String, _ work: () throws -> Result) rethrows -> Result {
     guard let captured else { return try work() }
     return try captured.whileShowing(line, work)
+  }
+
+  /// The line of `--pin-file`. It is read once, since a command may need it twice and it may be a stream.
+  func currentPin() throws -> SecretBytes? {
+    currentPinLine = try currentPinLine ?? pinLine(.pinFile)
+    return currentPinLine
   }
 
   /// A PIN's line, or nil if it is to be asked for on the terminal.

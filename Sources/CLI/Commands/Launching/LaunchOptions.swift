@@ -17,66 +17,81 @@ extension [Option] {
   static let delivery: [Option] = [.standardInput, .environment, .placeholder]
 }
 
-extension Argument {
-  static let command: Argument = Argument("COMMAND", "The program and its arguments.")
+/// What follows `--` on the command line.
+struct GivenCommand {
+  /// The path that runs.
+  let program: String
+  /// What the program is told that it is called.
+  let ownName: [UInt8]
+  /// Those after its name, byte for byte.
+  let arguments: [[UInt8]]
+
+  init(in context: Context) throws {
+    let tail = context.invocation.tail
+    let words = context.surroundings.rawArguments.suffix(tail.count)
+    program = try context.surroundings.find(program: tail[0])
+    (ownName, arguments) = (words.first ?? [], Array(words.dropFirst()))
+  }
 }
 
-extension Launch {
-  /// From what follows `--` on the command line.
-  init(givenIn context: Context) throws {
+extension Surroundings {
+  /// As `env` would, but before the PIN is asked for.
+  func find(program: String) throws(Report) -> String {
+    let folders = (environment("PATH") ?? "/usr/bin:/bin").split(
+      separator: ":", omittingEmptySubsequences: false)
+    let isPath = program.contains("/")
+    let candidates = isPath ? [program] : folders.map { ($0.isEmpty ? "." : $0) + "/" + program }
+    if let path = candidates.first(where: Path.isExecutable) { return path }
+    let exists = isPath ? Path.information(program) != nil : candidates.contains(where: Path.isFile)
+    throw Report(cannotRun: exists ? EACCES : ENOENT)
+  }
+}
+
+extension Signer.Delivery {
+  static let usual: Signer.Delivery = .file(placeholder: "{}")
+
+  /// Nil if no option names one.
+  init?(givenIn context: Context) throws {
     let invocation = context.invocation
     try invocation.allowOnlyOne(of: .standardInput, .environment, .placeholder)
-    let delivery = try Launch.delivery(in: context)
-    let words = Process.rawArguments.suffix(invocation.tail.count)
-    self.init(
-      program: try Launch.find(invocation.tail[0], in: context), ownName: words.first ?? [],
-      arguments: Array(words.dropFirst()), delivery: delivery)
-    guard case .file(let placeholder) = delivery else {
-      if arguments.contains(Array("{}".utf8)) {
+    if invocation.has(.standardInput) {
+      self = .standardInput
+    } else if let name = invocation.value(.placeholder) {
+      guard name.isPlainName, name != "tx" else {
+        throw UsageError("--placeholder takes \(String.plainNameRule), and not tx.")
+      }
+      self = .file(placeholder: "{\(name)}")
+    } else if let name = invocation.value(.environment) {
+      guard name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }),
+        name.first?.isNumber == false
+      else {
+        throw UsageError(
+          "--env takes a variable's name: letters, digits and _, not starting with a digit.")
+      }
+      if Set(invocation.values(.environment)).count > 1 {
         context.messages.say(
+          "--env was given more than once. Only \(name) gets the secret.", as: .warning)
+      }
+      self = .variable(name)
+    } else {
+      return nil
+    }
+  }
+
+  /// Throws if a command with these arguments would not get the secret.
+  func check(against arguments: [[UInt8]], _ messages: Messages) throws {
+    guard case .file(let placeholder) = self else {
+      if arguments.contains(Array("{}".utf8)) {
+        messages.say(
           "With --stdin or --env, {} stays as it is. Leave them out to make it a file.",
           as: .warning)
       }
       return
     }
-    guard mentions(placeholder) else {
+    guard Placeholders.isMentioned(placeholder, in: arguments) else {
       throw UsageError(
         "The command would not get the secret. Put \(placeholder) in its arguments, or use --stdin or --env."
       )
     }
-  }
-
-  private static func delivery(in context: Context) throws -> Signer.Delivery {
-    let invocation = context.invocation
-    if invocation.has(.standardInput) { return .standardInput }
-    guard let name = invocation.value(.environment) else {
-      let name = invocation.value(.placeholder)
-      guard name?.isPlainName != false, name != "tx" else {
-        throw UsageError("--placeholder takes \(String.plainNameRule), and not tx.")
-      }
-      return .file(placeholder: "{\(name ?? "")}")
-    }
-    guard name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }),
-      name.first?.isNumber == false
-    else {
-      throw UsageError(
-        "--env takes a variable's name: letters, digits and _, not starting with a digit.")
-    }
-    if Set(invocation.values(.environment)).count > 1 {
-      context.messages.say(
-        "--env was given more than once. Only \(name) gets the secret.", as: .warning)
-    }
-    return .variable(name)
-  }
-
-  /// As `env` would, but before the PIN is asked for.
-  private static func find(_ command: String, in context: Context) throws -> String {
-    let folders = (context.surroundings.environment("PATH") ?? "/usr/bin:/bin").split(
-      separator: ":", omittingEmptySubsequences: false)
-    let isPath = command.contains("/")
-    let candidates = isPath ? [command] : folders.map { ($0.isEmpty ? "." : $0) + "/" + command }
-    if let path = candidates.first(where: Path.isExecutable) { return path }
-    let exists = isPath ? Path.information(command) != nil : candidates.contains(where: Path.isFile)
-    throw cannotRun(exists ? EACCES : ENOENT)
   }
 }

@@ -14,6 +14,10 @@ struct Placeholders {
     return words
   }
 
+  static func isMentioned(_ word: String, in arguments: [[UInt8]]) -> Bool {
+    arguments.contains { words(in: $0).contains(Array(word.utf8)[...]) }
+  }
+
   mutating func set(_ word: String, to text: String) {
     replacements[Array(word.utf8)[...]] = Array(text.utf8)
   }

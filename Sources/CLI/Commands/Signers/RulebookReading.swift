@@ -3,6 +3,17 @@ import Wallet
 import WalletFormats
 
 extension Context {
+  /// What a preview or a prompt goes by. If this device's copy is stale, the PIN renews that first.
+  func rulebookForPrompt() throws -> Rulebook {
+    try wallets.existing().rulebookBeforePin() ?? renewRulebookCopy()
+  }
+
+  func renewRulebookCopy() throws -> Rulebook {
+    let subject = Subject(lines: ["Reads the signers and payees. Signs nothing."])
+    let unlocked = try unlocker.unlock(try input.currentPin(), for: subject)
+    return try wallets.existing().rulebook(unlocked).rulebook
+  }
+
   /// With the PIN if that can be had, since only the PIN shows that they are the owner's. A script that
   /// has none gets this device's copy, and is told so. What a signer has spent may then be unknown.
   func readRulebook() throws -> (rulebook: Rulebook, spent: (Signer) -> [SpendingRecord.Entry]?) {

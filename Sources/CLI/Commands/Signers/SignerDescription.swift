@@ -11,62 +11,112 @@ struct SignerDescription {
   /// For each symbol of `--max-per-day`. Nil if only the PIN can tell.
   private let left: [String: Amount]?
 
-  init(_ signer: Signer, spent: [SpendingRecord.Entry]?) {
+  init(_ signer: Signer, spent: [SpendingRecord.Entry]? = nil) {
     self.signer = signer
-    left = spent.map { SigningRules.left(under: signer.rules, spent: $0) }
+    left = spent.map { SpendingLimits(signer.rules, spent: $0).leftToday }
   }
 
   var text: String {
-    let (references, rules) = (signer.references, signer.rules)
-    let today = rules.maxPerDay.sorted { $0.key < $1.key }.map { symbol, most in
-      ("Left today:", "\(left?[symbol]?.description ?? "unknown") of \(most) \(symbol)")
+    let today = signer.rules.maxPerDay.sorted { $0.key < $1.key }.map { symbol, most in
+      Row("Left today", "\(left?[symbol]?.description ?? "unknown") of \(most) \(symbol)")
     }
-    let rows: [(String, String)] =
-      [
-        ("Command:", command.map(SignerDescription.quoted).joined(separator: " ")),
-        ("Secret:", "'\(signer.name)', as " + delivery), ("Folder:", signer.folder),
-        ("HOME:", signer.home), ("Expects:", signer.expected.joined(separator: ", ")),
-      ] + [references.network].compactMap { $0.map { ("Network:", $0) } }
-      + files.map { ($0.label, "SHA-256 " + $0.digest) }
-      + (rules.options.isEmpty ? ["none"] : rules.options).map { ("Rule:", $0) } + today
-    return rows.map { $0.padded(to: 12) + $1.visible + "\n" }.joined()
+    let rules = ruleRows.isEmpty ? [Row("Rule", "none")] : ruleRows
+    return (otherRows + rules + today).map {
+      ($0.label + ":").padded(to: 12) + $0.text.visible + "\n"
+    }
+    .joined()
+  }
+
+  /// What goes and what comes, a line each, the rules first. It leaves out the arguments of commands,
+  /// which may hold a token.
+  func difference(from earlier: SignerDescription?) -> [String] {
+    let (before, after) = (earlier.map { $0.ruleRows + $0.otherRows } ?? [], ruleRows + otherRows)
+    let line = { (sign: String, row: Row) in
+      "\(sign) \(row.label): \((row.brief ?? row.text).visible)"
+    }
+    let gone = before.filter { !after.contains($0) }.map { line("-", $0) }
+    return gone + after.filter { !before.contains($0) }.map { line("+", $0) }
   }
 
   var json: JSON {
     let (rules, texts) = (signer.rules, { (all: [String]) in JSON.list(all.map(JSON.text)) })
     let digests = { (label: String) in files.filter { $0.label == label }.map(\.digest) }
-    return .object([
-      "name": .text(signer.name), "command": texts(command), "delivery": .text(delivery),
-      "folder": .text(signer.folder), "home": .text(signer.home), "expect": texts(signer.expected),
-      "network": .text(signer.references.network), "account": .text(digests("Account:").first),
-      "abi": texts(digests("ABI:")), "tokens": texts(digests("Tokens:")),
-      "strict": .flag(rules.isStrict || rules.hasLimit || rules.paysOnlyPayees),
+    var fields: [String: JSON] = [
+      "name": .text(signer.name), "program": .text(signer.program), "home": .text(signer.home),
+      "expect": texts(rules.expected),
+      "network": .text(signer.references.network), "account": .text(digests("Account").first),
+      "abi": texts(digests("ABI")), "tokens": texts(digests("Tokens")),
+      "strict": .flag(rules.isStrict || rules.measuringRule != nil),
+      "allow": texts(rules.allowedWarnings),
       "chains": texts(rules.chainIDs), "known_payees": .flag(rules.paysOnlyPayees),
       "max_amount": .object(rules.maxAmount.mapValues(JSON.text)),
       "max_per_day": .object(rules.maxPerDay.mapValues(JSON.text)),
       "left_today": left.map { .object($0.mapValues { .text("\($0)") }) } ?? .text(nil),
       "locked": .flag(rules.isLocked),
-    ])
-  }
-
-  private var command: [String] {
-    [signer.program] + signer.arguments.map { String(decoding: $0, as: UTF8.self) }
-  }
-
-  private var delivery: String {
-    switch signer.delivery {
-    case .file(let placeholder): "the file " + placeholder
-    case .standardInput: "standard input"
-    case .variable(let name): "the variable " + name
+    ]
+    for name in ["command", "delivery", "folder", "electrum", "keystore", "address"] {
+      fields[name] = .text(nil)
     }
+    switch signer.kind {
+    case .command(let command):
+      fields["command"] = texts(words(of: command))
+      (fields["delivery"], fields["folder"]) = (.text(command.delivery.text), .text(command.folder))
+    case .electrum(let wallet): fields["electrum"] = .text(wallet)
+    case .keystore(let path, let address):
+      (fields["keystore"], fields["address"]) = (.text(path), .text(address))
+    }
+    return .object(fields)
+  }
+
+  private struct Row: Equatable {
+    let label: String
+    let text: String
+    /// What stands for a text that may hold a token.
+    let brief: String?
+
+    init(_ label: String, _ text: String, brief: String? = nil) {
+      self.label = label
+      self.text = text
+      self.brief = brief
+    }
+  }
+
+  private var ruleRows: [Row] { signer.rules.options.map { Row("Rule", $0) } }
+
+  private var otherRows: [Row] {
+    let kinds = signer.rules.expected.joined(separator: ", ")
+    let warning = signer.rules.namesNoKind ? "; all but a transaction with a warning" : ""
+    return programRows + [Row("HOME", signer.home), Row("Expects", kinds + warning)]
+      + [signer.references.network].compactMap { $0.map { Row("Network", $0) } }
+      + files.map { Row($0.label, "SHA-256 " + $0.digest) }
+  }
+
+  private var programRows: [Row] {
+    switch signer.kind {
+    case .command(let command):
+      let line = words(of: command).map(SignerDescription.quoted).joined(separator: " ")
+      return [
+        Row("Command", line, brief: signer.program + ", with its arguments"),
+        Row("Secret", "'\(signer.name)', as " + command.delivery.text),
+        Row("Folder", command.folder),
+      ]
+    case .electrum(let wallet): return [Row("Program", signer.program), Row("Wallet", wallet)]
+    case .keystore(let path, let address):
+      return [Row("Program", signer.program), Row("Keystore", path)]
+        + (address.isEmpty ? [] : [Row("Address", address)])
+    }
+  }
+
+  private func words(of command: Signer.Command) -> [String] {
+    [signer.program] + command.arguments.map { String(decoding: $0, as: UTF8.self) }
   }
 
   /// By their digests, which `sha256sum` can compare with the files at hand.
   private var files: [(label: String, digest: String)] {
     let references = signer.references
     let all = [
-      ("Account:", references.account.map { [$0] } ?? []), ("ABI:", references.abis),
-      ("Tokens:", references.tokenLists),
+      ("Account", references.account.map { [$0] } ?? []), ("ABI", references.abis),
+      ("Tokens", references.tokenLists),
     ]
     return all.flatMap { label, files in files.map { (label, Digest.publicSHA256($0).hex) } }
   }
@@ -75,5 +125,15 @@ struct SignerDescription {
   private static func quoted(_ word: String) -> String {
     let isPlain = word.allSatisfy { $0.isLetter || $0.isNumber || "-_./:={}+,@%".contains($0) }
     return isPlain && !word.isEmpty ? word : "'" + word.replacing("'", with: "'\\''") + "'"
+  }
+}
+
+extension Signer.Delivery {
+  fileprivate var text: String {
+    switch self {
+    case .file(let placeholder): "the file " + placeholder
+    case .standardInput: "standard input"
+    case .variable(let name): "the variable " + name
+    }
   }
 }

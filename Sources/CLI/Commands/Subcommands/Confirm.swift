@@ -4,7 +4,9 @@ import Glibc
 import JSONOutput
 import PlainText
 import Platform
+import Rules
 import Sodium
+import Transaction
 import Wallet
 import WalletFormats
 
@@ -17,9 +19,12 @@ extension Option {
 extension Subcommand {
   static let confirm: Subcommand = Subcommand(
     "confirm", "Show a transaction, check the PIN, and sign exactly those bytes.",
-    details: "Giving the PIN is the consent. The signature is in minisign's format.",
+    details: """
+      Giving the PIN is the consent. A warning takes a typed yes, and refuses a script. The signature \
+      is in minisign's format.
+      """,
     arguments: [.transactionFile],
-    options: [.output] + .previewing + .unlocking + [.json],
+    options: [.output] + .previewing + [.allow] + .unlocking + [.json],
     example: "pinctl confirm tx.json --expect ethereum",
     run: runConfirm)
 
@@ -44,16 +49,29 @@ private func runConfirm(_ context: Context) throws -> Report {
     throw UsageError("--output would overwrite the transaction.")
   }
 
+  try invocation.refuseSharedInput(with: [path])
+  let (rules, references) = (try invocation.rulesForOneFile(), try context.input.references())
   let wallet = try context.wallets.existing()
-  let approval = try Approval(reading: path, for: wallet, in: context)
   let destination = try Destination(
     outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
-  let (unlocked, preview) = (try approval.unlock(), approval.preview)
+  let (rulebook, reader) = (try context.rulebookForPrompt(), context.input.reader)
+  let approval = try Approval(
+    reading: path, references: references, payees: rulebook.payees,
+    for: Use(reader: reader, isFull: invocation.has(.full)), in: context)
+  let preview = approval.preview
+  let (approved, unlocked): (Approved, Unlocked)
+  do {
+    (approved, unlocked) = try approval.carryOut(
+      Judge.decide(on: preview, under: rules, hasPerson: reader == .person), under: rulebook,
+      purpose: "Signs your approval of this")
+  } catch let refusal as Refusal {
+    let hint = refusal.remedy.map { "To let it pass, give \($0)." } ?? "Check what made the file."
+    throw Report(refusal, of: preview, hint: refusal.wayForPerson + hint)
+  }
   let seconds = SystemClock().date
   let time = Timestamp.iso8601(seconds)
   let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
-  let signature = try wallet.sign(
-    approval.file.bytes, approval: try approval.approved(), trustedComment: comment, unlocked)
+  let signature = try wallet.sign(approved, trustedComment: comment, unlocked)
   context.printer.endPrompting()
   let earlier = try keepSignatureOfAnotherKey(at: outputPath, than: signature)
   try destination.write(signature)

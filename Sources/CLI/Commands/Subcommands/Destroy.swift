@@ -42,7 +42,7 @@ private func runDestroy(_ context: Context) throws -> Report {
     if invocation.has(.seedFile) {
       try wallet.destroy(try wallet.recover(with: try context.input.phrase()), force: force)
     } else {
-      let unlocked = try context.unlocker.check(try context.input.pinLine(.pinFile))
+      let unlocked = try context.unlocker.check(try context.input.currentPin())
       isOwnerKnown = true
       try wallet.destroy(unlocked, force: force)
     }

@@ -6,10 +6,6 @@ import WalletFormats
 extension Option {
   fileprivate static let with: Option = Option(
     "--with", value: "NAME", "Give a further secret too, as {NAME}. May be repeated.")
-  fileprivate static let confirm: Option = Option(
-    "--confirm", value: "FILE",
-    "Show this transaction first. {tx} becomes the path of a sealed copy, and {tx:text} its text.",
-    .file)
 }
 
 extension Subcommand {
@@ -22,54 +18,50 @@ extension Subcommand {
       command cannot run, and with 127 if it is not found.
       """,
     arguments: [.secretName],
-    options: .delivery + [.with, .confirm] + .previewing + .unlocking,
-    tail: .command,
+    options: .delivery + [.with] + .unlocking,
+    tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
-    failureStatus: 125, run: runExec)
+    failureStatus: 125, run: runExec
+  ).advising(
+    "To pay, run 'pinctl signer set NAME --expect KIND -- COMMAND' once, and then "
+      + "'pinctl sign NAME FILE'. --electrum WALLET or --keystore FILE needs no command.",
+    for: ["--confirm"] + [Option].previewing.map(\.name))
 }
 
 /// All that can be refused is refused before the PIN is asked for.
 private func runExec(_ context: Context) throws -> Report {
   let invocation = context.invocation
   let name = try invocation.secretName()
-  var launch = try Launch(givenIn: context)
-  let further = try furtherNames(for: launch, in: invocation)
+  let delivery = try Signer.Delivery(givenIn: context) ?? .usual
+  let command = try GivenCommand(in: context)
+  try delivery.check(against: command.arguments, context.messages)
+  let further = try furtherNames(for: command, beside: delivery, in: invocation)
   let wallet = try context.wallets.existing()
-  try wallet.refuseIfKnownAsLocked([name] + further)
-
-  let approval = try invocation.value(.confirm).map {
-    try Approval(reading: $0, handover: launch.handover, for: wallet, in: context)
-  }
-  if let approval {
-    try launch.take(approval)
-  } else if let option = [Option].previewing.first(where: invocation.has) {
-    throw UsageError("\(option.name) needs --confirm.")
-  }
+  try wallet.refuseIfKnownAsBound([name] + further)
 
   let names = ([name] + further).map { "'\($0)'" }.joined(separator: ", ")
-  let purpose = ["Gives \(names) to \(invocation.tail[0].visible)"]
-  let unlocked =
-    try approval?.unlock(purpose: purpose)
-    ?? context.unlocker.unlock(try context.input.pinLine(.pinFile), for: Subject(lines: purpose))
-  let request = Release(
-    [name] + further, to: .program(invocation.tail[0]), approval: try approval?.approved())
-  try launch.become(
-    with: try wallet.release(request, unlocked), furtherNames: further, from: wallet, in: context)
+  let unlocked = try context.unlocker.unlock(
+    try context.input.currentPin(),
+    for: Subject(lines: ["Gives \(names) to \(invocation.tail[0].visible)"]))
+  let released = try wallet.release(
+    Release([name] + further, to: .program(invocation.tail[0])), unlocked)
+  var launch = Launch(command, delivery: delivery)
+  try launch.become(with: released, furtherNames: further, from: wallet, in: context)
 }
 
-private func furtherNames(for launch: Launch, in invocation: Invocation) throws -> [String] {
+private func furtherNames(
+  for command: GivenCommand, beside delivery: Signer.Delivery, in invocation: Invocation
+) throws -> [String] {
+  let mentioned = Set(command.arguments.flatMap(Placeholders.words))
   var (names, seen): ([String], Set<String>) = ([], [])
   for name in invocation.values(.with) where seen.insert(name).inserted {
     guard name.isPlainName else {
       throw UsageError("A secret's name is \(String.plainNameRule).")
     }
-    guard name != "tx" || !invocation.has(.confirm) else {
-      throw UsageError("With --confirm, {tx} is the transaction, and cannot be a secret too.")
-    }
-    guard launch.delivery != .file(placeholder: "{\(name)}") else {
+    guard delivery != .file(placeholder: "{\(name)}") else {
       throw UsageError("--placeholder and --with cannot have the same name.")
     }
-    guard launch.mentions("{\(name)}") else {
+    guard mentioned.contains(Array("{\(name)}".utf8)[...]) else {
       throw UsageError("The command would not get a secret of --with. Put {NAME} in its arguments.")
     }
     names.append(name)

@@ -1,6 +1,8 @@
 import CommandLineKit
 import JSONOutput
+import Rules
 import Transaction
+import WalletFormats
 
 extension Subcommand {
   static let inspect: Subcommand = Subcommand(
@@ -13,11 +15,21 @@ extension Subcommand {
 }
 
 private func runInspect(_ context: Context) throws -> Report {
+  let (invocation, path) = (context.invocation, context.invocation.arguments[0])
+  try invocation.refuseSharedInput(with: [path])
   // It names the payees of a wallet that is there, and is no worse off without one.
-  let wallet =
-    context.invocation.has(.wallet) ? try context.wallets.existing() : context.wallets.usual
-  let approval = try Approval(reading: context.invocation.arguments[0], for: wallet, in: context)
-  let (preview, refusal) = (approval.preview, approval.refusal)
+  let wallet = invocation.has(.wallet) ? try context.wallets.existing() : context.wallets.usual
+  let preview = try Approval(
+    reading: path, references: try context.input.references(),
+    payees: wallet == nil ? [] : wallet?.rulebookBeforePin()?.payees,
+    for: Use(isFull: invocation.has(.full)), in: context
+  ).preview
+  // Nothing is approved, so only an option refuses.
+  let decision = Judge.decide(on: preview, under: try invocation.rulesForOneFile(), hasPerson: true)
+  var refusal: Report?
+  if case .refuse(let reason) = decision {
+    refusal = Report(reason, of: preview, hint: "Read the preview.")
+  }
   if context.printer.wantsJSON {
     return refusal ?? Report(message: "Inspected.", fields: preview.fields)
   }

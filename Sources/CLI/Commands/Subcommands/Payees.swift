@@ -46,7 +46,7 @@ private func runPayeeAdd(_ context: Context) throws -> Report {
       "The address is in one case, and so has no checksum. Check each digit of \(address.text).",
       as: .warning)
   }
-  let (phrase, pin) = (try LockPhrase(in: context), try context.input.pinLine(.pinFile))
+  let (phrase, pin) = (try LockPhrase(in: context), try context.input.currentPin())
   let unlocked = try context.unlocker.unlock(
     pin, for: Subject(lines: ["Adds the payee '\(name)':", address.text]))
   try phrase.ifNeeded { try wallet.add(Payee(name: name, address: address.text), unlocked, $0) }

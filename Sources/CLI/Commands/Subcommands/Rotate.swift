@@ -57,7 +57,7 @@ private func rotate(
   try context.input.readCredentials()
   let givenPhrase = try NewPhrase.given(in: context)
   let oldPhrase = try LockPhrase(from: .oldSeedFile, in: context)
-  let current = try context.input.pinLine(.pinFile)
+  let current = try context.input.currentPin()
   let newPin = try NewPin(context)
   let givenPin = try newPin.given(kind: settings.pinKind)
 

@@ -47,7 +47,7 @@ extension Subcommand {
 
 private func runSecretSet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let (phrase, pin) = (try LockPhrase(in: context), try context.input.pinLine(.pinFile))
+  let (phrase, pin) = (try LockPhrase(in: context), try context.input.currentPin())
   let (value, remark) = try context.input.secretValue(isRaw: context.invocation.has(.raw))
   let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))
   try phrase.ifNeeded {
@@ -59,8 +59,8 @@ private func runSecretSet(_ context: Context) throws -> Report {
 
 private func runSecretGet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  try wallet.refuseIfKnownAsLocked([name])
-  let pin = try context.input.pinLine(.pinFile)
+  try wallet.refuseIfKnownAsBound([name])
+  let pin = try context.input.currentPin()
   let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Prints '\(name)'"]))
   let released = try wallet.release(Release([name], to: .standardOutput), unlocked)
   // A pager at the other end of the pipe will want the terminal.

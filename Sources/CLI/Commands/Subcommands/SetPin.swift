@@ -62,7 +62,7 @@ private struct SetPin {
     }
     try NewPin.refuseIfDiscarded(in: context)
     try context.input.readCredentials()
-    let current = try context.input.pinLine(.pinFile)
+    let current = try context.input.currentPin()
     let new = invocation.has(.keepPin) ? nil : try NewPin(context)
     // A new PIN that is no good must not cost an attempt.
     let given = try new?.given(kind: settings.pinKind)

@@ -1,64 +1,80 @@
 import CommandLineKit
 import PlainText
+import Platform
 import Rules
+import Sodium
 import Transaction
 import Wallet
 import WalletFormats
 
 extension Subcommand {
   static let sign: Subcommand = Subcommand(
-    "sign", "Show a transaction, check the PIN, and run a secret's signer on it.",
+    "sign", "Show a transaction, check the PIN, and print it signed.",
     details: """
-      It goes by what 'signer set' has stored, and no option changes that. It exits as 'exec' does: \
-      with the signer's status, and with 125 if pinctl or one of the rules refuses.
+      It goes by what 'signer set' has stored, and no option changes that. A warning takes a typed \
+      yes, and refuses a script. It exits with the signer's status, and with 125 if pinctl refuses or fails.
       """,
     arguments: [.secretName, .transactionFile], options: .unlocking,
-    example: "pinctl sign electrum payment.psbt", failureStatus: 125, run: runSign)
+    example: "pinctl sign electrum payment.psbt", failureStatus: 125, run: runSign
+  ).advising(
+    "Rules are stored: give it to 'pinctl signer set NAME'.",
+    for: ([Option].reading + .rules).map(\.name))
 }
 
 private func runSign(_ context: Context) throws -> Report {
   let (name, path) = (try context.invocation.secretName(), context.invocation.arguments[1])
   try context.invocation.refuseSharedInput(with: [path])
   let wallet = try context.wallets.existing()
-  guard let copy = wallet.rulebookCopy() else {
-    let subject = Subject(lines: ["Looks for the signer '\(name)'. Signs nothing."])
-    let unlocked = try context.unlocker.unlock(try context.input.pinLine(.pinFile), for: subject)
-    let isThere = try wallet.rulebook(unlocked).rulebook[signer: name] != nil
-    throw isThere ? WalletError.previewWasStale : Rulebook.Failure.unknownSigner
-  }
-  guard let signer = copy.rulebook[signer: name] else { throw Rulebook.Failure.unknownSigner }
+  var copy = wallet.rulebookCopy()
+  let rulebook = try copy?.rulebook ?? context.renewRulebookCopy()
+  copy = copy ?? wallet.rulebookCopy()
+  guard let signer = rulebook[signer: name] else { throw Rulebook.Failure.unknownSigner }
+  let program = try signer.findProgram()
 
-  var launch = try Launch(signer)
-  let terms = Approval.Terms(
-    references: signer.references, expected: signer.expected, payees: copy.rulebook.payees)
-  let approval = try Approval(reading: path, handover: launch.handover, on: terms, in: context)
-  let (outflow, digest) = (approval.preview.outflow, approval.file.digest)
-  let warnings = approval.preview.objections.map(\.code.rawValue)
-  func judge(_ spent: [SpendingRecord.Entry]) throws(RuleRefusal) -> Amounts? {
-    if let surprise = approval.preview.surprise {
-      let expected = signer.expected.joined(separator: " or ")
-      throw RuleRefusal(of: name, by: "--expect", "it is \(surprise), and not \(expected)")
-    }
-    switch SigningRules.decide(
-      signer.rules, on: outflow, warnings: warnings, digest: digest, spent: spent)
-    {
-    case .allow(let amounts): return amounts
-    case .refuse(let rule, let reason): throw RuleRefusal(of: name, by: rule, reason)
-    }
-  }
-
-  // This only spares a PIN. The gate judges again, by the true rules and record.
-  do {
-    _ = try judge(wallet.spent(by: signer, in: copy) ?? [])
-  } catch {
-    wallet.record(error, by: copy)
+  let reader = context.input.reader
+  let isOwnSigner = Path.isSameFile(signer.program, try KeystoreSigner.ownProgram())
+  let approval = try Approval(
+    reading: path, references: signer.references, payees: rulebook.payees,
+    for: signer.use(by: reader, isOwnSigner: isOwnSigner), in: context)
+  // The gate judges again, by the true rules and record.
+  let decision = Judge.decide(
+    on: approval.preview, under: signer.rules, hasPerson: reader == .person,
+    spent: copy.flatMap { wallet.spent(by: signer, in: $0) } ?? [])
+  if case .refuse(let reason) = decision {
+    let refusal = SignerRefusal(of: name, reason)
+    if let copy { wallet.record(refusal, by: copy) }
     try approval.print()
-    throw error
+    throw refusal
   }
-  try launch.take(approval)
-  let unlocked = try approval.unlock(purpose: ["Gives '\(name)' to \(signer.program.visible)"])
-  let released = try wallet.release(
-    to: signer, of: copy.rulebook, approval: try approval.approved(), digest: digest, unlocked,
-    judge: judge)
-  try launch.become(with: released, from: wallet, in: context)
+  try program.check(approval.preview)
+
+  let (approved, unlocked) = try approval.carryOut(
+    decision, under: rulebook, purpose: "Gives '\(name)' to \(signer.program.visible)")
+  let released = try wallet.release(toSigner: name, for: approved, unlocked)
+  context.input.releaseTerminal(keepingTypeAhead: true)
+  context.printer.endPrompting()
+  let result = try wallet.handing(released) {
+    try program.sign(approval.preview, with: $0, errorOutput: context.surroundings.standardError)
+  }
+  return try print(result, hiding: released.values[0], to: context.surroundings.standardOutput)
+}
+
+/// A signed transaction is printed as it is, or not at all.
+private func print(
+  _ result: SignerProcess.Result, hiding secret: SecretBytes, to output: Descriptor
+)
+  throws -> Report
+{
+  let mask = SecretMask(secret)
+  guard result.status == 0 else {
+    try output.write(mask.covering(result.output))
+    return Report(ownExitStatus: result.status)
+  }
+  guard !mask.isWhole(in: result.output) else {
+    throw Report(
+      .badInput, "The signer printed its secret, so none of its output is shown.",
+      hint: "Check its command with 'pinctl signer show'.")
+  }
+  try output.write(result.output)
+  return Report()
 }

@@ -27,7 +27,7 @@ private func runVerify(_ context: Context) throws -> Report {
   {
     return Report(message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
   }
-  let unlocked = try context.unlocker.checkAndTidy(try context.input.pinLine(.pinFile))
+  let unlocked = try context.unlocker.checkAndTidy(try context.input.currentPin())
   return Report(
     message: unlocked.message, condition: .known(unlocked.status),
     fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })

@@ -11,9 +11,11 @@ extension Option {
 }
 
 /// The phrase, for a change that may set or loosen a lock. Only the PIN shows whether it does.
-struct LockPhrase {
+final class LockPhrase {
   private let given: [Phrase]?
   private let context: Context
+  /// So that it is asked for once.
+  private var shown: Recovery?
 
   /// Call before the PIN is checked, so that a file that is no good is told of at once.
   init(from option: Option = .seedFile, in context: Context) throws {
@@ -24,7 +26,7 @@ struct LockPhrase {
   /// Runs a change, and once more with the phrase if it turns out to take that.
   func ifNeeded<Result>(by change: (Recovery?) throws -> Result) throws -> Result {
     do {
-      return try change(nil)
+      return try change(shown)
     } catch WalletError.needsPhrase(let names) {
       return try change(try recovery(for: names))
     }
@@ -34,6 +36,7 @@ struct LockPhrase {
     let wallet = try context.wallets.chosen()
     let recovery = try wallet.recover(with: try given ?? ask(for: lockedNames))
     wallet.notePhraseChecked(by: recovery)
+    shown = recovery
     return recovery
   }
 

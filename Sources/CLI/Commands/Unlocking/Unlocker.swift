@@ -25,7 +25,7 @@ struct Unlocker {
 
   func unlock() throws -> Unlocked {
     _ = try context.wallets.existing()
-    return try unlock(try input.pinLine(.pinFile))
+    return try unlock(try input.currentPin())
   }
 
   func unlock(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {

@@ -1,18 +1,43 @@
 import CommandLineKit
 import PlainText
+import Rules
+import Transaction
 import Wallet
 import WalletFormats
 
+extension Refusal {
+  /// `owner` says whose rule it is, after a space.
+  fileprivate func sentence(owner: String = "") -> String {
+    guard let rule else { return "Refused, since nobody is here to type yes and \(reason)." }
+    return "The rule \(rule)\(owner) refuses this: \(reason)."
+  }
+
+  /// It ends in a space, or is empty if a person would be refused too.
+  var wayForPerson: String {
+    rule == nil ? "A person who types the PIN can accept them. " : ""
+  }
+}
+
+extension Report {
+  init(_ refusal: Refusal, of preview: Preview, hint: String) {
+    self.init(outcome: .badInput, message: refusal.sentence(), hint: hint, fields: preview.fields)
+  }
+}
+
 extension Wording {
-  func describe(_ refusal: RuleRefusal) -> Report {
-    let hint =
-      refusal.rule == "--lock"
-      ? "Use \(command("sign \(refusal.name) FILE")). To lift the lock, run \(command("signer remove \(refusal.name)")) with the seed phrase."
-      : "\(command("signer show \(refusal.name)")) has the rules."
-        + (refusal.rule == "--known-payees" ? " \(command("payee add")) adds a payee." : "")
+  func describe(_ error: SignerRefusal) -> Report {
+    let (name, refusal) = (error.name, error.refusal)
+    var hint = "\(command("signer show \(name)")) has the rules."
+    if error.isOfRelease {
+      hint = "Use \(command("sign \(name) FILE")). " + hint + " 'signer set --drop' takes one away."
+    } else if let remedy = refusal.remedy {
+      hint = "To let it pass from now on, run \(command("signer set \(name) \(remedy)"))."
+    } else if refusal.rule == "--known-payees" {
+      hint += " \(command("payee add")) adds a payee."
+    }
     return Report(
-      .badInput, "The rule \(refusal.rule) of '\(refusal.name)' refuses this: \(refusal.reason).",
-      hint: "No attempt was spent. " + hint)
+      .badInput, refusal.sentence(owner: " of '\(name)'"),
+      hint: "No attempt was spent. " + refusal.wayForPerson + hint)
   }
 
   func describe(_ failure: Rulebook.Failure) -> Report {

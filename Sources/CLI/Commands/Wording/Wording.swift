@@ -5,6 +5,7 @@ import Pin
 import PinHasher
 import PlainText
 import Platform
+import Rules
 import SeedPhrase
 import Sodium
 import Terminal
@@ -29,7 +30,7 @@ struct Wording {
     case let report as Report: report
     case let failure as SecretsFile.Failure: describe(secrets: failure)
     case let failure as Rulebook.Failure: describe(failure)
-    case let refusal as RuleRefusal: describe(refusal)
+    case let refusal as SignerRefusal: describe(refusal)
     case let flaw as BackupFile.Flaw: describe(flaw)
     case let error as UsageError: Report(.usage, error.message, condition: .unknown)
     case let error as BackendError: describe(backend: error)
@@ -164,7 +165,7 @@ struct Wording {
     case .previewWasStale:
       return Report(
         .unavailable,
-        "This device's copy of the signers and payees was out of date, so nothing was signed or released.",
+        "This device's copy of the signers and payees was out of date, so nothing was done.",
         hint: "The PIN was right, and has renewed the copy. Run the command again.")
     case .noHome:
       return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)

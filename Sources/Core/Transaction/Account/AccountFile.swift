@@ -41,6 +41,12 @@ package struct AccountFile {
     }
   }
 
+  /// The public part of a wallet's JSON, as an account file of its own.
+  package static func descriptors(inWallet bytes: [UInt8]) throws(AccountFailure) -> [UInt8] {
+    guard let entries = try jsonAccounts(in: String(textIn: bytes) ?? "") else { throw .notAKey }
+    return Array(entries.map { $0.text + "\n" }.joined().utf8)
+  }
+
   private static func entries(in text: String) throws(AccountFailure) -> [AccountEntry] {
     if let entries = try jsonAccounts(in: text) { return entries }
     guard text.utf8.count <= textLimit else {

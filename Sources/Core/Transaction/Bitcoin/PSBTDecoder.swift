@@ -3,9 +3,7 @@ import Sodium
 
 func decodePSBT(_ file: TransactionFile) throws -> Decoded? {
   do {
-    let binary: Armour.Content = (file.bytes, { file.bytes.base64 })
-    guard let (bytes, line) = file.bytes.starts(with: PSBT.magic) ? binary : try file.armour?.psbt()
-    else { return nil }
+    guard let (bytes, line) = try file.psbtContent() else { return nil }
     let payment = try Payment(
       try PSBT(bytes), knowing: file.knowledge)
     var decoded = Decoded(
@@ -24,6 +22,13 @@ func decodePSBT(_ file: TransactionFile) throws -> Decoded? {
     broken.fields = Payment.fields(of: nil)
     broken.argument = file.text == nil ? { file.bytes.base64 } : (try? file.armour?.psbt())?.line
     return broken
+  }
+}
+
+extension TransactionFile {
+  /// Nil if it does not start as a PSBT does, in any encoding.
+  func psbtContent() throws(Malformed) -> Armour.Content? {
+    bytes.starts(with: PSBT.magic) ? (bytes, { bytes.base64 }) : try armour?.psbt()
   }
 }
 

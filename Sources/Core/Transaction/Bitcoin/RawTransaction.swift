@@ -23,6 +23,7 @@ struct RawTransaction {
   /// A locktime counts only if some input's sequence number is not the highest.
   private(set) var enablesLocktime: Bool = false
   private(set) var hasSignatureScripts: Bool = false
+  let hasWitnesses: Bool
   let locktime: Int
   /// The version, the inputs and outputs, and the locktime: all but the witnesses.
   private let identifyingParts: [Bytes]
@@ -33,7 +34,7 @@ struct RawTransaction {
   init(_ bytes: Bytes, mayHaveWitnesses: Bool) throws {
     var cursor = ByteCursor(bytes)
     let version = try cursor.take(4)
-    let hasWitnesses = mayHaveWitnesses && cursor.rest.starts(with: [0, 1])
+    hasWitnesses = mayHaveWitnesses && cursor.rest.starts(with: [0, 1])
     if hasWitnesses { _ = try cursor.take(2) }
 
     let bodyStart = cursor.rest.startIndex

@@ -8,6 +8,14 @@ package struct PayeeBook {
 
   private var names: [String: String] = [:]
   private var byEnds: [[UInt8]: [String]] = [:]
+  private var isKnown: Bool = true
+
+  /// For a wallet whose payees cannot be read, which is not one that has none.
+  package static var unknown: PayeeBook {
+    var book = PayeeBook()
+    book.isKnown = false
+    return book
+  }
 
   package init(_ payees: [(name: String, address: String)] = []) {
     for (name, address) in payees {
@@ -26,6 +34,12 @@ package struct PayeeBook {
 
   /// For an address that gets something. Nil if it is a payee's, or if there are none.
   func caution(for address: String) -> Caution? {
+    guard isKnown else {
+      return Caution(
+        .payeesUnknown,
+        "Your payees cannot be read, so a look-alike would not show. 'pinctl payee list' renews them."
+      )
+    }
     guard !names.isEmpty, names[address] == nil else { return nil }
     let body = PayeeBook.body(of: address)
     let isAlike = byEnds[PayeeBook.ends(of: address), default: []].contains { known in

@@ -1,16 +1,25 @@
+import JSONOutput
+import Rules
 import Sodium
+import Transaction
 import WalletFormats
 
-/// A transaction that the owner has approved with the PIN.
+/// A transaction that was shown, and for which the PIN was then given.
 package struct Approved {
-  /// For the history.
-  let detail: Event.Detail
-  /// Those that the preview went by.
-  let payees: [Payee]
+  let preview: Preview
+  /// The signers and payees that the preview went by.
+  let rulebook: Rulebook
+  let hasTypedYes: Bool
 
-  package init(_ detail: Event.Detail, payees: [Payee] = []) {
-    self.detail = detail
-    self.payees = payees
+  package init(_ preview: Preview, under rulebook: Rulebook, hasTypedYes: Bool = false) {
+    self.preview = preview
+    self.rulebook = rulebook
+    self.hasTypedYes = hasTypedYes
+  }
+
+  fileprivate func event() throws -> (kind: Event.Kind, detail: Event.Detail) {
+    let fields = try JSON.object(preview.historyFields).encoded()
+    return (.confirmed, Event.Detail(preview.historyDetail, fields: fields))
   }
 }
 
@@ -23,12 +32,10 @@ package struct Release {
 
   let names: [String]
   let recipient: Recipient
-  let approval: Approved?
 
-  package init(_ names: [String], to recipient: Recipient, approval: Approved? = nil) {
+  package init(_ names: [String], to recipient: Recipient) {
     self.names = names
     self.recipient = recipient
-    self.approval = approval
   }
 
   fileprivate var events: [(kind: Event.Kind, detail: Event.Detail)] {
@@ -37,8 +44,7 @@ package struct Release {
       case .standardOutput: "standard output"
       case .program(let name): name
       }
-    let released = names.map { (Event.Kind.released, Event.Detail("'\($0)' to \(whom)")) }
-    return approval.map { [(.confirmed, $0.detail)] + released } ?? released
+    return names.map { (.released, "'\($0)' to \(whom)") }
   }
 }
 
@@ -49,23 +55,6 @@ package struct Released {
   fileprivate let events: [Event]
 }
 
-/// What one of the owner's rules does not allow.
-package struct RuleRefusal: Error, Equatable {
-  /// Of the secret.
-  package let name: String
-  /// The option of `signer set`.
-  package let rule: String
-  package let reason: String
-
-  package init(of name: String, by rule: String, _ reason: String) {
-    self.name = name
-    self.rule = rule
-    self.reason = reason
-  }
-
-  var detail: Event.Detail { "'\(name)' by \(rule): \(reason)" }
-}
-
 /// The one gate. No other module can reach a secret's value or the signing key, so whatever a right
 /// PIN lets out of the wallet passes here, and is recorded.
 extension Wallet {
@@ -73,42 +62,60 @@ extension Wallet {
   package func release(_ request: Release, _ unlocked: Unlocked) throws -> Released {
     let secrets = try secrets(unlocked)
     if let refusal = secrets.rulebook.refusal(toRelease: request.names) {
-      record([(.refused, refusal.detail)], unlocked)
+      record([(.refused, Event.Detail(refusal.summary))], unlocked)
       throw refusal
     }
-    try requirePayees(of: request.approval, in: secrets, unlocked)
     let values = try request.names.map(secrets.value)
     return Released(values: values, events: record(request.events, unlocked))
   }
 
-  /// The only way to a locked secret. `shown` is the rulebook that the preview went by, and `digest`
-  /// tells the transaction. `judge` gets what the signer has spent within a day. It throws a
-  /// `RuleRefusal`, or returns what to add to that, which is saved before anything is released.
-  package func release(
-    to signer: Signer, of shown: Rulebook, approval: Approved, digest: String, _ unlocked: Unlocked,
-    judge: ([SpendingRecord.Entry]) throws -> Amounts?
-  ) throws -> Released {
+  /// The way to a secret that rules bind. It judges anew, by the true rules and the true spending, and
+  /// saves what is spent before anything is released.
+  package func release(toSigner name: String, for approved: Approved, _ unlocked: Unlocked) throws
+    -> Released
+  {
     try withLock { locked in
       let current = try locked.open(after: unlocked)
       let (secrets, key, now) = (try secrets(unlocked), unlocked.walletKey, clock.date)
-      guard secrets.rulebook.stored == shown.stored, shown[signer: signer.name] == signer else {
+      guard secrets.rulebook.stored == approved.rulebook.stored else {
         try locked.renewCopy(of: secrets.rulebook, in: current, walletKey: key)
         throw WalletError.previewWasStale
       }
-      let value = try secrets.value(named: signer.name)
-      var spending = try locked.spending(under: secrets.rulebook, walletKey: key)
-      do {
-        if let amounts = try judge(spending.entries(of: signer.name, at: now)) {
-          spending.add(for: signer.name, digest: digest, amounts: amounts, at: now)
-          try locked.save(spending, walletKey: key)
-        }
-      } catch let refusal as RuleRefusal {
-        locked.record([(.refused, refusal.detail)], walletKey: key)
-        throw refusal
+      guard let signer = secrets.rulebook[signer: name] else {
+        throw Rulebook.Failure.unknownSigner
       }
-      let request = Release([signer.name], to: .program(signer.program), approval: approval)
-      return Released(values: [value], events: locked.record(request.events, walletKey: key))
+      let value = try secrets.value(named: name)
+      let events = [try approved.event()] + Release([name], to: .program(signer.program)).events
+      var spending = try locked.spending(under: secrets.rulebook, walletKey: key)
+      switch Judge.decide(
+        on: approved.preview, under: signer.rules, hasPerson: approved.hasTypedYes,
+        spent: spending.entries(of: name, at: now))
+      {
+      case .refuse(let refusal):
+        let refusal = SignerRefusal(of: name, refusal)
+        locked.record([(.refused, Event.Detail(refusal.summary))], walletKey: key)
+        throw refusal
+      case .goOn(let amounts?), .ask(_, let amounts?):
+        spending.add(for: name, digest: approved.preview.file.digest, amounts: amounts, at: now)
+        try locked.save(spending, walletKey: key)
+      case .goOn, .ask: break
+      }
+      return Released(values: [value], events: locked.record(events, walletKey: key))
     }
+  }
+
+  /// For a built-in signer that is about to be set, to see whether the secret opens its file. The program
+  /// may be any, so under a lock this takes the phrase. `shown` is the signer that the prompt went by.
+  package func release(
+    toTry signer: Signer, replacing shown: Signer?, _ unlocked: Unlocked, _ recovery: Recovery?
+  ) throws -> Released {
+    let secrets = try secrets(unlocked)
+    guard secrets.rulebook[signer: signer.name] == shown else { try renewStaleCopy(unlocked) }
+    let value = try secrets.value(named: signer.name)
+    let isLocked = signer.rules.isLocked || shown?.rules.isLocked == true
+    try unlocked.require(recovery, for: isLocked ? [signer.name] : [])
+    let request = Release([signer.name], to: .program(signer.program + ", to try it"))
+    return Released(values: [value], events: record(request.events, unlocked))
   }
 
   /// For secrets of which no byte reached anybody. They are recorded first, since a process that has
@@ -124,32 +131,15 @@ extension Wallet {
   }
 
   /// Signs what the owner has approved, and returns minisign's signature file.
-  package func sign(
-    _ content: [UInt8], approval: Approved, trustedComment: String, _ unlocked: Unlocked
-  ) throws -> String {
-    // The signing key is not in `secrets`, so a wallet without payees signs even if that is damaged.
-    if let secrets = approval.payees.isEmpty ? try? secrets(unlocked) : try secrets(unlocked) {
-      try requirePayees(of: approval, in: secrets, unlocked)
-    }
-    record([(.confirmed, approval.detail)], unlocked)
-    return Minisign(walletKey: unlocked.walletKey)
-      .signatureFile(for: content, trustedComment: trustedComment)
-  }
-
-  private func requirePayees(of approval: Approved?, in secrets: SecretsFile, _ unlocked: Unlocked)
-    throws
+  package func sign(_ approved: Approved, trustedComment: String, _ unlocked: Unlocked) throws
+    -> String
   {
-    guard let approval, approval.payees != secrets.rulebook.payees else { return }
-    _ = try rulebook(unlocked)
-    throw WalletError.previewWasStale
-  }
-}
-
-extension Rulebook {
-  /// For any way to a secret but its signer.
-  package func refusal(toRelease names: [String]) -> RuleRefusal? {
-    names.first(where: Set(lockedNames).contains).map {
-      RuleRefusal(of: $0, by: "--lock", "it goes only to its signer")
+    // The signing key is not in `secrets`, but only that file shows whose look-alike an address is.
+    guard try secrets(unlocked).rulebook.payees == approved.rulebook.payees else {
+      try renewStaleCopy(unlocked)
     }
+    record([try approved.event()], unlocked)
+    return Minisign(walletKey: unlocked.walletKey)
+      .signatureFile(for: approved.preview.file.bytes, trustedComment: trustedComment)
   }
 }

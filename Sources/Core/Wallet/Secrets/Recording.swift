@@ -1,5 +1,6 @@
 import Coding
 import Platform
+import Rules
 import Sodium
 import WalletFormats
 
@@ -28,12 +29,13 @@ extension Wallet {
   }
 
   /// For a refusal that the copy has led to, before any PIN.
-  package func record(_ refusal: RuleRefusal, by copy: RulebookCopy) {
+  package func record(_ refusal: SignerRefusal, by copy: RulebookCopy) {
+    let detail = Event.Detail(refusal.summary)
     warnIfFails(LockedWallet.recordingStep) {
       try withLock { locked in
         _ = try locked.open()
         locked.updateHistory { history, now in
-          history.add(Event(refusal: refusal.detail, at: now, keyBeforePin: copy.keyBeforePin))
+          history.add(Event(refusal: detail, at: now, keyBeforePin: copy.keyBeforePin))
         }
       }
     }

@@ -1,5 +1,6 @@
 import Coding
 import Platform
+import Rules
 import Sodium
 import WalletFormats
 
@@ -15,7 +16,23 @@ extension Wallet {
     return copy
   }
 
-  /// The same. Nil too if the record must first be put right, which takes the PIN.
+  /// The copy's signers and payees, or none if the wallet has none. Nil if only the PIN can tell.
+  package func rulebookBeforePin() -> Rulebook? {
+    if let copy = rulebookCopy() { return copy.rulebook }
+    do {
+      guard try exists() else { return Rulebook() }
+      let head = try location.data.open(DataFile.secrets.name)?
+        .bytes(at: 0, count: SecretsFile.headSize)
+      let hasRulebook =
+        try SecretsFile.hasRulebook(head: head ?? [])
+        ?? Path.isFile(location.state.path(of: RulebookCopy.name))
+      return hasRulebook ? nil : Rulebook()
+    } catch {
+      return nil
+    }
+  }
+
+  /// For before the PIN too. Nil if the record must first be put right, which takes the PIN.
   package func spent(by signer: Signer, in copy: RulebookCopy) -> [SpendingRecord.Entry]? {
     guard !signer.rules.maxPerDay.isEmpty else { return [] }
     let record = files.storedSpending()
@@ -25,7 +42,7 @@ extension Wallet {
   }
 
   /// Spares the owner a PIN that the gate would refuse anyway.
-  package func refuseIfKnownAsLocked(_ names: [String]) throws {
+  package func refuseIfKnownAsBound(_ names: [String]) throws {
     guard let copy = rulebookCopy(), let refusal = copy.rulebook.refusal(toRelease: names) else {
       return
     }
@@ -46,26 +63,38 @@ extension Wallet {
     }
   }
 
-  /// Returns the one that it replaces. `detail` goes into the history.
-  @discardableResult
-  package func set(_ signer: Signer, detail: String, _ unlocked: Unlocked, _ recovery: Recovery?)
-    throws -> Signer?
-  {
-    var earlier: Signer?
-    try changeSecrets(unlocked, recovery) { secrets in
-      // A lock on a value that does not open would promise what it cannot keep.
-      _ = try secrets.value(named: signer.name)
-      earlier = secrets.rulebook[signer: signer.name]
-      try secrets.rulebook.set(signer)
-      return [(.signerSet, "'\(signer.name)': \(detail)")]
+  /// For a PIN that was given on the word of a copy which turns out to be untrue.
+  func renewStaleCopy(_ unlocked: Unlocked) throws -> Never {
+    _ = try rulebook(unlocked)
+    throw WalletError.previewWasStale
+  }
+
+  /// `shown` is the signer that the prompt went by. `detail` goes into the history.
+  package func set(
+    _ signer: Signer, replacing shown: Signer?, detail: String, _ unlocked: Unlocked,
+    _ recovery: Recovery?
+  ) throws {
+    do {
+      try changeSecrets(unlocked, recovery) { secrets in
+        // A lock on a value that does not open would promise what it cannot keep.
+        _ = try secrets.value(named: signer.name)
+        guard secrets.rulebook[signer: signer.name] == shown else {
+          throw WalletError.previewWasStale
+        }
+        try secrets.rulebook.set(signer)
+        return signer == shown ? [] : [(.signerSet, "'\(signer.name)': \(detail)")]
+      }
+    } catch WalletError.previewWasStale {
+      try renewStaleCopy(unlocked)
     }
-    return earlier
   }
 
   package func removeSigner(_ name: String, _ unlocked: Unlocked, _ recovery: Recovery?) throws {
     try changeSecrets(unlocked, recovery) { secrets in
+      let rules = secrets.rulebook[signer: name]?.rules.options ?? []
       try secrets.rulebook.removeSigner(name)
-      return [(.signerRemoved, "'\(name)'")]
+      let dropped = rules.isEmpty ? "" : ", which drops " + rules.joined(separator: " ")
+      return [(.signerRemoved, "'\(name)'\(dropped)")]
     }
   }
 

@@ -1,4 +1,5 @@
 import Coding
+import Rules
 import Sodium
 import WalletFormats
 
@@ -51,7 +52,8 @@ extension Wallet {
     return try stored.requireSecrets()
   }
 
-  /// The one way that a secret, a signer or a payee changes. `change` returns its events.
+  /// The one way that a secret, a signer or a payee changes. `change` returns its events, and none if it
+  /// has changed nothing.
   func changeSecrets(
     _ unlocked: Unlocked, _ recovery: Recovery?,
     _ change: (inout SecretsFile) throws -> [(kind: Event.Kind, detail: Event.Detail)]
@@ -62,6 +64,7 @@ extension Wallet {
       var new = old
       let events = try change(&new)
       try unlocked.require(recovery, for: old.locksTouched(byBecoming: new))
+      guard !events.isEmpty else { return }
       // A first daily limit must find a record, or it would count as used.
       if old.rulebook.namesWithDailyLimit != new.rulebook.namesWithDailyLimit {
         try locked.save(try locked.spending(under: old.rulebook, walletKey: key), walletKey: key)

@@ -67,16 +67,6 @@ package struct Rulebook: Equatable, Sendable {
     payees.removeAll { $0.name == name }
   }
 
-  /// The signers whose lock this change would set or loosen.
-  func locksTouched(byBecoming new: Rulebook) -> [String] {
-    let known = Set(payees.map(\.address))
-    let added = new.payees.filter { !known.contains($0.address) }
-    return Set(lockedNames + new.lockedNames).sorted().filter { name in
-      guard let signer = self[signer: name], signer == new[signer: name] else { return true }
-      return signer.rules.paysOnlyPayees && added.contains(where: signer.canPay)
-    }
-  }
-
   /// No bytes for an empty one.
   package var stored: SecretBytes {
     Writer { writer in
@@ -89,11 +79,11 @@ package struct Rulebook: Equatable, Sendable {
     }.bytes
   }
 
-  init(stored: Slice<SecretBytes>) throws {
+  init(stored: Slice<SecretBytes>, version: Int) throws {
     guard !stored.isEmpty else { return }
     (signers, payees) = try Reader.whole(stored) { reader in
       (
-        try reader.list(Signer.init(from:)),
+        try reader.list { try Signer(from: &$0, version: version) },
         try reader.list { Payee(name: try $0.text(), address: try $0.text()) }
       )
     }

@@ -5,7 +5,7 @@ import Sodium
 /// write that folder can forge it, so the gate compares it with the true one.
 package struct RulebookCopy {
   package static let name: String = "rulebook"
-  package static let format: StoredFormat = StoredFormat(letter: "R", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "R", version: 2)
   package static let sizeLimit: Int = Rulebook.sizeLimit + 1024
 
   package let rulebook: Rulebook
@@ -21,12 +21,15 @@ package struct RulebookCopy {
   }
 
   package init(stored: SecretBytes, deviceKey: Key) throws {
-    let sealed = try RulebookCopy.format.decode(stored) { reader, _ in try reader.sizedBytes() }
+    let (sealed, version) = try RulebookCopy.format.decode(stored) { (try $0.sizedBytes(), $1) }
     guard let plain = deviceKey.derive("pinctl rulebook").open(sealed) else {
       throw FormatError.malformed
     }
     (secretsChecksum, keyBeforePin, rulebook) = try Reader.whole(plain[...]) {
-      (try $0.fixed(Digest.size), try $0.key(), try Rulebook(stored: try $0.sized()))
+      (
+        try $0.fixed(Digest.size), try $0.key(),
+        try Rulebook(stored: try $0.sized(), version: version)
+      )
     }
   }
 

@@ -4,7 +4,8 @@ import WalletFormats
 
 extension Option {
   fileprivate static let chain: Option = Option(
-    "--chain", value: "ID", "Refuse any other Ethereum chain. May be repeated.")
+    "--chain", value: "ID",
+    "Refuse any other Ethereum chain. May be repeated. Without it, all but chain 1 draw a warning.")
   fileprivate static let knownPayees: Option = Option(
     "--known-payees", "Refuse what leaves for, or approves, an address that is not a payee.")
   fileprivate static let maxAmount: Option = Option(
@@ -14,33 +15,54 @@ extension Option {
     "--max-per-day", value: "AMOUNT", "The same for all within 24 hours.")
   fileprivate static let lock: Option = Option(
     "--lock",
-    "Refuse any other way to the secret. Setting or loosening it takes the seed phrase. If you lose "
-      + "that, 'rotate --drop-locked' makes a new one and discards the secret: keep the wallet program's own seed."
-  )
+    "Loosening any of this takes the seed phrase. If you lose that, 'rotate --drop-locked' makes a "
+      + "new one and discards the secret: keep the wallet program's own seed.")
+  fileprivate static let drop: Option = Option(
+    "--drop", value: "RULE", "Take this away, before the other options apply. May be repeated.",
+    .choices(Droppable.allCases.map(\.rawValue)))
 }
 
 extension [Option] {
   static let rules: [Option] = [
-    .refuseWarnings, .chain, .knownPayees, .maxAmount, .maxPerDay, .lock,
+    .maxAmount, .maxPerDay, .knownPayees, .chain, .refuseWarnings, .allow, .lock, .drop,
   ]
 }
 
+/// What `--drop` takes.
+enum Droppable: String, CaseIterable {
+  case maxAmount = "max-amount"
+  case maxPerDay = "max-per-day"
+  case knownPayees = "known-payees"
+  case chain, strict, allow, lock, account, network, abi, tokens
+}
+
 extension Invocation {
-  /// `symbols` are those that a limit can name.
-  func rules(symbols: Set<String>) throws -> Signer.Rules {
-    var rules = Signer.Rules()
-    (rules.isStrict, rules.paysOnlyPayees, rules.isLocked) = (
-      has(.refuseWarnings), has(.knownPayees), has(.lock)
-    )
-    rules.chainIDs = try values(.chain).map { text in
+  func drops(_ part: Droppable) -> Bool { values(.drop).contains(part.rawValue) }
+
+  /// Limits change by symbol, and any other list that is given replaces the stored one. `symbols` are
+  /// those that a limit can name.
+  func rules(over stored: Signer.Rules, symbols: Set<String>) throws -> Signer.Rules {
+    var rules = stored
+    rules.isStrict = has(.refuseWarnings) || (stored.isStrict && !drops(.strict))
+    rules.paysOnlyPayees = has(.knownPayees) || (stored.paysOnlyPayees && !drops(.knownPayees))
+    rules.isLocked = has(.lock) || (stored.isLocked && !drops(.lock))
+    if has(.chain) || drops(.chain) { rules.chainIDs = try chainIDs() }
+    if has(.allow) || drops(.allow) { rules.allowedWarnings = try allowedWarnings() }
+    rules.maxAmount = try amounts(of: .maxAmount, symbols: symbols)
+      .merging(drops(.maxAmount) ? [:] : stored.maxAmount) { given, _ in given }
+    rules.maxPerDay = try amounts(of: .maxPerDay, symbols: symbols)
+      .merging(drops(.maxPerDay) ? [:] : stored.maxPerDay) { given, _ in given }
+    return rules
+  }
+
+  private func chainIDs() throws -> [String] {
+    let ids = try values(.chain).map { text in
       guard let id = UInt64(text), id > 0 else {
         throw UsageError("--chain takes a chain's id in decimal, such as 1 for Ethereum.")
       }
-      return "\(id)"
+      return id
     }
-    rules.maxAmount = try amounts(of: .maxAmount, symbols: symbols)
-    rules.maxPerDay = try amounts(of: .maxPerDay, symbols: symbols)
-    return rules
+    return Set(ids).sorted().map { "\($0)" }
   }
 
   private func amounts(of option: Option, symbols: Set<String>) throws -> Amounts {
@@ -66,19 +88,5 @@ extension Invocation {
       }
     }
     return amounts
-  }
-}
-
-extension Signer.Rules {
-  /// As they were given.
-  var options: [String] {
-    let limits = { (option: Option, amounts: Amounts) in
-      amounts.sorted { $0.key < $1.key }.map { "\(option.name) \"\($1) \($0)\"" }
-    }
-    let flags = [
-      (isStrict, Option.refuseWarnings), (paysOnlyPayees, .knownPayees), (isLocked, .lock),
-    ]
-    return flags.filter(\.0).map(\.1.name) + chainIDs.map { "\(Option.chain.name) \($0)" }
-      + limits(.maxAmount, maxAmount) + limits(.maxPerDay, maxPerDay)
   }
 }
