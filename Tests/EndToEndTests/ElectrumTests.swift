@@ -51,12 +51,12 @@ extension Sandbox {
 
   /// A wallet on regtest whose keys alone are encrypted, as the signer `electrum`, and its payment `tx`.
   fileprivate func addRegtestSigner() throws {
-    try must("\(regtest) create -w wallet >/dev/null")
-    try fund("--regtest -w wallet")
+    try must("\(regtest) create -w ~/wallet >/dev/null")
+    try fund("--regtest -w ~/wallet")
     try must(
       """
-      \(regtest) payto \(stranger) 0.25 --fee 0.0001 --unsigned -w wallet --password '' > tx
-      \(regtest) password -w wallet --password '' --encrypt_file false "--new_password=$(<password)"
+      \(regtest) payto \(stranger) 0.25 --fee 0.0001 --unsigned -w ~/wallet --password '' > tx
+      \(regtest) password -w ~/wallet --password '' --encrypt_file false "--new_password=$(<password)"
       pinctl secret set electrum --pin-file pin < password
       pinctl signer set electrum --electrum wallet --network regtest --pin-file pin
       """)
@@ -69,7 +69,7 @@ extension Sandbox {
     let blocks = try shellBlocks(of: "README.md", under: "## A payment")
     try box.must(#"electrum --offline create "--password=$(<password)" >/dev/null"#)
     var screen = try box.follow(blocks[0], password: password)
-    try box.fund("-w watching")
+    try box.fund("-w ~/watching")
     try box.startElectrumDaemon()
     let before = try box.bytes(".electrum/wallets/default_wallet")
     screen += try box.follow(blocks[1])
@@ -86,7 +86,7 @@ extension Sandbox {
     try box.must("electrum --offline create >/dev/null")
     try box.follow(blocks[0])
     #expect(box.read(".electrum/wallets/default_wallet").hasPrefix("QklFM"))
-    try box.fund("-w watching")
+    try box.fund("-w ~/watching")
     try box.startElectrumDaemon()
     try box.follow(blocks[1])
     #expect(try box.readSigned() == "True [10000000, 20000000]\n")
@@ -116,7 +116,7 @@ extension Sandbox {
     #expect(try box.readSigned() == "True [25000000]\n")
 
     try box.must(
-      #"mv wallet own; \#(regtest) create -w wallet "--password=$(<password)" >/dev/null"#)
+      #"mv wallet own; \#(regtest) create -w ~/wallet "--password=$(<password)" >/dev/null"#)
     #expect(try sign("tx").ended(125, "added no signature"))
     #expect(box.read("signed") == "")
 
@@ -135,7 +135,7 @@ extension Sandbox {
     try box.addRegtestSigner()
     let run = try box.sh(
       """
-      pinctl signer set electrum --stdin --pin-file pin -- \(regtest) signtransaction -w wallet -W - {tx:text}
+      pinctl signer set electrum --stdin --pin-file pin -- \(regtest) signtransaction -w ~/wallet -W - {tx:text}
       pinctl sign electrum tx --pin-file pin
       """)
     #expect(run.out.hasPrefix("0200") || run.err.contains("********"), "\(run)")
@@ -147,7 +147,7 @@ extension Sandbox {
     try box.write("password", password)
     try box.addRegtestSigner()
     try box.must(
-      "\(regtest) getmpk -w wallet > account; pinctl sign electrum tx --pin-file pin > signed")
+      "\(regtest) getmpk -w ~/wallet > account; pinctl sign electrum tx --pin-file pin > signed")
     let options = "--expect psbt --account account --network regtest --strict"
     let shown = try box.must(
       "pinctl inspect tx \(options) --json | jq -r '.transaction | .fee, .fee_basis, (.outputs | sort_by(.change)[] | .change, .amount)'"
@@ -197,11 +197,11 @@ extension Sandbox {
           json.dump(wallet, open(name, "w"))
       """)
     try box.must("/usr/bin/python3 make.py")
-    try box.fund("--regtest -w alice")
+    try box.fund("--regtest -w ~/alice")
     let run = try box.must(
       """
-      \(regtest) payto \(stranger) 0.01 --fee 0.0001 --unsigned -w alice --password "alice's" > tx
-      \(regtest) password -w alice --password "alice's" --new_password "alice's" --encrypt_file true >&2
+      \(regtest) payto \(stranger) 0.01 --fee 0.0001 --unsigned -w ~/alice --password "alice's" > tx
+      \(regtest) password -w ~/alice --password "alice's" --new_password "alice's" --encrypt_file true >&2
       for name in alice bob; do
         pinctl secret set $name --pin-file pin <<< "$name's"
         pinctl signer set $name --electrum $name --network regtest --max-amount '0.02 BTC' --pin-file pin
