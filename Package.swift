@@ -49,6 +49,7 @@ let c: [Target] = [
   systemLibrary("CSystemd"),
   systemLibrary("CTss2"),
   systemLibrary("CUtf8proc"),
+  systemLibrary("CZxcvbn"),
   module("CHugePages", in: "C"),
   module("CJSONReader", in: "C"),
   module("CPlatform", in: "C"),
@@ -65,7 +66,8 @@ let core: [Target] = [
   module("SeedPhrase", in: "Core", imports: ["SecretText", "Sodium"]),
   // A test puts all six-digit PINs to the rules, which takes minutes unless they are optimised.
   .target(
-    name: "Pin", dependencies: ["SecretText", "Sodium"], path: "Sources/Core/Pin",
+    name: "Pin", dependencies: ["CSodium", "CZxcvbn", "SecretText", "SeedPhrase", "Sodium"],
+    path: "Sources/Core/Pin",
     swiftSettings: [.unsafeFlags(["-O"], .when(configuration: .debug))]),
   module(
     "Transaction", in: "Core",
@@ -78,7 +80,9 @@ let core: [Target] = [
     "HelperProtocol", in: "Core", imports: ["Backend", "Coding", "Lockout", "Platform", "Sodium"]),
   module(
     "WalletFormats", in: "Core",
-    imports: ["Backend", "Coding", "Lockout", "Pin", "PinHasher", "SeedPhrase", "Sodium"]),
+    imports: [
+      "Backend", "Coding", "Lockout", "Pin", "PinHasher", "Platform", "SeedPhrase", "Sodium",
+    ]),
   module("Rules", in: "Core", imports: ["Transaction", "WalletFormats"]),
   module(
     "Wallet", in: "Core",
@@ -188,7 +192,7 @@ let testing: [Target] = [
     imports: [
       "Lockout", "PinServer", "Platform", "ServerAPI", "Simulation", "Sodium", "TestSupport",
     ]),
-  tests("PinTests", imports: ["Pin", "Sodium"]),
+  tests("PinTests", imports: ["Pin", "Sodium", "TestSupport"]),
   tests("PlainTextTests", imports: ["PlainText"]),
   tests("PlatformTests", imports: ["Platform", "TestSupport"]),
   tests("SeedPhraseTests", imports: ["SeedPhrase", "Sodium", "TestSupport"]),

@@ -21,7 +21,7 @@ notices() {
   local botan=libbotan-2-dev
   if pkg-config --exists botan-3; then botan=libbotan-3-dev; fi
   cat NOTICE
-  for package in libsodium-dev libutf8proc-dev libsecp256k1-dev "$botan" nlohmann-json3-dev libc6-dev; do
+  for package in libsodium-dev libutf8proc-dev libzxcvbn-dev libsecp256k1-dev "$botan" nlohmann-json3-dev libc6-dev; do
     printf '\n===== %s %s =====\n\n' "$package" "$(dpkg-query -W -f '${Version}' "$package")"
     cat "/usr/share/doc/$package/copyright"
   done
@@ -78,7 +78,7 @@ deb pinctl-sign-ethereum "Ethereum signer for pinctl" "" "Recommends: $core"
 deb pinctl-server "rate-limited PIN server for pinctl"
 
 notices >"$work/$tarball/NOTICE"
-cp -r README.md docs Packaging/pinctl-server.service "$work/$tarball"
+cp -r README.md CHANGELOG.md docs Packaging/pinctl-server.service "$work/$tarball"
 tar -C "$work" --sort=name --owner=0 --group=0 --mtime="@$SOURCE_DATE_EPOCH" -czf "dist/$tarball.tar.gz" "$tarball"
 (cd dist && sha256sum ./*.deb ./*.tar.gz >SHA256SUMS)
 

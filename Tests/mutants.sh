@@ -38,9 +38,17 @@ mutant "any failure counts towards a wipe" unfinishedAttemptsBlockAndNeverWipe \
 mutant "a reset overlooks what was staged" aCopyTakenAtAnyPointOpensElsewhere \
   's/let hadStaged = .*/let hadStaged = false/' Core/Wallet/Recovery/Resetting.swift
 mutant "any backup of this wallet is replaced" cronNeverReplacesTheLastCopyOfWipedSecrets \
-  's/throw BackupRefusal.backupWithOtherSecrets/return old/' Core/Wallet/Backup/BackingUp.swift
+  's/guard rule != .anything else/guard rule != .anything, old.seedSlot != new.seedSlot else/' Core/Wallet/Backup/BackingUp.swift
 mutant "the backup from before a rotation is replaced" theCodeAgreesWithTheModelAtEveryStep \
-  's/saved.keptPath = try folder.keep.*/saved.keptPath = bytes.isEmpty ? nil : name/' Core/Wallet/Backup/BackingUp.swift
+  's/let kept = try folder.keep.*/let kept = name/' Core/Wallet/Backup/BackingUp.swift
+mutant "a piped phrase counts as kept" aPhraseThatWentToAPipeGuardsNoSecret \
+  's/\? .mayBeLost : .inAFile/? .inAFile : .inAFile/' CLI/Commands/Enrolling/NewPhrase.swift
+mutant "undo drops the present value" undoReachesEachValueAndLosesNone \
+  's/if let displaced \{ earlier.append.*/_ = displaced/' Core/WalletFormats/StoredSecret.swift
+mutant "an automatic backup makes a file" aDriveThatIsAwayWarnsAndCatchesUp \
+  's/replacing: .earlierBackupOnly/replacing: .earlierBackupOrNothing/' CLI/Commands/Subcommands/Backup.swift
+mutant "any empty wallet is unused" aWalletThatWasUsedIsNeverReplaced \
+  's/isEmpty && !kinds.contains\(where: uses.contains\)/isEmpty \&\& !uses.isEmpty/' Core/Wallet/Backup/Restoring.swift
 mutant "drafts stay" aKilledRotationNeverKeepsTheRoomThatTheOwnerNeeds \
   '/locked.clearLeftovers\(\)/d' Core/Wallet/Wallet.swift
 mutant "any marked copy is earlier" mondayNeverReplacesTuesday \
@@ -58,7 +66,7 @@ mutant "a certificate changes in silence" aCertificateThatChangedInPlaceWorksAnd
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
   's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Check/SeedSlotReview.swift
 mutant "values are not bound" anOlderValueCannotBeSplicedIn \
-  '/guard Digest.blake2b\(entry.sealed\)/d' Core/WalletFormats/SecretsFile.swift
+  's/guard Digest.blake2b\(value.sealed\) == value.digest,/guard/' Core/WalletFormats/SecretsFile.swift
 mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNoGuessing \
   's/, with: deviceKey//' Core/WalletFormats/HashedPin.swift
 mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \
@@ -70,7 +78,11 @@ mutant "siblings stay" noSiblingStaysOnTheServer \
 mutant "rotate keeps the wallet key" anOldCopyOpensNothingNew \
   's/let walletKey = Key.random\(\)/let walletKey = unlocked.walletKey/' Core/Wallet/Lifecycle/Rotating.swift
 mutant "a backup holds the PIN slot" needsNoBackendAndHoldsNothingOfThePin \
-  's/secrets: secrets\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot))/' Core/Wallet/Backup/BackingUp.swift
+  's/secrets: secrets\[...\]\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot)[...])/' Core/Wallet/Backup/BackingUp.swift
+mutant "values keep their lengths" aBackupTellsNoLengthAndNoTime \
+  's/paddingBlock: Int = 256/paddingBlock: Int = 16/' Core/WalletFormats/SecretsFile.swift
+mutant "zxcvbn has no say" refusesCommonPasscodesAndTheirVariations \
+  's/leastBits: Double = 24/leastBits: Double = 0/' Core/Pin/PasscodeStrength.swift
 mutant "unrecorded failures are not added" failuresOutliveADeletedRecord \
   '/for _ in openFailures..<failures/d' Core/WalletFormats/History.swift
 mutant "freed pages are not wiped" holdsNeitherPinNorPhraseAfterwards \
@@ -78,6 +90,8 @@ mutant "freed pages are not wiped" holdsNeitherPinNorPhraseAfterwards \
 mutant "libtss2 may log" libtss2KeepsNoTrace '/"TSS2_LOG"/d' Core/Platform/DebugSwitches.swift
 mutant "the phrase is erased from the corner" thePhraseLeavesNothingInGNUScreen \
   's/(let erase: String = ).*/\1"\\r\\u{1b}[J"/' CLI/Terminal/Terminal.swift
+mutant "a secret is printed to the terminal" whatIsShownLeavesNothingInTheScrollback \
+  's/(standardOutput.isTerminal && )!wantsJSON \?/\1wantsJSON ?/' CLI/Commands/Output/Printer.swift
 mutant "an arrow is dropped" aKeyThatWasNotActedOnCostsNoAttempt \
   's/(case .left, .otherEdit:) if.*/\1 break/' CLI/Terminal/Prompts.swift
 mutant "the pad shows the digits" drawsTheSameWhicheverDigitsAreTyped \

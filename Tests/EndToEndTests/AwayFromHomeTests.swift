@@ -90,7 +90,7 @@ private let pad = "Type or click"
     try terminal.expect(pad, then: "4829")
     try terminal.expect("● ● ● ● ○ ○")
     #expect(terminal.output.ranges(of: "[ 1 ]").count == 1)
-    #expect(terminal.output.ranges(of: "\u{1b}[2K").count == 11 + 4)
+    #expect(terminal.output.ranges(of: "\u{1b}[2K").count == 12 + 4)
     let plain = try PseudoTerminal("env PINCTL_PLAIN=1 pinctl verify", in: box)
     try plain.expect("): ", then: wrongPin + "\r")
     #expect(try plain.finish() == 1)
@@ -106,7 +106,7 @@ private let pad = "Type or click"
     for name in ["owner", "payer"] {
       let pinctl = "\(users) sudo -H -u \(name) bin/pinctl"
       try box.must(
-        "\(pinctl) set-pin --limit 1 \(cheap) < pin; { cat pin; echo \(name)s-a; } | \(pinctl) secret set a --pin-file -"
+        "\(pinctl) set-pin --limit 1 \(cheap) < pin > printed; { cat pin; echo \(name)s-a; } | \(pinctl) secret set a --pin-file -"
       )
     }
     return try Screen(

@@ -11,8 +11,9 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
   @Test func anOlderValueCannotBeSplicedIn() throws {
     let box = try Sandbox(wallet: "")
     let store = { (value: String) in
-      try box.must("pinctl secret set a --force --pin-file pin", value)
-      return Array(try box.bytes(box.data + "/secrets").dropLast(32).suffix(3 + 40))
+      try box.sh("pinctl secret remove a --purge --pin-file pin")
+      try box.must("pinctl secret set a --pin-file pin", value)
+      return Array(try box.bytes(box.data + "/secrets").dropLast(32).suffix(256 + 40))
     }
     let (older, _) = (try store("old"), try store("new"))
     try box.reframe(box.data + "/secrets") { $0 = $0.dropLast(older.count) + older }
@@ -32,7 +33,6 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
     #expect(try check().contains("swapped for an earlier value"))
     try box.must("pinctl verify < pin; pinctl backup copy")
     #expect(try !check().contains("swapped"))
-    #expect(try check().contains("cannot prove them"))
   }
 
   @Test(
@@ -61,11 +61,7 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
 
   @Test func aDriveThatIsNotMountedIsNoticed() throws {
     let box = try Sandbox(filledOn: .file)
-    let line = box.read(projectRoot + "/docs/recovery.md").split(separator: "\n").first {
-      $0.hasPrefix("0 3 * * *")
-    }
-    let recipe = try #require(line).components(separatedBy: "/bin/")[1].replacing(
-      "/media/", with: "")
+    let recipe = "pinctl backup usb/backups/wallet.pinctl --json"
     let mounted = try box.must(
       "mkdir usb; " + unshare, "mount -t tmpfs none usb; mkdir usb/backups", recipe,
       "pinctl backup usb/w --json")

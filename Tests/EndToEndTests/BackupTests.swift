@@ -130,11 +130,11 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     let box = try Sandbox(filledOn: .file)
     try box.must(
       """
-      pinctl backup good; for name in flipped newer forged; do cp good $name; done
+      truncate -s 268M huge; pinctl backup good; for name in flipped newer forged; do cp good $name; done
       head -c -1 good > short; head -c 20 good > stub; : > empty; cp \(box.data)/keys keys
       printf x | dd of=flipped bs=1 seek=140 conv=notrunc
       """)
-    try box.reframe("newer") { $0[7] = 3 }
+    try box.reframe("newer") { $0[7] = 4 }
     try box.reframe("forged") { $0[155] = 100 }
     // The last value ends before the checksum of `secrets`, which must then fit too.
     try box.reframe(box.data + "/secrets") { $0[$0.count - 1] ^= 1 }
@@ -144,7 +144,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
       ("short", 5, "cut off"), ("stub", 5, "cut off"), ("flipped", 5, "altered"),
       ("newer", 69, "newer"), ("empty", 65, "not a backup"), ("keys", 65, "not a backup"),
       ("forged", 5, "settings were altered"), ("secret", 5, "Secrets in the backup"),
-      ("nowhere", 65, "No such file"),
+      ("nowhere", 65, "No such file"), ("huge", 65, "267 MiB"),
     ]
     for (file, status, cause) in cases {
       for mode in ["", "--check"] {
@@ -181,6 +181,8 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     #expect(try hasChanged() == true && box.sh("pinctl status").out.contains("changed since"))
     #expect(try box.sh("pinctl backup - > /dev/full").status == 74 && hasChanged() == true)
     #expect(try box.sh("pinctl backup /dev/null").status == 0 && hasChanged() == true)
+    #expect(try box.sh("pinctl backup - | cat > piped").ended(0, "does not count it"))
+    #expect(try hasChanged() == true)
     try box.must("pinctl backup copy; pinctl rotate --seed-file other", rightPin, newPin)
     #expect(try hasChanged() == true)
     try box.must("pinctl destroy --yes --pin-file new")

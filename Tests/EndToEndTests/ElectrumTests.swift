@@ -216,9 +216,19 @@ extension Sandbox {
     #expect(try box.sh("pinctl sign alice half --pin-file pin").ended(125, "added no signature"))
   }
 
+  @Test func aWalletThatCannotSignOrIsNotTheAccountsIsRefused() throws {
+    let box = try Sandbox(wallet: "")
+    try box.write("password", password)
+    try box.addRegtestSigner()
+    try box.must("\(regtest) create -w ~/open >/dev/null; \(regtest) getmpk -w ~/open > account")
+    let set = "pinctl signer set electrum --pin-file pin --electrum "
+    #expect(try box.sh(set + "open").ended(65, "has no password, or only watches"))
+    #expect(try box.sh(set + "wallet --account account").ended(65, "not that of the Electrum"))
+  }
+
   @Test func anInterruptEndsElectrumAndRemovesTheCopy() throws {
     let box = try Sandbox(wallet: "")
-    try box.write("wallet", "{}")
+    try box.write("wallet", #"{"use_encryption": true}"#)
     try box.write("slow", "#!/bin/sh\necho $$ $PWD > ~/place; sleep 60\n")
     try box.must("chmod +x slow; pinctl secret set a --pin-file pin", "value")
     let child = try box.start(

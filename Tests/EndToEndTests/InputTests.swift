@@ -131,7 +131,7 @@ import Testing
     let box = try Sandbox()
     try box.must(
       "pinctl set-pin --seed-file phrase \(cheap) --passcode --policy backoff --limit 7 --on-limit wipe",
-      "café au lait")
+      "café au quai 47 nuit")
     try box.must("pinctl set-pin --delay 5", "cafe\u{301} au lait", "another one")
     try box.must("pinctl reset-via-seed --max-delay 8", phrase, "a third one")
     let status = try box.status()

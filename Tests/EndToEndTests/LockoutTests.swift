@@ -68,7 +68,8 @@ import Testing
     "set-pin --new-pin-file new", "secret list", "secret get a", "secret set a", "secret remove a",
     "exec a --stdin -- true", "confirm phrase", "fingerprint enable", "destroy --yes", "history",
     "rotate --new-pin-file new --seed-file phrase", "sign a phrase", "signer list", "signer show a",
-    "signer set a --stdin -- true {tx}", "signer remove a", "payee add a \(recipient)",
+    "signer set a --expect text --stdin -- true {tx}", "signer remove a",
+    "payee add a \(recipient)",
     "payee list",
     "payee remove a",
   ])

@@ -20,7 +20,7 @@ extension Sandbox {
       "env PINCTL_PLAIN=1 bash -e -o pipefail lines", in: self, rows: 100)
     let status = try terminal.finish(answering: [
       "remaining): ": rightPin + "\r", "Secret: ": password + "\r",
-      "Secret again: ": password + "\r", "Password:": password + "\r",
+      "Secret again: ": password + "\r", "Password:": password + "\r", "(Enter skips): ": "\r",
     ])
     guard status == 0 else { throw TestFailure("\(lines): exit \(status): \(terminal.output)") }
     return terminal.output

@@ -59,6 +59,18 @@ struct Memory {
     #expect(try secretsInMemory(of: command, at: "exit_group", in: box) == [])
   }
 
+  /// It is refused, so no later step covers zxcvbn's traces.
+  @Test func judgingAPasscodeLeavesNoCopyOfIt() throws {
+    let box = try Sandbox()
+    try box.write("weak", "Trustno1dragon\n")
+    let dump = try memory(
+      of: "pinctl set-pin --passcode --seed-file phrase < weak", at: "exit_group", in: box)
+    #expect(dump.range(of: Data("too easy".utf8)) != nil)
+    for part in ["Trustno1", "trustno1", "1dragon"] {
+      #expect(dump.range(of: Data(part.utf8)) == nil, "\(part)")
+    }
+  }
+
   @Test(.enabled(if: hasPeers), arguments: ["scrypt", "pbkdf2"])
   func theSignerHoldsNeitherKeyNorPasswordAfterwards(kdf: String) throws {
     let box = try Sandbox()

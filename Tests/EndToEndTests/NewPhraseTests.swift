@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 
 private let rotate = "pinctl rotate --pin-file pin --new-pin-file pin"
+private let create = "pinctl set-pin --new-pin-file pin \(cheap)"
 
 extension Sandbox {
   fileprivate func isPhraseChecked() throws -> Bool {
@@ -16,8 +17,7 @@ extension Sandbox {
   @Test func anUnseenPhraseNeverCostsTheBackupThatAKnownOneOpens() throws {
     let box = try Sandbox(filledOn: .file)
     try box.must("mkdir usb; pinctl backup usb/w; cp usb/w before")
-    let rotation = try box.must("\(rotate) --json | jq -r .public_key")
-    #expect(rotation.err.contains("seed phrase went to the program that reads standard output"))
+    try box.must("\(rotate) --seed-output unread")
 
     let night = try box.must("pinctl backup usb/w --json")
     let kept = try #require(night.text("kept_file"))
@@ -88,8 +88,9 @@ extension Sandbox {
   }
 
   @Test func atATerminalARedirectedPhraseIsNamedAndMadePrivate() throws {
-    let box = try Sandbox(wallet: "")
-    let terminal = try PseudoTerminal("sh -c 'umask 022; \(rotate) > key.pub'", in: box)
+    let box = try Sandbox()
+    let terminal = try PseudoTerminal(
+      "sh -c 'umask 022; pinctl set-pin --new-pin-file pin \(cheap) > key.pub'", in: box)
     try terminal.expect("Standard output is redirected")
     try terminal.expect("[G/e] ", then: "\r")
     try terminal.expect("The new seed phrase went to the file \(box.path)/key.pub")
@@ -99,7 +100,8 @@ extension Sandbox {
   }
 
   @Test(arguments: [
-    "\(rotate) --json", "pinctl set-pin --pin-file pin --generate-pin",
+    "pinctl rotate --pin-file pin --seed-file phrase --generate-pin --json",
+    "pinctl set-pin --pin-file pin --generate-pin",
     "pinctl set-pin --wallet b \(cheap) < pin",
     "pinctl reset-via-seed --seed-file phrase --generate-pin",
   ])
@@ -112,9 +114,9 @@ extension Sandbox {
 
   @Test(arguments: ["--seed-output", ">"])
   func aFileWhoseModeCannotBeSetIsWrittenAndCalledWhatItIs(target: String) throws {
-    let box = try Sandbox(wallet: "")
+    let box = try Sandbox()
     let refusing = "strace -o trace -P $PWD/out -e inject=fchmod:error=EPERM"
-    let run = try box.must("umask 0; \(refusing) \(rotate) \(target) out")
+    let run = try box.must("umask 0; \(refusing) \(create) \(target) out")
     #expect(run.err.contains("could not be made private") == (target == ">"))
     try box.must("pinctl reset-via-seed --check < out")
   }
@@ -126,7 +128,8 @@ extension Sandbox {
   func aPhraseInTheDataFolderDrawsAWarning(target: String, warns: Bool) throws {
     let box = try Sandbox(wallet: "")
     #expect(
-      try box.must("ln -s \(box.data) link; \(rotate) \(target)").err.contains("data folder")
+      try box.must("ln -s \(box.data) link; \(create) --wallet b \(target)").err.contains(
+        "data folder")
         == warns)
   }
 
@@ -167,10 +170,76 @@ extension Sandbox {
   }
 
   @Test func aPhraseThatWasPrintedForNothingIsSaidToBe() throws {
-    let box = try Sandbox(wallet: "")
+    let box = try Sandbox()
     let failing = "strace -o trace -P \(box.data)/.keys.tmp -e inject=openat:error=EIO"
-    let run = try box.sh("\(failing) \(rotate) > words")
+    let run = try box.sh("\(failing) \(create) > words")
     #expect(run.ended(74, "discard the seed phrase that this command printed"), "\(run)")
-    try box.must("pinctl reset-via-seed --check < phrase")
+    #expect(try box.status().status == 4)
+  }
+
+  @Test(arguments: [
+    "--generate-pin | true", "--new-pin-file pin > approver.pub", "--new-pin-file pin --json",
+    "--new-pin-file pin > /dev/null", "--new-pin-file pin --seed-output -",
+  ])
+  func rotateNeverPrintsAPhrase(ending: String) throws {
+    let box = try Sandbox(filledOn: .file)
+    let before = try box.files()
+    #expect(try box.sh("set -o pipefail; pinctl rotate --pin-file pin " + ending).status == 64)
+    #expect(try box.files() == before)
+  }
+
+  @Test func atATerminalRotateShowsThePhraseAndPrintsOnlyThePublicKey() throws {
+    let box = try Sandbox(wallet: "")
+    let terminal = try PseudoTerminal("\(rotate) --words 12 --plain > key.pub", in: box)
+    try terminal.expect("Press Enter")
+    let words = terminal.output.matches(of: /\d+\. ([a-z]+)/).map { String($0.1) }
+    try #require(words.count == 12)
+    try terminal.type("\r")
+    for _ in 0..<3 {
+      try terminal.expect("from your copy")
+      let asked = terminal.output.matches(of: /Word (\d+) from/).last.flatMap { Int($0.1) } ?? 0
+      try terminal.type(words[asked - 1] + "\r")
+    }
+    #expect(try terminal.finish() == 0)
+    #expect(try box.read("key.pub") == box.must("pinctl public-key").out)
+    #expect(try box.isPhraseChecked())
+  }
+
+  @Test(arguments: [
+    ("| cat > printed", "pinctl reset-via-seed --check < printed"),
+    ("| cat > printed", "pinctl secret set b --seed-file printed --pin-file pin < pin"),
+    ("> /dev/null", "\(rotate) --seed-output saved"),
+  ])
+  func aPhraseThatWentToAPipeGuardsNoSecret(output: String, remedy: String) throws {
+    let box = try Sandbox()
+    try box.must("\(create) \(output); pinctl set-pin --keep-pin --pin-file pin")
+    let store = "pinctl secret set a --pin-file pin < pin"
+    #expect(try box.sh(store).ended(65, "never been typed back"))
+    #expect(
+      try box.sh("cp \(box.state)/phrase-checked note; : > \(box.state)/phrase-checked; " + store)
+        .status == 65)
+    try box.must("cp note \(box.state)/phrase-checked")
+    try box.must(remedy + "; " + store)
+  }
+
+  @Test func aPipeGetsAGeneratedPinOnlyOnceThePhraseIsChecked() throws {
+    let box = try Sandbox()
+    try box.must("\(create) > printed; pinctl secret set a --pin-file pin < pin")
+    let change = "pinctl set-pin --pin-file pin --generate-pin"
+    #expect(try box.sh(change).ended(64, "A pipe may drop"))
+    try box.must("pinctl reset-via-seed --check < printed; " + change)
+  }
+
+  @Test func memoryThatRunsOutAfterTheCommitSaysThatItIsInForce() throws {
+    let box = try Sandbox(filledOn: .file)
+    try box.save()
+    let command = "rotate --pin-file pin --new-pin-file new --seed-file other"
+    let calls = try box.trace(command, calls: "mmap|rename.*")
+    let commit = try #require(calls.firstIndex { $0.line.contains("/keys\"") })
+    let before = calls[..<commit].count { $0.name == "mmap" }
+    try box.restore()
+    let run = try box.run(command, at: "mmap:when=\(before + 1)+", "error=ENOMEM")
+    #expect(run.ended(74, "in force all the same"), "\(run)")
+    #expect(try box.holdsBothSecrets(pin: "new"))
   }
 }

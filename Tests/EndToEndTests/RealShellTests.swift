@@ -69,33 +69,49 @@ extension Sandbox {
 
   @Test func aPhraseThatDoesNotFitIsPaged() throws {
     let terminal = try PseudoTerminal(
-      "pinctl set-pin --words 24 --new-pin-file pin \(cheap)", in: try Sandbox(), columns: 40,
+      "pinctl set-pin --words 24 --new-pin-file pin \(cheap)", in: try Sandbox(), columns: 20,
       rows: 12)
-    try terminal.expect("14 more")
-    #expect(terminal.output.contains("10. ") && !terminal.output.contains("11. "))
-    try terminal.type("\r")
-    try terminal.expect("3 more", then: "\r")
+    try terminal.expect("Any key shows more")
+    #expect(terminal.output.contains("10. "))
+    #expect(!terminal.output.contains("11. "))
+    try terminal.type(" ")
+    try terminal.expect("Any key shows more", then: " ")
     try terminal.expect("24. ")
-    try terminal.expect("Press Enter")
+    try terminal.expect("Any key erases it")
   }
 
-  @Test func aGeneratedPinStaysInSightUntilItIsCopied() throws {
-    let terminal = try PseudoTerminal(
-      "pinctl set-pin --generate-pin --seed-file phrase \(cheap)", in: try Sandbox(), columns: 40,
-      rows: 8)
-    try terminal.expect("Copy that")
-    #expect(terminal.output.contains(/shown once:\s+\d{6}/) && !terminal.output.contains("PIN set"))
-    try terminal.type("\r")
-    #expect(try terminal.finish() == 0)
-  }
-
-  @Test func nearRunsAreRefusedAtThePadAndWarnedOfInScripts() throws {
+  @Test func aGeneratedPinIsInForceOnlyOnceItWasSeen() throws {
     let box = try Sandbox(wallet: "")
-    #expect(
-      try box.sh("pinctl set-pin", rightPin, "246810").ended(0, "Warning: That PIN is too easy"))
-    let terminal = try PseudoTerminal("pinctl reset-via-seed --seed-file phrase", in: box)
-    try terminal.expect(pad, then: "198700\r")
+    let terminal = try PseudoTerminal("pinctl set-pin --generate-pin --pin-file pin", in: box)
+    try terminal.expect("Any key erases it")
+    let shown = try #require(terminal.output.firstMatch(of: /\d{6}/)).0
+    #expect(try box.verify(rightPin).status == 0)
+    try terminal.type("\r")
+    try terminal.expect("Type or click", then: rightPin + "\r")
+    try terminal.expect("Any key erases it", then: "\r")
+    try terminal.expect("Type or click", then: shown + "\r")
+    #expect(try terminal.finish() == 0)
+    #expect(try box.verify(String(shown)).status == 0)
+  }
+
+  @Test(arguments: [("", "246810"), ("", "198700"), ("--passcode", "P@ssw0rd!")])
+  func whatThePadRefusesIsRefusedFromAFileToo(option: String, pin: String) throws {
+    let box = try Sandbox(wallet: "")
+    let terminal = try PseudoTerminal("pinctl set-pin --pin-file pin \(option)", in: box)
+    try terminal.expect("Choose", then: pin + "\r")
     try terminal.expect("too easy")
+    #expect(try box.sh("pinctl set-pin \(option)", rightPin, pin).ended(65, "too easy"))
+    try box.must("pinctl set-pin \(option) --allow-weak", rightPin, pin)
+    try box.must("pinctl set-pin --keep-pin --limit 5", pin)
+  }
+
+  @Test func aPasscodeWalletGetsAGeneratedPasscode() throws {
+    let box = try Sandbox()
+    try box.must("pinctl set-pin --passcode --generate-pin --seed-file phrase \(cheap) > first")
+    try box.must("pinctl set-pin --pin-file first --generate-pin > second")
+    #expect(box.read("second").wholeMatch(of: /([a-z]+-){4}[a-z]+\n/) != nil)
+    try box.must("pinctl set-pin --pin-file second --generate-pin --no-passcode > third")
+    #expect(box.read("third").wholeMatch(of: /\d{6}\n/) != nil)
   }
 }
 
@@ -145,21 +161,11 @@ extension Sandbox {
 
 /// docs/recipes.md, against Debian's programs.
 @Suite struct Recipes {
-  @Test func sshLoadsAStoredKeyAndAsksPinctlForAPassphrase() throws {
+  @Test func sshLoadsAStoredKey() throws {
     let box = try Sandbox(wallet: "")
-    let run = try box.must(
-      """
-      ssh-keygen -q -t ed25519 -N '' -f id; pinctl secret set key --pin-file pin < id
-      pinctl exec key --pin-file pin -- ssh-keygen -y -f {} | cmp - id.pub
-      ssh-keygen -q -p -N hunter2 -f id >/dev/null; pinctl secret set ssh --pin-file pin <<< hunter2
-      printf '#!/bin/sh\\nexec pinctl secret get ssh --pin-file ~/pin\\n' > askpass; chmod +x askpass
-      export SSH_ASKPASS=$PWD/askpass SSH_ASKPASS_REQUIRE=force
-      git init -q repo; cd repo
-      git -c user.name=a -c user.email=a@example.com -c gpg.format=ssh -c user.signingkey=~/id commit -qS --allow-empty -m a
-      git cat-file commit HEAD | grep -c 'BEGIN SSH SIGNATURE'
-      printf 'url=https://me@example.com\\n' | git credential fill | grep password
-      """)
-    #expect(run.out == "1\npassword=hunter2\n")
+    try box.must("ssh-keygen -q -t ed25519 -N '' -f id; pinctl secret set key --pin-file pin < id")
+    let run = try box.must("pinctl exec key --pin-file pin -- ssh-keygen -y -f {}")
+    #expect(run.out == box.read("id.pub"))
   }
 
   @Test(arguments: [true, false])

@@ -22,6 +22,15 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
     #expect(try box.sh("grep -rE 'telling-name|hunter2|\(rightPin)|legal' .local").status == 1)
   }
 
+  @Test(arguments: [[0xff, 0x0a], [0x01, 0x41, 0x0d, 0x0a], [0x00, 0x0a]] as [[UInt8]])
+  func onlyTextLosesAFinalLineEnd(bytes: [UInt8]) throws {
+    let box = try Sandbox(wallet: "")
+    try box.write("value", Data(bytes))
+    let run = try box.must(
+      "pinctl secret set a --pin-file pin < value; pinctl secret get a --pin-file pin")
+    #expect(run.bytes == Data(bytes))
+  }
+
   @Test func areReplacedOnlyByForce() throws {
     let box = try holding("old")
     #expect(try box.sh("pinctl secret set key --pin-file pin", "new").ended(65, "--force"))
@@ -32,7 +41,7 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
       ).out == "new")
     #expect(
       try box.sh("pinctl secret remove key --pin-file pin && pinctl secret get key --pin-file pin")
-        .ended(65, "no secret"))
+        .ended(65, "was removed"))
   }
 
   @Test func savedAtOnceAreAllKept() throws {

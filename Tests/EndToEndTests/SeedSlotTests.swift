@@ -72,7 +72,7 @@ extension Forger {
     let box = try Sandbox()
     try box.takeFileWallet(of: fixture)
     #expect(try !box.must("pinctl verify < pin").err.contains("seed phrase"))
-    for name in ["keys", "secrets"] { #expect(try box.bytes(box.data + "/" + name)[7] == 2) }
+    #expect(try ["keys", "secrets"].map { try box.bytes(box.data + "/" + $0)[7] } == [2, 3])
     try box.reframe(box.data + "/secrets", alterSlot)
     #expect(try box.sh("pinctl verify < pin").ended(0, "put right from a spare"))
   }
@@ -112,7 +112,7 @@ extension Forger {
       "strace -o trace -P \(box.data)/secrets -e inject=openat:error=EIO pinctl set-pin --keep-pin --pin-file pin"
     )
     #expect(try box.must("pinctl verify < pin").err == "PIN accepted.\n")
-    #expect(try box.bytes(box.data + "/secrets")[7] == 2)
+    #expect(try box.bytes(box.data + "/secrets")[7] == 3)
   }
 
   @Test func noBackupIsMadeWhileTheSlotsDiffer() throws {

@@ -52,7 +52,8 @@ private let set = "pinctl signer set main --pin-file pin"
     )
     #expect(try box.sh("\(set) --max-amount '2 ETH'").ended(65, "seed phrase"))
     try box.write("thief", "#!/bin/sh\ncat > ~/stolen\n")
-    let run = try box.sh("chmod +x thief; \(set) --electrum main.json --program ./thief")
+    try box.write("wallet", #"{"use_encryption": true}"#)
+    let run = try box.sh("chmod +x thief; \(set) --electrum wallet --program ./thief")
     #expect(run.ended(65, "seed phrase"), "\(run)")
     #expect(!box.has("stolen"))
   }
@@ -83,12 +84,21 @@ private let set = "pinctl signer set main --pin-file pin"
     #expect(try box.sign("tx").out.hasPrefix("0x02f8"))
   }
 
+  @Test func aChangeSaysWhatItsLinesCouldHide() throws {
+    let box = try Sandbox(signerWith: "")
+    #expect(try box.must("\(set) -- cat {} {tx}").err.contains("ANOTHER command or file"))
+    #expect(try box.sh("\(set) --stdin -- sh -ec {tx:text}").ended(64, "as code"))
+    let alike = "0x5aae" + String(repeating: "1", count: 32) + "eaed"
+    #expect(try box.sh("pinctl payee add new \(alike) --pin-file pin").ended(0, "IS NOT it"))
+  }
+
   @Test(arguments: ["all", "ambiguous", "malformed", "new-payee"])
   func allowTakesOnlyAWarningThatCanBeKnownBeforehand(code: String) throws {
     #expect(try Sandbox(wallet: "").sh("pinctl confirm pin --allow \(code)").status == 64)
   }
 
   @Test(
+    .waitsInRealTime,
     arguments: [
       (
         "printf %.5s $S >&2; sleep 0.2; echo ${S#?????} >&2; echo signed", 0, "signed\n",
@@ -96,7 +106,9 @@ private let set = "pinctl signer set main --pin-file pin"
       ),
       ("echo bad $S; exit 3", 3, "bad ********\n", ""),
       ("echo signed; echo $S", 125, "", "printed its secret"),
-      ("echo signed; sleep 5 &", 0, "signed\n", ""), ("echo $S; kill $$", 143, "********\n", ""),
+      ("(sleep 0.3; echo late) & echo signed", 0, "signed\nlate\n", ""),
+      ("echo signed; sleep 9 &", 0, "signed\n", "still holds its output"),
+      ("echo $S; kill $$", 143, "********\n", ""),
     ] as [(String, Int32, String, String)])
   func aSignersOutputNeverShowsTheSecret(script: String, status: Int32, out: String, err: String)
     throws

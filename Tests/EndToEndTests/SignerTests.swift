@@ -192,10 +192,9 @@ extension Sandbox {
     try box.must("pinctl secret set b --pin-file pin < new")
     #expect(try box.sh("\(rotate) --seed-file other").ended(65, "--drop-locked"))
     #expect(try box.sh("\(rotate) --seed-file other --old-seed-file other").status == 1)
-    for output in ["", "--seed-output unseen"] {
-      let run = try box.sh("\(rotate) --old-seed-file phrase \(output)")
-      #expect(run.ended(65, "new phrase") && run.out.isEmpty && !box.has("unseen"), "\(run)")
-    }
+    let unseen = try box.sh("\(rotate) --old-seed-file phrase --seed-output unseen")
+    #expect(unseen.ended(65, "new phrase"))
+    #expect(!box.has("unseen"))
     let terminal = try PseudoTerminal("pinctl rotate --drop-locked", in: box)
     try terminal.expect("Type or click", then: rightPin + "\r")
     try terminal.expect("for good: main")

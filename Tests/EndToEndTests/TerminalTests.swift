@@ -68,7 +68,9 @@ private let pad = "Type or click"
     try terminal.expect(": ", then: rightPin + "\r")
     #expect(try terminal.finish() == 0)
     #expect(
-      terminal.output == "Enter PIN for 'default' (10 attempts remaining): \r\nPIN accepted.\r\n")
+      terminal.output
+        == "Only checks it\r\nEnter PIN for 'default' (10 attempts remaining): \r\nPIN accepted.\r\n"
+    )
   }
 
   @Test func aNewPinIsAskedForUntilItIsStrongAndMatches() throws {
@@ -122,14 +124,15 @@ private let pad = "Type or click"
       "pinctl secret set a; echo tx | pinctl confirm - --output sig 2>/dev/null; pinctl exec a --env A -- sh -c \"echo ask; read x; test \\$x = \\$A\" && pinctl destroy"
     let terminal = try PseudoTerminal("sh -ec '\(script)'", in: box)
     let steps = [
-      ("Secret: ", "hunter2"), ("again: ", "hunter2"), (pad, rightPin), ("| tx", ""),
+      ("Secret: ", "hunter2"), ("again: ", "hunter2"), (pad, rightPin), ("(Enter skips): ", "no"),
+      ("| tx", ""),
       (pad, rightPin), ("Checking", ""), (pad, rightPin),
     ]
     for (prompt, keys) in steps {
       try terminal.expect(prompt, then: keys.isEmpty ? "" : keys + "\r")
     }
     #expect(!terminal.output.contains("hunter2"))
-    for (prompt, keys) in [("ask", "hunter2"), ("its name", "default"), (pad, rightPin)] {
+    for (prompt, keys) in [("ask", "hunter2"), (pad, rightPin), ("its name", "default")] {
       try terminal.expect(prompt, then: keys + "\r")
     }
     #expect(try terminal.finish() == 0 && box.has("sig") && box.status().status == 4)

@@ -53,7 +53,13 @@ struct Target {
     let enrolment = Enrolment(
       seedSlot: slot, walletKey: key, settings: Settings(), folderID: "w")
     var secrets = SecretsFile(seedSlot: slot, walletKey: key)
-    try secrets.set("name", to: SecretBytes([1, 2]), replacing: false)
+    for value: UInt8 in 1...2 {
+      try secrets.set("name", to: SecretBytes([value]), replacing: true, at: 4)
+    }
+    var places = BackupPlaces()
+    (places.automaticPath, places.kept) = (
+      "/a", [.init(path: "/b", successorPath: "/a", device: 1)]
+    )
     let command = Signer.Command(arguments: [[1]], delivery: .variable("A"), folder: "/")
     var signer = Signer(name: "name", program: "/a", kind: .command(command), home: "/")
     (signer.references.account, signer.rules.maxPerDay) = ([2], ["BTC": "1"])
@@ -64,9 +70,9 @@ struct Target {
     history.add(Event(.released, at: 6, detail: "name", walletKey: key))
     let backup = BackupFile(
       seedSlot: slot, time: 7, settings: enrolment.settings, history: history,
-      secrets: secrets.stored(lineage: Lineage()))
+      secrets: secrets.stored(lineage: Lineage())[...])
     let files = [
-      history.stored, backup.stored,
+      history.stored.joined, backup.stored.joined, places.stored,
       BackupNote(of: try SecretsFile.outline(of: backup.secrets), time: 7, path: "/a", after: nil)
         .stored,
       PhraseCheck(of: slot, at: 8).stored,
@@ -75,7 +81,8 @@ struct Target {
         walletKey: key,
         pin: pin, share: key
       ).stored,
-      enrolment.stored, backup.secrets, Counter(proof: key, share: key, policy: .wallet).stored,
+      enrolment.stored, SecretBytes(backup.secrets),
+      Counter(proof: key, share: key, policy: .wallet).stored,
     ]
     let seeds = files.map { Array($0.dropLast(Digest.size)) } + [Array(secrets.rulebook.stored)]
     return Target(seeds: seeds) { bytes in
@@ -93,11 +100,12 @@ struct Target {
       }
       if let enrolment = try? Enrolment(stored: file) { expectSame(enrolment.stored) }
       if let check = try? PhraseCheck(stored: file) { expectSame(check.stored) }
-      _ = try? SecretsFile.outline(of: file)
-      if let history = try? History(stored: file) { expectSame(history.stored) }
+      _ = try? SecretsFile.outline(of: file[...])
+      if let history = try? History(stored: file) { expectSame(history.stored.joined) }
+      if let places = try? BackupPlaces(stored: file) { expectSame(places.stored) }
       if let note = try? BackupNote(stored: file) { expectSame(note.stored) }
-      if let backup = try? BackupFile(stored: file) { expectSame(backup.stored) }
-      _ = try? SecretsFile(stored: file, walletKey: key).value(
+      if let backup = try? BackupFile(stored: file) { expectSame(backup.stored.joined) }
+      _ = try? SecretsFile(stored: file[...], walletKey: key).value(
         named: "name")
       if var counter = try? Counter(stored: file) {
         precondition(counter.stored == file)

@@ -1,4 +1,5 @@
 import Sodium
+import TestSupport
 import Testing
 
 @testable import Pin
@@ -74,7 +75,35 @@ func acceptsOrdinaryPins(text: String) throws { #expect(try pin(text).weakness =
   ] {
     #expect(try pin(text, .passcode).weakness != nil, "\(text)")
   }
-  #expect(try pin("correct horse", .passcode).weakness == nil)
+}
+
+@Test(arguments: [
+  "password", "P@ssw0rd!", "1qaz2wsx", "Password123", "iloveyou2", "trustno1!", "bitcoin2024",
+  "пароль", "Пароль123", "парольпароль", "йцукенгш", "contraseña", "密码密码密码", "ｐａｓｓｗｏｒｄ",
+])
+func refusesCommonPasscodesAndTheirVariations(text: String) throws {
+  #expect(try pin(text, .passcode).weakness != nil)
+}
+
+@Test func acceptsTenRandomLettersAndFourRandomWords() throws {
+  var generator = SeededGenerator(seed: 34)
+  for _ in 0..<300 {
+    let text = String(
+      (0..<10).compactMap { _ in "abcdefghijklmnopqrstuvwxyz".randomElement(using: &generator) })
+    #expect(try pin(text, .passcode).weakness == nil, "\(text)")
+  }
+  for text in [
+    "plum garden tiger velvet", "ведро облако книга мост", "θάλασσα ποδήλατο κλειδί βουνό",
+    "雨伞 石头 窗户 老虎", "우산 바위 창문 호랑이", "かさ いし まど とら", "مظلة حجر نافذة نمر",
+  ] {
+    #expect(try pin(text, .passcode).weakness == nil, "\(text)")
+  }
+}
+
+@Test func generatedPasscodesAreFiveWordsAndVary() {
+  let texts = (0..<50).map { _ in String(decoding: Pin.randomPasscode().bytes, as: UTF8.self) }
+  #expect(texts.allSatisfy { $0.wholeMatch(of: /([a-z]{3,8}-){4}[a-z]{3,8}/) != nil })
+  #expect(Set(texts).count == 50)
 }
 
 @Test func generatedPinsVaryAndPass() {

@@ -38,7 +38,7 @@ struct Bench {
 
   func create() throws {
     try wallet.create(
-      pin: try pin(rightPin), phrase: try phrases(phrase)[0], isPhraseChecked: true,
+      pin: try pin(rightPin), phrase: try phrases(phrase)[0], custody: .shown,
       settings: settings)
   }
   func pin(_ text: String) throws -> Pin { try Pin(SecretBytes(text.utf8), kind: .digits) }
@@ -80,7 +80,9 @@ struct Bench {
       return refusal.refusal.rule ?? "warnings"
     } catch let error as BackendError where error.kind == .lost {
       return "damaged"
-    } catch SecretsFile.Failure.unknownName {
+    } catch SecretsFile.Failure.unknownName, SecretsFile.Failure.removed,
+      SecretsFile.Failure.noEarlierValue
+    {
       return "bad-input"
     } catch is SystemError {
       return "io-error"

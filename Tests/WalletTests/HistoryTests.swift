@@ -8,7 +8,7 @@ import WalletFormats
   for kind in rare { history.add(Event(kind, at: 0)) }
   for time in 1...1200 { history.add(Event(.wrongSeed, at: time)) }
   for time in 1201...2400 { history.add(Event(.released, at: time)) }
-  let events = try History(stored: history.stored).events
+  let events = try History(stored: history.stored.joined).events
   #expect(events.prefix(3).map(\.kind) == rare)
   #expect(events.compactMap(\.time) == [0, 0, 0] + Array(202...1200) + Array(1403...2400))
 }
@@ -36,19 +36,22 @@ func whatNeedsNoPinPushesOutNothingThatDoes(flood: Event.Kind) {
     Event(
       .released, at: 5, detail: Event.Detail(String(repeating: "é", count: 1000), fields: "{}"),
       walletKey: key))
+  let event = history.events[0]
   #expect(
-    history.events[0].detail(key) == Event.Detail(String(repeating: "é", count: 256), fields: "{}")
-      && history.events[0].detail(.random()) == nil)
-  var bytes = Array(history.stored.dropLast(Digest.size))
+    event.opened(key)?.detail == Event.Detail(String(repeating: "é", count: 256), fields: "{}"))
+  #expect(event.opened(key)?.time == 5)
+  #expect(event.time == nil)
+  #expect(event.opened(.random()) == nil)
+  var bytes = Array(history.stored.joined.dropLast(Digest.size))
   bytes[16] = Event.Kind.confirmed.rawValue
   let moved = try History(stored: SecretBytes(bytes + Digest.blake2b(bytes))).events[0]
-  #expect(moved.kind == .confirmed && moved.detail(key) == nil)
+  #expect(moved.kind == .confirmed && moved.opened(key) == nil)
 }
 
 @Test func anEarlierCopyAddsOnlyWhatIsMissing() {
   var (earlier, later) = (History(), History())
   for time in [nil, nil, 1, 2] { earlier.add(Event(.wrongPin, at: time)) }
   for time in [nil, 2, 2, 3] { later.add(Event(.wrongPin, at: time)) }
-  later.addMissingEvents(from: earlier)
+  later.addMissingEvents(from: earlier.trace())
   #expect(later.events.map(\.time) == [nil, nil, 1, 2, 2, 3])
 }

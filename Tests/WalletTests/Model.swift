@@ -14,12 +14,16 @@ struct Model {
     var generation: Int
     var lockout: Count? = Count()
     var secrets: [String: String]? = [:]
+    /// By name, in the order in which `undo` reaches them.
+    var earlier: [String: [String]] = [:]
     /// Each change of the owner's to the secrets, or to their keys, adds a number. The last is the present one.
     var versions: [Int] = [0]
     /// The version at which the wallet key was made.
     var key = 0
     /// How many wrong phrases the history holds. No change of PIN or keys may lose one.
     var wrongPhrases = 0
+
+    var hasValues: Bool { secrets?.isEmpty == false || earlier.values.contains { !$0.isEmpty } }
   }
 
   /// The wait after 0, 1, 2… failures. Its length is the limit.
@@ -55,6 +59,34 @@ struct Model {
     data?.key = key
   }
 
+  /// With nil, it is removed. The walk has too few values to push one out.
+  mutating func replace(_ name: String, with value: String?) -> String {
+    let old = data?.secrets?[name]
+    guard old != value else { return value == nil ? "bad-input" : "ok" }
+    let earlier = [old].compactMap { $0 } + (data?.earlier[name] ?? []).filter { $0 != value }
+    data?.earlier[name] = earlier
+    data?.secrets?[name] = value
+    changeSecrets()
+    return "ok"
+  }
+
+  mutating func undo(_ name: String) -> String {
+    guard let earlier = data?.earlier[name], let value = earlier.first else { return "bad-input" }
+    let old = data?.secrets?.updateValue(value, forKey: name)
+    data?.earlier[name] = earlier.dropFirst() + [old].compactMap { $0 }
+    changeSecrets()
+    return "ok"
+  }
+
+  mutating func purge(_ name: String) -> String {
+    let (old, earlier) = (
+      data?.secrets?.removeValue(forKey: name), data?.earlier.removeValue(forKey: name)
+    )
+    guard old != nil || earlier?.isEmpty == false else { return "bad-input" }
+    changeSecrets()
+    return "ok"
+  }
+
   mutating func checkPhrase() {
     isPhraseChecked = true
     checkedPhrases.insert(phrase)
@@ -66,7 +98,7 @@ struct Model {
     var result = "ok"
     if let old = nightly {
       let isAncestor = data.versions.contains(old.versions.last ?? -1)
-      guard isAncestor || (old.key == data.key && old.secrets == [:]) else { return "refused" }
+      guard isAncestor || (old.key == data.key && !old.hasValues) else { return "refused" }
       if old.key != data.key { (result, keptCount) = ("kept", keptCount + 1) }
     }
     nightly = data
@@ -110,7 +142,10 @@ struct Model {
       guess == pin
       ? Count() : Count(failures: next, boot: boot, since: uptime, beside: next, wrong: wrong)
     data?.lockout = backend
-    if wipes, backend.wrong == waits.count { data?.secrets = nil }
+    if wipes, backend.wrong == waits.count {
+      data?.secrets = nil
+      data?.earlier = [:]
+    }
     return guess == pin ? action(&self) : "wrong-pin"
   }
 

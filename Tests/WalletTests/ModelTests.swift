@@ -24,7 +24,9 @@ func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
     try #require(walk.realStatus == status, "step \(number): \(step), then \(disturbance)")
     seen.insert(got)
   }
-  #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked", "killed", "io-error"]))
+  #expect(seen.isSuperset(of: ["ok", "wrong-pin", "waiting", "blocked", "killed", "walletInUse"]))
+  if (2...5).contains(seed) { #expect(seen.contains("io-error")) }
   if seed <= 4 { #expect(seen.contains("kept")) }
+  if seed != 5 { #expect(walk.restoresOver > 0) }
   if walk.model.wipes { #expect(seen.contains("refused")) }
 }

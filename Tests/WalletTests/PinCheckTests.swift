@@ -114,13 +114,25 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
   let bench = try Bench()
   let unlocked = try bench.check(rightPin)
   try bench.wallet.changeSecrets(unlocked, nil) { secrets in
-    for number in 0..<1000 { try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false) }
-    return []
+    for number in 0..<1000 {
+      try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false, at: 0)
+    }
+    return [(.secretStored, "")]
   }
   var secrets = try bench.wallet.secrets(unlocked)
   #expect(throws: SecretsFile.Failure.full) {
-    try secrets.set("more", to: SecretBytes(), replacing: true)
+    try secrets.set("more", to: SecretBytes(), replacing: true, at: 0)
   }
-  try secrets.set("s7", to: SecretBytes([2]), replacing: true)
+  try secrets.set("s7", to: SecretBytes([2]), replacing: true, at: 0)
   #expect(try secrets.names.count == 1000 && Array(secrets.value(named: "s7")) == [2])
+}
+
+@Test func earlierValuesEndAtAStatedLimitAndAreNeverDroppedInSilence() throws {
+  let bench = try Bench()
+  var secrets = try bench.wallet.secrets(try bench.check(rightPin))
+  for number in 0...1000 {
+    try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false, at: 0)
+    if number < 1000 { try secrets.remove("s\(number)", at: 0) }
+  }
+  #expect(throws: SecretsFile.Failure.fullOfEarlierValues) { try secrets.remove("s1000", at: 0) }
 }

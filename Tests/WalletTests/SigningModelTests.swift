@@ -34,6 +34,7 @@ private struct SigningWalk {
     (signer.rules.isLocked, signer.rules.paysOnlyPayees) = (true, true)
     self.signer = signer
     setDate(now)
+    try real.store("a", "earlier")
     try real.store("a", "secret")
     let unlocked = try real.check(rightPin)
     try real.wallet.add(SigningWalk.payee, unlocked, nil)
@@ -121,6 +122,9 @@ private struct SigningWalk {
       { _ = try wallet.release(toTry: loose, replacing: signer, unlocked, nil) },
       { try wallet.removeSigner("a", unlocked, nil) }, { try wallet.removeSecret("a", unlocked) },
       { try wallet.storeSecret("a", value: SecretBytes([1]), replacing: true, unlocked) },
+      { try wallet.storeSecret("a", value: SecretBytes("secret".utf8), replacing: true, unlocked) },
+      { try wallet.undoSecret("a", unlocked) },
+      { try wallet.removeSecret("a", purging: true, unlocked) },
       { try wallet.add(Payee(name: "thief", address: "0x22"), unlocked, nil) },
       {
         try wallet.rotate(

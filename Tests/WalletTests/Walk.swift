@@ -8,43 +8,17 @@ import WalletFormats
 @testable import SeedPhrase
 @testable import Wallet
 
-/// What the owner, or a guesser, does next.
-enum Step {
-  case changePin, reset, resetWithWrongPhrase, resetWhileUnreadable, rotate, destroyAndCreate
-  case storeSecret, getSecret, removeSecret, sign, readHistory, backUp, restoreBackup
-  case checkPhrase, rotateToUnseenPhrase, rotationCutShort, backUpNightly, replaceTheStick
-  case wrongPin, malformedPin, killedCheck, silentBackend
-
-  static let weights: KeyValuePairs<Step, Int> = [
-    .changePin: 1, .reset: 2, .resetWithWrongPhrase: 1, .resetWhileUnreadable: 1, .rotate: 1,
-    .destroyAndCreate: 1, .storeSecret: 2, .getSecret: 1, .removeSecret: 1, .sign: 1,
-    .readHistory: 2,
-    .backUp: 2, .restoreBackup: 1, .wrongPin: 20, .malformedPin: 1, .killedCheck: 3,
-    .silentBackend: 1, .checkPhrase: 1, .rotateToUnseenPhrase: 2, .rotationCutShort: 1,
-    .backUpNightly: 7,
-    .replaceTheStick: 1,
-  ]
-}
-
-/// What happens to the machine between two steps.
-enum Disturbance {
-  case reboot, moveTheDate, deleteLockout, copyDataFolder, putCopyBack, loseDataFolder,
-    loseBackupNote, timePasses
-
-  static let weights: KeyValuePairs<Disturbance, Int> = [
-    .reboot: 3, .moveTheDate: 6, .deleteLockout: 6, .copyDataFolder: 6, .putCopyBack: 3,
-    .loseDataFolder: 1, .loseBackupNote: 5, .timePasses: 60,
-  ]
-}
-
 /// Takes the real wallet and the model through the same steps.
 struct Walk {
+  typealias SavedFile = (real: SecretBytes, model: Model.DataFolder, phrase: String)
+
   let real: Bench
   let hooks = Hooks()
   var model: Model
   var random: SeededGenerator
   var backup: (real: FolderCopy, model: Model.DataFolder?)?
-  var backupFile: (real: SecretBytes, model: Model.DataFolder, phrase: String)?
+  var backupFile: SavedFile?
+  var restoresOver = 0
   var publicKey: [UInt8]
   var hadWayBackIn = false
   /// By seed slot and phrase, since each try takes a hash.
@@ -99,11 +73,7 @@ struct Walk {
       model.data?.wrongPhrases += 1
       return (ok { try real.reset(to: new, with: other) }, "wrong-seed")
     case .storeSecret:
-      let expected = model.check(guess) {
-        $0.data?.secrets?[name] = value
-        $0.changeSecrets()
-        return "ok"
-      }
+      let expected = model.check(guess) { $0.replace(name, with: value) }
       return (ok { try real.store(name, value, pin: guess) }, expected)
     case .getSecret:
       let got = real.outcome {
@@ -112,14 +82,16 @@ struct Walk {
             .values[0], as: UTF8.self)
       }
       return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
-    case .removeSecret:
-      let expected = model.check(guess) {
-        guard $0.data?.secrets?.removeValue(forKey: name) != nil else { return "bad-input" }
-        $0.changeSecrets()
-        return "ok"
-      }
+    case .removeSecret, .purgeSecret:
+      let purges = step == .purgeSecret
       return (
-        ok { try wallet.removeSecret(name, try real.check(guess)) }, expected
+        ok { try wallet.removeSecret(name, purging: purges, try real.check(guess)) },
+        model.check(guess) { purges ? $0.purge(name) : $0.replace(name, with: nil) }
+      )
+    case .undoSecret:
+      return (
+        ok { try wallet.undoSecret(name, try real.check(guess)) },
+        model.check(guess) { $0.undo(name) }
       )
     case .sign:
       let id = publicKey[2..<10]
@@ -158,20 +130,29 @@ struct Walk {
         ok { wallet.notePhraseChecked(by: try wallet.recover(with: try real.phrases(right))) }, "ok"
       )
     case .backUpNightly: return (backUpNightly(), model.backUpNightly())
+    case .backUpByItself:
+      return (
+        backUpNightly(replacing: .earlierBackupOnly),
+        model.nightly == nil ? "refused" : model.backUpNightly()
+      )
     case .replaceTheStick:
       (model.nightly, model.keptCount, hadWayBackIn) = (nil, 0, false)
       return (ok { try real.box.must("rm -f stick/*") }, "ok")
     case .backUp:
       let got = ok {
-        let stored = try wallet.makeBackup().stored
+        let stored = try wallet.makeBackup().stored.joined
         backupFile = model.data.map { (stored, $0, right) }
       }
       return (got, model.isWhole ? "ok" : "damaged")
     case .restoreBackup where backupFile != nil:
       return (ok { try startAnewFromBackup(pin: new) }, "ok")
+    case .restoreOver where backupFile != nil:
+      let mayGo = model.data?.hasValues == false
+      let got = ok { try restoreOverWallet(pin: new) }
+      return (got, mayGo && got == "ok" ? "ok" : "walletInUse")
     case .readHistory:
       let got = real.outcome {
-        "\(try wallet.history(try real.check(guess)).count { $0.event.kind == .wrongSeed })"
+        "\(try wallet.history(try real.check(guess)).count { $0.kind == .wrongSeed })"
       }
       return (got, model.check(guess) { "\($0.data?.wrongPhrases ?? -1)" })
     case .malformedPin:
@@ -186,7 +167,7 @@ struct Walk {
     case .resetWhileUnreadable where model.data != nil:
       return (resetWhileUnreadable(pick("keys", "lockout", "secrets")), "io-error")
     // A step that cannot be taken now is one more guess.
-    case .wrongPin, .restoreBackup, .resetWhileUnreadable:
+    case .wrongPin, .restoreBackup, .restoreOver, .resetWhileUnreadable:
       return (real.verify(wrongPin), model.check(wrongPin))
     }
   }
@@ -228,10 +209,11 @@ struct Walk {
     return night
   }
 
-  func backUpNightly() -> String {
+  func backUpNightly(replacing rule: BackupGuard = .earlierBackupOrNothing) -> String {
     real.outcome {
       do {
-        return try real.wallet.saveBackup(as: stick.path(of: "nightly")).keptPath == nil
+        return try real.wallet.saveBackup(as: stick.path(of: "nightly"), replacing: rule).keptPath
+          == nil
           ? "ok" : "kept"
       } catch is BackupRefusal {
         return "refused"
@@ -260,6 +242,24 @@ struct Walk {
     try real.wallet.restore(
       try BackupFile(stored: file.real).open(with: try real.phrases(file.phrase)),
       pin: try real.pin(pin), settings: real.settings)
+    try follow(restoreOf: file, pin: pin)
+  }
+
+  /// The model says only when it must be refused. The history that comes of it is taken as it is.
+  mutating func restoreOverWallet(pin: String) throws {
+    guard let file = backupFile else { return }
+    let opened = try BackupFile(stored: file.real).open(with: try real.phrases(file.phrase))
+    try real.wallet.requireRoom(forBackupWith: try BackupFile(stored: file.real).seedSlot)
+    try real.wallet.restore(
+      opened, over: .phrase(try real.wallet.recover(with: try real.phrases(model.phrase))),
+      pin: try real.pin(pin), settings: real.settings)
+    try follow(restoreOf: file, pin: pin)
+    let events = try real.wallet.files.intactHistory().events
+    model.data?.wrongPhrases = max(file.model.wrongPhrases, events.count { $0.kind == .wrongSeed })
+    restoresOver += 1
+  }
+
+  private mutating func follow(restoreOf file: SavedFile, pin: String) throws {
     (backup, publicKey) = (nil, try real.wallet.publicKey())
     (model.data, model.phrase) = (file.model, file.phrase)
     _ = model.enrol(pin, secrets: file.model.secrets)

@@ -9,6 +9,7 @@ struct Context {
   let wallets: WalletChoice
   let wording: Wording
   let printer: Printer
+  let automaticBackup: AutomaticBackup
 
   init(
     _ invocation: Invocation, of command: Subcommand, in surroundings: Surroundings, wantsJSON: Bool
@@ -20,6 +21,7 @@ struct Context {
     wallets = WalletChoice(input, messages, hasDefault: command.hasDefaultWallet)
     wording = Wording(invocation: invocation, wallets: wallets)
     printer = Printer(input, messages, wording, wantsJSON: wantsJSON)
+    automaticBackup = AutomaticBackup(wallets, messages, wording)
   }
 
   var unlocker: Unlocker { Unlocker(context: self) }

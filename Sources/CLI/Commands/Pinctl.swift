@@ -59,7 +59,10 @@ package enum Pinctl {
       do { report = try body(context) } catch { report = context.wording.describe(error) }
     }
 
+    // The wallet's closures hold the input, whose PIN is wiped only when that is let go.
+    defer { context.wallets.current = nil }
     report = context.printer.print(report)
+    if report.caughtSignal == nil { context.automaticBackup.catchUp() }
     if report.outcome != .ok, report.ownExitStatus == nil {
       report.ownExitStatus = command.failureStatus
     }

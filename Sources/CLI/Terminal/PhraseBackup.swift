@@ -52,7 +52,7 @@ extension Terminal {
     }
     let cellWidth = (cells.map(\.displayWidth).max() ?? 0) + 2
     // A screen reader goes along each row, so a plain terminal gets the words in their order.
-    let columns = canErase ? max(1, min(3, (width - 1) / cellWidth)) : 1
+    let columns = takesEscapes ? max(1, min(3, (width - 1) / cellWidth)) : 1
     let rowCount = (cells.count + columns - 1) / columns
     return (0..<rowCount).map { first in
       let row = SecretBytes()
@@ -67,7 +67,7 @@ extension Terminal {
   /// False if the window changed, so that it must be laid out anew.
   private func showOnce(_ phrase: Phrase, title: String) throws -> Bool {
     let words = rows(of: phrase, width: size.columns)
-    guard canErase, words.count + 5 <= size.rows else {
+    guard takesEscapes else {
       let prompt =
         "It stays in this window and its scrollback until you clear them. Press Enter to go on. "
       try page(
@@ -78,6 +78,10 @@ extension Terminal {
         })
       try discardInput()
       _ = try askHidden(prompt, limit: 256)
+      return true
+    }
+    guard canErase, words.count + 5 <= size.rows else {
+      try showUntilKey(title: title + ":") { rows(of: phrase, width: $0) }
       return true
     }
     let frame = Frame()

@@ -35,6 +35,12 @@ extension Terminal {
     return String(decoding: answer, as: UTF8.self).split(separator: " ").joined(separator: " ")
   }
 
+  /// For a path. What was typed ahead does not count.
+  package func askForPath(_ prompt: String) throws -> String {
+    try discardInput()
+    return String(decoding: try askLine(prompt, limit: 4096, echo: .everything), as: UTF8.self)
+  }
+
   /// Whether the user types `yes`. What was typed ahead does not count, and digits are not shown, since
   /// they may be a PIN that came too early.
   package func askForYes(_ prompt: String) throws -> Bool {

@@ -70,9 +70,11 @@ package final class Terminal {
 
   var canDraw: Bool { canErase && Terminal.showsUnicode }
 
-  /// Whether it can show something, and take it away again.
+  var takesEscapes: Bool { !style.isPlain && Terminal.understandsEscapes }
+
+  /// Whether it can show a whole screen, and take it away again.
   var canErase: Bool {
-    !style.isPlain && Terminal.understandsEscapes
+    takesEscapes
       && size.columns >= Terminal.smallestDrawableSize.columns
       && size.rows >= Terminal.smallestDrawableSize.rows
   }

@@ -64,12 +64,21 @@ package enum ReadResult<Value> {
 extension Folder {
   /// A stored file's bytes. Anything but a regular file within the limit is malformed.
   package func read(_ name: String, limit: Int = 1 << 16) -> ReadResult<SecretBytes> {
+    read(name) { try $0.readToEnd(limit: limit) }
+  }
+
+  /// The same, for a file that is not to be held whole. `take` gets a regular file.
+  package func read<Value>(_ name: String, by take: (Descriptor) throws -> Value) -> ReadResult<
+    Value
+  > {
     do {
       guard let file = try open(name) else { return .missing }
       guard file.fileSize != nil else { return .malformed }
-      return .value(try file.readToEnd(limit: limit))
+      return .value(try take(file))
     } catch let error as SystemError {
       return .unreadable(error)
+    } catch FormatError.newer {
+      return .newer
     } catch {
       return .malformed
     }

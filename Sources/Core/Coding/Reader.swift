@@ -57,6 +57,8 @@ package struct Reader {
     try (0..<number(in: 0...rest.count)).map { _ in try read(&self) }
   }
 
+  package func count(since start: Reader) -> Int { rest.startIndex - start.rest.startIndex }
+
   /// What was read since `start`, an earlier copy of this reader.
   package func bytes(since start: Reader) -> [UInt8] { Array(start.rest[..<rest.startIndex]) }
 

@@ -1,3 +1,4 @@
+import Platform
 import Sodium
 
 /// The frame around everything that is stored: `pinctl`, a letter, a version, a body, a checksum.
@@ -29,12 +30,44 @@ package struct StoredFormat: Sendable {
 
   /// Checks the frame, and has `body` read the rest as the file's own version lays it out.
   package func decode<Value>(
-    _ file: SecretBytes, _ body: (inout Reader, _ version: Int) throws -> Value
+    _ file: Slice<SecretBytes>, _ body: (inout Reader, _ version: Int) throws -> Value
   ) throws -> Value {
-    guard let version = intactVersion(of: file), version >= 1 else { throw FormatError.malformed }
-    guard version <= currentVersion else { throw FormatError.newer }
+    let version = try known(intactVersion(of: file))
     let bytes = file.dropLast(Digest.size).dropFirst(StoredFormat.headerSize)
     return try Reader.whole(bytes) { try body(&$0, version) }
+  }
+
+  package func decode<Value>(
+    _ file: SecretBytes, _ body: (inout Reader, _ version: Int) throws -> Value
+  ) throws -> Value {
+    try decode(file[...], body)
+  }
+
+  /// Checks the frame of a regular file a piece at a time, and keeps only the first piece of its body.
+  package func skim(_ file: Descriptor) throws -> (
+    start: Reader, version: Int, bodySize: Int, checksum: [UInt8]
+  ) {
+    let end = (file.fileSize ?? 0) - Digest.size
+    guard end >= StoredFormat.headerSize else { throw FormatError.malformed }
+    let (digest, first) = (RunningDigest(), try file.read(count: min(end, Pieces.bufferSize)))
+    digest.add(first)
+    for done in stride(from: Pieces.bufferSize, to: end, by: Pieces.bufferSize) {
+      digest.add(try file.read(count: min(end - done, Pieces.bufferSize)))
+    }
+    let checksum = digest.finish()
+    guard try file.read(count: Digest.size).elementsEqual(checksum), first.starts(with: magic),
+      first.count >= StoredFormat.headerSize
+    else { throw FormatError.malformed }
+    return (
+      Reader(first.dropFirst(StoredFormat.headerSize)), try known(Int(first[magic.count])),
+      end - StoredFormat.headerSize, checksum
+    )
+  }
+
+  private func known(_ version: Int?) throws -> Int {
+    guard let version, version >= 1 else { throw FormatError.malformed }
+    guard version <= currentVersion else { throw FormatError.newer }
+    return version
   }
 
   /// Whether these bytes begin as every stored file does, as far as they go.
@@ -48,18 +81,14 @@ package struct StoredFormat: Sendable {
   }
 
   package func isNewer(_ file: SecretBytes) -> Bool {
-    intactVersion(of: file) ?? 0 > currentVersion
+    intactVersion(of: file[...]) ?? 0 > currentVersion
   }
 
   /// Nil unless the magic and the checksum are right.
-  private func intactVersion(of file: SecretBytes) -> Int? {
-    let end = file.count - Digest.size
+  private func intactVersion(of file: Slice<SecretBytes>) -> Int? {
     let isIntact =
-      end >= StoredFormat.headerSize
-      && file.withBytes { bytes in
-        Array(bytes[..<magic.count]) == magic
-          && Digest.blake2b(UnsafeRawBufferPointer(rebasing: bytes[..<end])) == Array(bytes[end...])
-      }
-    return isIntact ? Int(file[magic.count]) : nil
+      file.count >= StoredFormat.headerSize + Digest.size && file.starts(with: magic)
+      && Digest.blake2b(file.dropLast(Digest.size)) == Array(file.suffix(Digest.size))
+    return isIntact ? file.dropFirst(magic.count).first.map(Int.init) : nil
   }
 }

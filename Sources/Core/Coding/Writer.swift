@@ -20,6 +20,13 @@ package struct Writer {
   package func key(_ key: Key) { key.withBytes { fixed($0) } }
   package func text(_ text: String) { sized(text.utf8) }
 
+  /// The bytes that `write` adds, as one of a file's `Pieces`.
+  package func slice(_ write: (Writer) -> Void) -> Slice<SecretBytes> {
+    let start = bytes.count
+    write(self)
+    return bytes[start...]
+  }
+
   /// Four bytes of count, then each item.
   package func list<Item>(_ items: [Item], _ write: (Item) -> Void) {
     number(items.count)

@@ -101,6 +101,11 @@ package struct LockoutRules: Sendable {
     wipesAtLimit && entry.wrongPins == policy.limit - 1
   }
 
+  /// Whether wrong PINs from here to the limit would wipe.
+  package func isHeadingForWipe(_ entry: LockoutEntry) -> Bool {
+    wipesAtLimit && entry.wrongPins == entry.failures
+  }
+
   private var blocked: Decision { Decision(state: .blocked, failures: policy.limit) }
 
   /// An entry that is lost, behind or an old copy says nothing of when the wait began. So it is

@@ -1,4 +1,5 @@
 import SecretText
+import SeedPhrase
 import Sodium
 
 package enum PinKind: UInt8, Sendable {
@@ -49,20 +50,35 @@ package struct Pin: Equatable {
     guard sizes.contains(bytes.count) else { throw .length(kind) }
   }
 
-  private init(digits: SecretBytes) { (kind, bytes) = (.digits, digits) }
+  private init(clean bytes: SecretBytes, kind: PinKind) { (self.kind, self.bytes) = (kind, bytes) }
 
   /// A uniform choice among the PINs of this length that are not weak.
   package static func random(digitCount: Int = 6) -> Pin {
     while true {
       let digits = SecretBytes()
       for _ in 0..<digitCount { digits.append(0x30 + UInt8(Random.number(below: 10))) }
-      let pin = Pin(digits: digits)
+      let pin = Pin(clean: digits, kind: .digits)
+      if pin.weakness == nil { return pin }
+    }
+  }
+
+  /// Five of 2,048 English words, which makes 55 bits. Hyphens keep it from passing for a seed phrase.
+  package static func randomPasscode() -> Pin {
+    while true {
+      let (words, text) = (Phrase.random(wordCount: 12, language: .english), SecretBytes())
+      for position in 0..<5 {
+        if position > 0 { text.append("-") }
+        text.append(contentsOf: words.word(at: position))
+      }
+      let pin = Pin(clean: text, kind: .passcode)
       if pin.weakness == nil { return pin }
     }
   }
 
   package var weakness: Weakness? {
-    bytes.withBytes { kind == .digits ? Weakness(digits: $0) : Weakness(passcode: $0) }
+    guard kind == .passcode else { return bytes.withBytes(Weakness.init(digits:)) }
+    return bytes.withBytes(Weakness.init(passcode:))
+      ?? (PasscodeStrength.bits(of: bytes) < PasscodeStrength.leastBits ? .common : nil)
   }
 
   /// The digits in the text as ASCII, however many. Spaces may surround them.

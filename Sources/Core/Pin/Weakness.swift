@@ -10,9 +10,7 @@ package enum Weakness: String, Sendable {
   case date = "it looks like a date or a year"
   case nearRun = "it counts in steps, or nearly"
   case paddedYear = "it is a year with padding"
-
-  /// Scripts that were written for version 1.0 may set such a PIN, and must keep working.
-  package var isOnlyAWarningInScripts: Bool { self == .nearRun || self == .paddedYear }
+  case common = "it is a common password, or too short or too near to one"
 
   init?(digits text: UnsafeRawBufferPointer) {
     let digits = Digits(text: text)
@@ -30,6 +28,7 @@ package enum Weakness: String, Sendable {
     self = rule.0
   }
 
+  /// These rules name a cause. `PasscodeStrength` has the last word.
   init?(passcode text: UnsafeRawBufferPointer) {
     let lowercased = text.lazy.map { (0x41...0x5a).contains($0) ? $0 | 0x20 : $0 }
     let runs = ["abcdefghijklmnopqrstuvwxyz", "0123456789", "qwertyuiopasdfghjklzxcvbnm"]

@@ -51,7 +51,7 @@ package struct LockedFolder {
   }
 
   /// After a crash the file holds either all of its old bytes or all of the new.
-  package func replace(_ name: String, with bytes: UnsafeRawBufferPointer) throws(SystemError) {
+  package func replace(_ name: String, with bytes: UnsafeRawBufferPointer) throws {
     try renameIntoPlace(name, with: bytes).synchronize()
   }
 
@@ -75,15 +75,22 @@ package struct LockedFolder {
   /// The first half of `replace`. If it throws, the file is as it was. If it returns, the new bytes
   /// are in place, and will outlast a power cut once the returned folder is synchronized.
   package func renameIntoPlace(_ name: String, with bytes: UnsafeRawBufferPointer)
-    throws(SystemError) -> Folder
+    throws -> Folder
+  {
+    try renameIntoPlace(name) { try $0.write(bytes) }
+  }
+
+  /// The same, for a file that is too large to hold twice.
+  package func renameIntoPlace(_ name: String, filledBy fill: (Descriptor) throws -> Void) throws
+    -> Folder
   {
     let path = Path.followingLinks(readOnly.path(of: name))
     let draft = StrayName.draftPath(for: path)
     // If a stale draft cannot be removed, creating the new one says so.
     unlink(draft)
-    do throws(SystemError) {
+    do {
       let file = try Descriptor.create(draft, name: path, privacy: privacy)
-      try file.write(bytes)
+      try fill(file)
       try file.synchronize()
       try systemCall("replace", path) { rename(draft, path) }
     } catch {

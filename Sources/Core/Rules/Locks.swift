@@ -8,7 +8,7 @@ extension SecretsFile {
     let added = new.rulebook.payees.filter { !known.contains($0.address) }
     return Set(rulebook.lockedNames + new.rulebook.lockedNames).sorted().filter { name in
       guard let before = rulebook[signer: name], let after = new.rulebook[signer: name],
-        before.rules.isLocked, after.allowsNoMore(than: before), hasSameValue(named: name, as: new)
+        before.rules.isLocked, after.allowsNoMore(than: before), hasSameValues(named: name, as: new)
       else { return true }
       return before.rules.paysOnlyPayees && added.contains(where: before.canPay)
     }

@@ -41,6 +41,29 @@ package enum Digest {
   }
 }
 
+/// `Digest.blake2b` of bytes that come in parts.
+package final class RunningDigest {
+  private let state: UnsafeMutableRawPointer = .allocate(
+    byteCount: crypto_generichash_statebytes(), alignment: 64)
+
+  package init() {
+    precondition(sodiumIsReady)
+    crypto_generichash_init(OpaquePointer(state), nil, 0, Digest.size)
+  }
+
+  deinit { state.deallocate() }
+
+  package func add(_ bytes: SecretBytes) {
+    crypto_generichash_update(OpaquePointer(state), bytes.pointer, UInt64(bytes.count))
+  }
+
+  package func finish() -> [UInt8] {
+    var digest = [UInt8](repeating: 0, count: Digest.size)
+    crypto_generichash_final(OpaquePointer(state), &digest, Digest.size)
+    return digest
+  }
+}
+
 package enum Random {
   package static func bytes(_ count: Int) -> [UInt8] {
     precondition(sodiumIsReady)

@@ -5,7 +5,7 @@ package struct Key: Equatable {
   package static let size: Int = 32
   /// What `seal` adds: a 24-byte nonce in front and a 16-byte tag behind.
   package static let sealOverhead: Int = 40
-  private static let nonceSize: Int = 24
+  package static let nonceSize: Int = 24
 
   /// Never handed out, since whoever held it could change the key.
   let bytes: SecretBytes
@@ -46,9 +46,12 @@ package struct Key: Equatable {
     return tag
   }
 
-  /// XChaCha20-Poly1305 under a random nonce. `context` is authenticated but not stored.
-  package func seal(_ plain: SecretBytes, context: [UInt8] = []) -> [UInt8] {
-    let nonce = Random.bytes(Key.nonceSize)
+  /// XChaCha20-Poly1305 under a random nonce. `context` is authenticated but not stored. A nonce
+  /// that is given must never have been used with this key for anything else.
+  package func seal(
+    _ plain: SecretBytes, context: [UInt8] = [], nonce: [UInt8] = Random.bytes(Key.nonceSize)
+  ) -> [UInt8] {
+    precondition(nonce.count == Key.nonceSize)
     var box = [UInt8](repeating: 0, count: plain.count + Key.sealOverhead - Key.nonceSize)
     crypto_aead_xchacha20poly1305_ietf_encrypt(
       &box, nil, plain.pointer, UInt64(plain.count), context, UInt64(context.count), nil, nonce,

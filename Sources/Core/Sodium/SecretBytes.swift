@@ -1,6 +1,5 @@
 import CPlatform
 import CSodium
-import Glibc
 import Synchronization
 
 /// Picks the fastest code for this processor and seeds the guard pages' canaries.
@@ -91,6 +90,26 @@ package final class SecretBytes {
     platform_holds(pointer, count, part.base.pointer + part.startIndex, part.count)
   }
 
+  /// A copy that fills whole blocks, by ISO 7816-4.
+  package func padded(toMultipleOf block: Int) -> SecretBytes {
+    let copy = SecretBytes(capacity: count + block)
+    copy.append(contentsOf: self)
+    copy.append(upTo: block) { _ in
+      var size = 0
+      sodium_pad(&size, copy.pointer, count, block, count + block)
+      return size - count
+    }
+    return copy
+  }
+
+  /// False if it does not end in such padding.
+  package func dropPadding(ofMultiple block: Int) -> Bool {
+    var size = 0
+    guard sodium_unpad(&size, pointer, count, block) == 0 else { return false }
+    truncate(to: size)
+    return true
+  }
+
   package func truncate(to newCount: Int) {
     guard newCount < count else { return }
     sodium_memzero(pointer + newCount, count - newCount)
@@ -112,9 +131,7 @@ package final class SecretBytes {
     }
     // Rounding keeps the start aligned, since libsodium puts the end against a guard page.
     guard sodiumIsReady, let memory = sodium_malloc((size + 15) & ~15) else {
-      let message = "Error: Out of memory.\n"
-      write(2, message, message.utf8.count)
-      _exit(71)
+      OutOfGuardedMemory.end()
     }
     return memory.assumingMemoryBound(to: UInt8.self)
   }
@@ -146,5 +163,13 @@ extension SecretBytes: Equatable {
   /// Takes the same time wherever the difference lies.
   package static func == (left: SecretBytes, right: SecretBytes) -> Bool {
     left.count == right.count && sodium_memcmp(left.pointer, right.pointer, left.count) == 0
+  }
+}
+
+extension Slice<SecretBytes> {
+  package func withBytes<Result>(_ body: (UnsafeRawBufferPointer) throws -> Result) rethrows
+    -> Result
+  {
+    try body(UnsafeRawBufferPointer(start: base.pointer + startIndex, count: count))
   }
 }

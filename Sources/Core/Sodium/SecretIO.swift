@@ -11,12 +11,26 @@ extension Descriptor {
   package func write(_ secret: SecretBytes) throws { try secret.withBytes { try write($0) } }
 
   package func readToEnd(limit: Int) throws -> SecretBytes {
-    let size = fileSize ?? 0
+    try readToEnd(limit: limit, after: SecretBytes(), expecting: fileSize ?? 0)
+  }
+
+  /// `start` was read already, and counts towards `size`. Growing past that size takes a copy.
+  package func readToEnd(limit: Int, after start: SecretBytes, expecting size: Int) throws
+    -> SecretBytes
+  {
     guard size <= limit else { throw InputTooLong(limit: limit) }
     let bytes = SecretBytes(capacity: size + 1)
+    bytes.append(contentsOf: start)
     while try bytes.append(upTo: bytes.count <= size ? size + 1 - bytes.count : 4096, read) > 0 {
       guard bytes.count <= limit else { throw InputTooLong(limit: limit) }
     }
+    return bytes
+  }
+
+  /// Fewer only at the end.
+  package func read(count: Int) throws -> SecretBytes {
+    let bytes = SecretBytes(capacity: count)
+    while bytes.count < count, try bytes.append(upTo: count - bytes.count, read) > 0 {}
     return bytes
   }
 

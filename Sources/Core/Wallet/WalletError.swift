@@ -13,6 +13,8 @@ package enum WalletError: Error {
   case changedMeanwhile
   /// `keys` was replaced, but may not have reached the disk.
   case commitUncertain(any Error)
+  /// The same for `secrets`.
+  case changeUncertain(any Error)
   /// `keys` was replaced, and the files that were staged for it are not in place yet.
   case commitUnfinished
   /// A reset met a file that may well be intact, and changed nothing.
@@ -23,6 +25,12 @@ package enum WalletError: Error {
   case linksToAnotherWallet(name: String)
   /// The change would set or loosen the lock of these secrets.
   case needsPhrase(lockedNames: [String])
+  /// Nobody may have the phrase, and a first secret would then hang on the PIN alone.
+  case phraseMayBeLost
+  /// A restore would go over a wallet that has, or had, something of its own.
+  case walletInUse
+  /// A restore set its PIN on the wiped wallet, and then failed to put the secrets there.
+  case secretsNotRestored(any Error)
   /// A rotation would put locks under a phrase that the owner may not have.
   case newPhraseUnchecked
   /// The PIN was right, and showed that a preview or a prompt had other signers or payees than the wallet has.
@@ -35,7 +43,9 @@ extension Error {
   /// Whether the new PIN and phrase are in force all the same.
   package var leavesCommitInForce: Bool {
     switch self as? WalletError {
-    case .commitUncertain, .commitUnfinished, .secretsNotRepaired: true
+    case .commitUncertain, .changeUncertain, .commitUnfinished, .secretsNotRepaired,
+      .secretsNotRestored:
+      true
     default: false
     }
   }
@@ -49,7 +59,7 @@ package enum Damage: Sendable {
   /// The PIN was right, and showed that someone without it changed the settings or the public key.
   case settingsForged
   case secretsMissing, secretsAltered
-  case historyAltered
+  case historyAltered, backupPlacesAltered
   case noSeedSlot, seedSlotsDiffer
 }
 

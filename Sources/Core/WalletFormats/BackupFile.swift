@@ -1,4 +1,5 @@
 import Coding
+import Platform
 import Sodium
 
 /// What `pinctl backup` writes. It has nothing that is made from the PIN, so it allows no guessing.
@@ -9,9 +10,11 @@ package struct BackupFile {
     case settingsForged, secretsAltered
   }
 
-  package static let sizeLimit: Int = 128 << 20
-  /// Version 2 has the same layout, around a `secrets` and a history that the readers of version 1 would call altered.
-  package static let format: StoredFormat = StoredFormat(letter: "B", version: 2)
+  /// Whatever a wallet can hold, and room for its settings.
+  package static let sizeLimit: Int = SecretsFile.sizeLimit + History.sizeLimit + (1 << 20)
+  /// Each version has the same layout, around a `secrets` and a history that earlier readers would call altered.
+  package static let format: StoredFormat = StoredFormat(letter: "B", version: 3)
+  private static let headSize: Int = StoredFormat.headerSize + SeedSlot.size + 4
 
   package let seedSlot: SeedSlot
   /// Seconds since 1970.
@@ -19,10 +22,11 @@ package struct BackupFile {
   package let settings: TaggedSettings
   package var history: History
   /// The wallet's `secrets`, byte for byte.
-  package let secrets: SecretBytes
+  package let secrets: Slice<SecretBytes>
 
   package init(
-    seedSlot: SeedSlot, time: Int, settings: TaggedSettings, history: History, secrets: SecretBytes
+    seedSlot: SeedSlot, time: Int, settings: TaggedSettings, history: History,
+    secrets: Slice<SecretBytes>
   ) {
     self.seedSlot = seedSlot
     self.time = time
@@ -33,18 +37,19 @@ package struct BackupFile {
 
   package var secretsChecksum: [UInt8] { Array(secrets.suffix(Digest.size)) }
 
-  package var stored: SecretBytes {
-    let contents = Writer { writer in
+  package var stored: Pieces {
+    let fields = Writer()
+    let start = fields.slice { writer in
       writer.date(time)
       settings.write(to: writer)
-      history.write(to: writer)
-      writer.sized(secrets)
     }
-    return BackupFile.format.encode { writer in
+    let contents = [start] + history.body + [fields.slice { $0.number(secrets.count) }, secrets]
+    let head = fields.slice { writer in
       seedSlot.write(to: writer)
       // The length tells a file that was cut off from one that was altered.
-      writer.sized(contents.bytes)
+      writer.number(contents.reduce(0) { $0 + $1.count })
     }
+    return Pieces(BackupFile.format, body: [head] + contents)
   }
 }
 
@@ -58,7 +63,7 @@ extension BackupFile {
           BackupFile(
             seedSlot: slot, time: try contents.date(),
             settings: try TaggedSettings(from: &contents), history: try History(from: &contents),
-            secrets: SecretBytes(try contents.sized()))
+            secrets: try contents.sized())
         }
       }
     } catch FormatError.newer {
@@ -66,6 +71,21 @@ extension BackupFile {
     } catch {
       throw BackupFile.hasFullLength(stored) ? .altered : .cutOff
     }
+  }
+
+  /// It reads no more than that, and so does not show the file to be whole.
+  package static func secretsChecksum(atEndOf file: Descriptor) throws -> [UInt8] {
+    try file.bytes(at: max(0, (file.fileSize ?? 0) - 2 * Digest.size), count: Digest.size)
+  }
+
+  /// A pipe has no size, so this goes by the one that the backup states.
+  package static func read(from file: Descriptor, limit: Int) throws -> SecretBytes {
+    let head = try file.read(count: headSize)
+    var reader = Reader(head.dropFirst(headSize - 4))
+    let stated = format.startsAsThisFormat(head) ? (try? reader.number()) ?? 0 : 0
+    return try file.readToEnd(
+      limit: limit, after: head,
+      expecting: file.fileSize ?? min(limit, headSize + stated + Digest.size))
   }
 
   private static func hasFullLength(_ stored: SecretBytes) -> Bool {

@@ -3,12 +3,14 @@ import Sodium
 
 /// The data folder's `pin-history`: what happened to a wallet, oldest first.
 ///
-/// Kinds and times are in the clear, since a wrong PIN must be recorded without any key. Details are
-/// sealed under the wallet key.
+/// Kinds are in the clear, and so are the times of events without a detail, since a wrong PIN must be
+/// recorded without any key. Details are sealed under the wallet key, together with their times.
 package struct History {
   /// For the events that take the owner, and again for the others.
   package static let eventLimit: Int = 1000
-  package static let format: StoredFormat = StoredFormat(letter: "H", version: 2)
+  package static let format: StoredFormat = StoredFormat(letter: "H", version: 3)
+  /// An approval with the most recipients that are recorded takes less than 100 KiB.
+  package static let sizeLimit: Int = 128 << 20
 
   package private(set) var events: [Event] = []
   /// How many of the latest `wrongPin` events no right PIN or reset has followed yet.
@@ -34,8 +36,8 @@ package struct History {
 
   /// For what was recorded ahead of time, and then did not happen.
   package mutating func takeBack(_ recorded: [Event]) {
-    let recorded = Set(recorded)
-    events.removeAll(where: recorded.contains)
+    let ids = Set(recorded.map(\.id))
+    events.removeAll { ids.contains($0.id) }
   }
 
   /// `failures` is the wallet's count, this one included.
@@ -62,21 +64,40 @@ package struct History {
     return PastFailures(count: openFailures, times: closed.compactMap(\.time))
   }
 
+  /// What `addMissingEvents` needs of an earlier copy, which is seldom more than the order of its events.
+  package struct Trace {
+    fileprivate let events: [(id: [UInt8], ifMissing: Event?)]
+  }
+
+  /// `known` are the ids of the later copy. `fileSize` is that of the file that this one was read from.
+  package func trace(lacking known: Set<[UInt8]> = [], fileSize: Int = 0) -> Trace {
+    let isNeeded = { (event: Event) in event.sealedDetail == nil || !known.contains(event.id) }
+    // A few events must not keep a large file in memory, and most of a file must not be there twice.
+    let areFew =
+      events.filter(isNeeded).reduce(0) { $0 + ($1.sealedDetail?.count ?? 0) } < fileSize / 2
+    return Trace(events: events.map { ($0.id, !isNeeded($0) ? nil : areFew ? $0.detached : $0) })
+  }
+
   /// Puts back what an earlier copy has and this one lacks, as after a history was lost and begun anew.
-  package mutating func addMissingEvents(from earlier: History) {
-    var unmatched = Dictionary(earlier.events.map { ($0, 1) }, uniquingKeysWith: +)
-    let own = events
-    events = earlier.events
+  package mutating func addMissingEvents(from earlier: Trace) {
+    var unmatched = Dictionary(earlier.events.map { ($0.id, 1) }, uniquingKeysWith: +)
+    let (own, ownByID) = (events, Dictionary(events.map { ($0.id, $0) }) { first, _ in first })
+    events = earlier.events.compactMap { ownByID[$0.id] ?? $0.ifMissing }
     for event in own {
-      unmatched[event, default: 0] -= 1
-      if unmatched[event, default: 0] < 0 { add(event) }
+      unmatched[event.id, default: 0] -= 1
+      if unmatched[event.id, default: 0] < 0 { add(event) }
     }
   }
 
   package mutating func sealDetails(under newKey: Key, insteadOf oldKey: Key) {
-    events = events.map { event in
-      Event(event.kind, at: event.time, detail: event.detail(oldKey) ?? "", walletKey: newKey)
-    }
+    events = events.map { $0.resealed(under: newKey, insteadOf: oldKey) }
+  }
+
+  package var showsTimes: Bool { events.contains(where: \.showsItsTime) }
+
+  /// For the events that an earlier version wrote.
+  package mutating func sealTimes(walletKey: Key) {
+    events = events.map { $0.sealingItsTime(walletKey) }
   }
 
   /// Adds the failures that were counted and never recorded. Nobody knows when they were.
@@ -100,12 +121,23 @@ extension History {
     }
   }
 
-  package var stored: SecretBytes { History.format.encode(write) }
+  package var stored: Pieces { Pieces(History.format, body: body) }
 
-  func write(to writer: Writer) {
-    writer.number(openFailures)
-    writer.number(events.count)
-    for event in events { event.write(to: writer) }
+  var body: [Slice<SecretBytes>] {
+    let fields = Writer { writer in
+      writer.number(openFailures)
+      writer.number(events.count)
+    }
+    var body = [fields.bytes[...]]
+    for event in events {
+      body.append(
+        fields.slice {
+          $0.fixed(event.heading)
+          $0.number(event.sealedDetail?.count ?? 0)
+        })
+      if let detail = event.sealedDetail { body.append(detail) }
+    }
+    return body
   }
 }
 

@@ -1,33 +1,40 @@
 import Coding
 import Sodium
 
-/// The state folder's `phrase-checked`: when the owner last showed that they have the phrase.
+/// The state folder's `phrase-checked`: when the owner last showed that they have the phrase, or
+/// that it went where nobody may have kept it.
 package struct PhraseCheck {
   package static let name: String = "phrase-checked"
-  package static let format: StoredFormat = StoredFormat(letter: "Q", version: 1)
+  package static let format: StoredFormat = StoredFormat(letter: "Q", version: 2)
 
   /// It holds for one seed slot, so a rotation or an altered slot ends it without a write.
   private let slotID: [UInt8]
-  private let time: Int
+  private let time: Int?
 
-  /// `time` is in seconds since 1970.
-  package init(of slot: SeedSlot, at time: Int) {
+  /// `time` is in seconds since 1970, or nil for a phrase that may be lost.
+  package init(of slot: SeedSlot, at time: Int?) {
     slotID = slot.id
     self.time = time
   }
 
   package init(stored: SecretBytes) throws {
-    (slotID, time) = try PhraseCheck.format.decode(stored) { reader, _ in
-      (try reader.fixed(SeedSlot.idSize), try reader.date())
+    (slotID, time) = try PhraseCheck.format.decode(stored) { reader, version in
+      (
+        try reader.fixed(SeedSlot.idSize),
+        try version < 2 || reader.flag() ? try reader.date() : nil
+      )
     }
   }
 
   package var stored: SecretBytes {
     PhraseCheck.format.encode { writer in
       writer.fixed(slotID)
-      writer.date(time)
+      writer.flag(time != nil)
+      time.map(writer.date)
     }
   }
 
   package func time(for slot: SeedSlot) -> Int? { slot.id == slotID ? time : nil }
+
+  package func mayBeLost(for slot: SeedSlot) -> Bool { slot.id == slotID && time == nil }
 }

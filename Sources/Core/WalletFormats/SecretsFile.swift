@@ -5,47 +5,34 @@ import Sodium
 package struct SecretsFile {
   package enum Failure: Error {
     case unknownName, nameTaken, full, valueAltered
+    /// The name has only earlier values.
+    case removed
+    case noEarlierValue
+    /// There is no room for one more earlier value, and none is dropped in silence.
+    case fullOfEarlierValues
   }
 
-  /// What an intact file tells without a key.
-  package struct Outline {
-    let version: Int
-    package let seedSlot: SeedSlot
-    /// Tells this version of the file from every other.
-    package let checksum: [UInt8]
-    /// Nil in version 1.
-    package let lineage: Lineage?
-    /// Whether it has no secret, signer or payee.
-    package let isEmpty: Bool
-
-    /// A file of version 1 does not say what it was made from, but that was no later version.
-    package func mayStem(from other: Outline) -> Bool {
-      lineage?.includes(other.checksum) ?? (other.lineage == nil)
-    }
-  }
-
-  private struct Entry {
-    let name: String
-    let sealed: Slice<SecretBytes>
-    /// Of `sealed`, as the sealed list of names has it. So no older value of that name can stand in.
-    let digest: [UInt8]
-  }
-
+  /// For the secrets, and again for the removed ones.
   package static let countLimit: Int = 1000
   package static let valueLimit: Int = 64 << 10
+  /// For all values together: twice what the present ones can take.
+  package static let valuesLimit: Int = 128 << 20
   package static let format: StoredFormat = StoredFormat(letter: "S", version: 3)
-  package static let sizeLimit: Int = countLimit * (valueLimit + 256) + Rulebook.sizeLimit
-
-  /// The sealed list then has only a count and a length.
-  private static let emptyListSize: Int = Key.sealOverhead + 8
+  /// The names and their digests take less than the last 2 MiB.
+  package static let sizeLimit: Int = valuesLimit + Rulebook.sizeLimit + (2 << 20)
+  /// All passwords shorter than this have one size in the file.
+  private static let paddingBlock: Int = 256
 
   package var seedSlot: SeedSlot
   package var rulebook: Rulebook = Rulebook()
   /// The stored file that these secrets come from. Nil if they are new.
   package private(set) var source: Outline?
+  /// In the order of their names, the removed ones too.
+  package private(set) var entries: [StoredSecret] = []
   private let namesKey: Key
   private let valuesKey: Key
-  private var entries: [Entry] = []
+  /// Holds what is sealed anew. Guarded memory for each value would run out of mappings.
+  private var arena: SecretBytes = SecretBytes()
 
   package init(seedSlot: SeedSlot, walletKey: Key) {
     self.seedSlot = seedSlot
@@ -53,18 +40,15 @@ package struct SecretsFile {
     valuesKey = walletKey.derive("pinctl secret values")
   }
 
-  package init(stored: SecretBytes, walletKey: Key) throws {
+  package init(stored: Slice<SecretBytes>, walletKey: Key) throws {
     let (outline, sealedList, values) = try SecretsFile.parts(of: stored)
     self.init(seedSlot: outline.seedSlot, walletKey: walletKey)
     source = outline
     guard let list = namesKey.open(Array(sealedList)) else { throw FormatError.malformed }
     (entries, rulebook) = try Reader.whole(values) { values in
       try Reader.whole(list[...]) { list in
-        let entries: [Entry] = try (0..<list.number(in: 0...SecretsFile.countLimit)).map { _ in
-          let (name, sealed) = (try list.text(), try values.sized())
-          // Version 1 has no digests, so its values are taken on trust.
-          let digest = outline.lineage == nil ? Digest.blake2b(sealed) : try list.fixed(Digest.size)
-          return Entry(name: name, sealed: sealed, digest: digest)
+        let entries = try (0..<list.number(in: 0...2 * SecretsFile.countLimit)).map { _ in
+          try StoredSecret(from: &list, values: &values, version: outline.version)
         }
         guard outline.version >= 2 else { return (entries, Rulebook()) }
         return (entries, try Rulebook(stored: try list.sized(), version: outline.version - 1))
@@ -72,114 +56,149 @@ package struct SecretsFile {
     }
   }
 
-  package static func outline(of stored: SecretBytes) throws -> Outline {
-    try parts(of: stored).outline
-  }
-
-  /// How a file of the current version starts if it has this slot.
-  package static func start(with slot: SeedSlot) -> [UInt8] {
-    format.header + Writer(slot.write).bytes
-  }
-
-  /// The size of the start from which `hasRulebook` can tell.
-  package static let headSize: Int = StoredFormat.headerSize + SeedSlot.size + 1
-
-  /// Whether a file that starts so has signers or payees. Nil for an earlier version, which does not say.
-  package static func hasRulebook(head: [UInt8]) throws(FormatError) -> Bool? {
-    guard head.count == headSize, head.starts(with: format.header.dropLast()) else {
-      throw .malformed
-    }
-    return head[StoredFormat.headerSize - 1] >= 3 ? head.last != 0 : nil
-  }
-
-  private static func parts(of stored: SecretBytes) throws -> (
-    outline: Outline, sealedList: Slice<SecretBytes>, values: Slice<SecretBytes>
-  ) {
-    try format.decode(stored) { reader, version in
-      let slot = try SeedSlot(from: &reader)
-      if version >= 3 { _ = try reader.flag() }
-      let lineage = version >= 2 ? try Lineage(from: &reader) : nil
-      let (list, values) = (try reader.sized(), reader.takeRest())
-      let checksum = Array(stored.suffix(Digest.size))
-      let isEmpty = values.isEmpty && list.count <= emptyListSize
-      return (
-        Outline(
-          version: version, seedSlot: slot, checksum: checksum, lineage: lineage, isEmpty: isEmpty),
-        list,
-        values
-      )
-    }
-  }
-
   package func stored(lineage: Lineage) -> SecretBytes {
-    let list = Writer { writer in
-      writer.number(entries.count)
-      for entry in entries {
-        writer.text(entry.name)
-        writer.fixed(entry.digest)
+    let entries = entries.map { entry in
+      entry.mapValues { value in
+        value.isPadded
+          ? value : open(value, of: entry.name).map { seal($0, as: entry.name) } ?? value
       }
+    }
+    let list = Writer { writer in
+      writer.list(entries) { $0.write(to: writer) }
       writer.sized(rulebook.stored)
     }
-    return SecretsFile.format.encode { writer in
+    let head = Writer { writer in
       seedSlot.write(to: writer)
       writer.flag(!rulebook.isEmpty)
       lineage.write(to: writer)
       writer.sized(namesKey.seal(list.bytes))
-      for entry in entries { writer.sized(entry.sealed) }
     }
+    var body = [head.bytes[...]]
+    for value in entries.flatMap(\.values) {
+      body += [head.slice { $0.number(value.sealed.count) }, value.sealed]
+    }
+    return Pieces(SecretsFile.format, body: body).joined
   }
 
-  package var names: [String] { entries.map(\.name) }
+  /// Without the removed ones.
+  package var names: [String] { entries.filter { !$0.isRemoved }.map(\.name) }
 
-  /// Those whose values were altered.
-  package var unreadableNames: [String] { entries.filter { open($0) == nil }.map(\.name) }
+  /// Those of which a value was altered, be it an earlier one.
+  package var unreadableNames: [String] {
+    entries.filter { entry in entry.values.contains { open($0, of: entry.name) == nil } }.map(
+      \.name)
+  }
 
   /// False if they come from a file of version 1.
   package var areValuesBound: Bool { source.map { $0.lineage != nil } ?? true }
 
+  package var isOfEarlierVersion: Bool { source.map { $0.version < 3 } ?? false }
+
   package func value(named name: String) throws -> SecretBytes {
-    guard let entry = entries.first(where: { $0.name == name }) else { throw Failure.unknownName }
-    guard let value = open(entry) else { throw Failure.valueAltered }
+    guard let current = entries[try index(of: name)].current else { throw Failure.removed }
+    guard let value = open(current, of: name) else { throw Failure.valueAltered }
     return value
   }
 
-  package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool) throws {
-    if entries.contains(where: { $0.name == name }) {
-      guard replacing else { throw Failure.nameTaken }
-      entries.removeAll { $0.name == name }
-    }
-    guard entries.count < SecretsFile.countLimit else { throw Failure.full }
-    let sealed = SecretBytes(valuesKey.seal(value, context: Array(name.utf8)))
-    entries.insert(
-      Entry(name: name, sealed: sealed[...], digest: Digest.blake2b(sealed)),
-      at: entries.firstIndex { $0.name > name } ?? entries.count)
+  /// Returns false, and changes nothing, if that is its value already.
+  @discardableResult
+  package mutating func set(_ name: String, to value: SecretBytes, replacing: Bool, at now: Int)
+    throws -> Bool
+  {
+    let old = entries.first { $0.name == name } ?? StoredSecret(name: name)
+    guard old.isRemoved || replacing else { throw Failure.nameTaken }
+    guard !old.isRemoved || names.count < SecretsFile.countLimit else { throw Failure.full }
+    guard old.current.flatMap({ open($0, of: name) }) != value else { return false }
+    // What does not open is of no use, and no value needs two places.
+    var entry = old.mapValues { kept in open(kept, of: name).flatMap { $0 == value ? nil : kept } }
+    entry.replace(with: seal(value, as: name), at: now)
+    entries.removeAll { $0.name == name }
+    entries.insert(entry, at: entries.firstIndex { $0.name > name } ?? entries.count)
+    guard valuesSize <= SecretsFile.valuesLimit else { throw Failure.fullOfEarlierValues }
+    return true
   }
 
-  /// Its signer goes with it.
-  package mutating func remove(_ name: String) throws {
-    guard let index = entries.firstIndex(where: { $0.name == name }) else {
-      throw Failure.unknownName
+  /// Its value becomes an earlier one, and its signer stays.
+  package mutating func remove(_ name: String, at now: Int) throws {
+    let index = try index(of: name)
+    guard !entries[index].isRemoved else { throw Failure.removed }
+    guard entries.count(where: \.isRemoved) < SecretsFile.countLimit else {
+      throw Failure.fullOfEarlierValues
     }
-    entries.remove(at: index)
+    entries[index].replace(with: nil, at: now)
+  }
+
+  /// Erases all its values, and its signer.
+  package mutating func purge(_ name: String) throws {
+    entries.remove(at: try index(of: name))
     if rulebook[signer: name] != nil { try rulebook.removeSigner(name) }
   }
 
-  /// Whether that name has the very same value in both.
-  package func hasSameValue(named name: String, as other: SecretsFile) -> Bool {
-    let digest = { (file: SecretsFile) in file.entries.first { $0.name == name }?.digest }
-    return digest(self) == digest(other)
+  /// Brings back an earlier value, counting from 1. Returns when that was replaced or removed.
+  @discardableResult
+  package mutating func undo(_ name: String, to number: Int = 1, at now: Int) throws -> Int {
+    let index = try index(of: name)
+    guard let wanted = entries[index].earlier.dropFirst(number - 1).first else {
+      throw Failure.noEarlierValue
+    }
+    guard open(wanted.value, of: name) != nil else { throw Failure.valueAltered }
+    guard !entries[index].isRemoved || names.count < SecretsFile.countLimit else {
+      throw Failure.full
+    }
+    entries[index].bringBack(number - 1, at: now)
+    return wanted.until
   }
 
-  /// The same secrets, under another wallet key. It throws if one of them does not open.
+  /// A name that is left with no value goes, with its signer.
+  package mutating func dropUnreadableValues() throws {
+    entries = entries.map { entry in entry.mapValues { open($0, of: entry.name) == nil ? nil : $0 }
+    }
+    for entry in entries where entry.values.isEmpty { try purge(entry.name) }
+  }
+
+  /// Whether that name has the very same values in both.
+  package func hasSameValues(named name: String, as other: SecretsFile) -> Bool {
+    let (own, theirs) = (entries.first { $0.name == name }, other.entries.first { $0.name == name })
+    return own?.isRemoved == theirs?.isRemoved
+      && own?.values.map(\.digest) == theirs?.values.map(\.digest)
+  }
+
+  /// The same secrets, under another wallet key. It throws if one value does not open.
   package func resealed(seedSlot: SeedSlot, walletKey: Key) throws -> SecretsFile {
     var copy = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
     (copy.source, copy.rulebook) = (source, rulebook)
-    for name in names { try copy.set(name, to: try value(named: name), replacing: false) }
+    copy.arena = SecretBytes(capacity: valuesSize)
+    copy.entries = try entries.map { entry in
+      try entry.mapValues { sealed in
+        guard let value = open(sealed, of: entry.name) else { throw Failure.valueAltered }
+        return copy.seal(value, as: entry.name)
+      }
+    }
     return copy
   }
 
-  private func open(_ entry: Entry) -> SecretBytes? {
-    guard Digest.blake2b(entry.sealed) == entry.digest else { return nil }
-    return valuesKey.open(Array(entry.sealed), context: Array(entry.name.utf8))
+  private var valuesSize: Int { entries.flatMap(\.values).reduce(0) { $0 + $1.sealed.count } }
+
+  private func index(of name: String) throws -> Int {
+    guard let index = entries.firstIndex(where: { $0.name == name }) else {
+      throw Failure.unknownName
+    }
+    return index
+  }
+
+  private func seal(_ value: SecretBytes, as name: String) -> StoredSecret.Value {
+    let padded = value.padded(toMultipleOf: SecretsFile.paddingBlock)
+    let (start, sealed) = (arena.count, valuesKey.seal(padded, context: Array(name.utf8)))
+    arena.append(contentsOf: sealed)
+    return StoredSecret.Value(
+      sealed: arena[start...], digest: Digest.blake2b(sealed), isPadded: true)
+  }
+
+  private func open(_ value: StoredSecret.Value, of name: String) -> SecretBytes? {
+    guard Digest.blake2b(value.sealed) == value.digest,
+      let plain = valuesKey.open(Array(value.sealed), context: Array(name.utf8)),
+      !value.isPadded || plain.dropPadding(ofMultiple: SecretsFile.paddingBlock)
+    else { return nil }
+    return plain
   }
 }

@@ -90,9 +90,8 @@ package enum DatabaseCopy {
     case .laterOrForeign:
       throw refusal("\(path) is a copy of another database, or of a later state of this one.")
     case .unknown:
-      let content = try Descriptor(open: path).readToEnd(limit: .max)
       let made = Path.information(path)?.st_mtim.tv_sec ?? 0
-      return try folder.keep(content, of: name, day: Timestamp.day(made))
+      return try folder.keep(name, day: Timestamp.day(made))
     }
   }
 

@@ -42,7 +42,11 @@ func invite(_ invocation: Invocation) throws {
         + "The invite works only on a server that uses this file.")
   }
   let invite = try store.invite(label: label, date: SystemClock().date, lifetime: lifetime)
-  try Descriptor.standardOutput.write(HexKey(invite).text + "\n")
+  let output = Descriptor.standardOutput
+  if output.fileSize != nil, (try? output.makePrivate()) == nil {
+    warn("The file could not be made private, so others may be able to read the invite.")
+  }
+  try output.write(HexKey(invite).text + "\n")
 }
 
 func revoke(_ invocation: Invocation) throws {

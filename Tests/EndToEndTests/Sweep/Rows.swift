@@ -65,6 +65,20 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       secret: ["old", newPin]),
     Sweep(name: "secret remove", command: "secret remove a --pin-file pin", secret: ["old", ""]),
     Sweep(
+      name: "secret remove --purge", command: "secret remove a --purge --pin-file pin",
+      secret: ["old", ""]),
+    Sweep(
+      name: "secret undo", command: "secret undo a --pin-file pin", secret: ["old", newPin],
+      preparation: "pinctl secret set a --force --pin-file pin < new"),
+    Sweep(
+      name: "backup --auto", command: "backup --auto copy", preparation: "pinctl backup copy",
+      backupPhrase: "phrase"),
+    Sweep(
+      name: "automatic backup", command: "backup --auto",
+      preparation:
+        "pinctl backup --auto copy; mv copy away; pinctl secret set b --pin-file pin < new; mv away copy",
+      backupPhrase: "phrase"),
+    Sweep(
       name: "rotate", command: "rotate --pin-file pin --new-pin-file new --seed-file other",
       setsPin: true, preparation: "pinctl secret get a --pin-file pin; pinctl backup copy",
       newPhrase: "other"),
@@ -83,6 +97,20 @@ struct Sweep: Sendable, CustomTestStringConvertible {
     Sweep(
       name: "migration from 1.1", command: "verify --pin-file pin", secret: ["hunter2"],
       backupPhrase: "phrase", fixture: "version-2"),
+    Sweep(
+      name: "migration from 1.2", command: "verify --pin-file pin", secret: ["hunter2"],
+      backupPhrase: "phrase", fixture: "version-3"),
+    Sweep(
+      name: "restore over an unused wallet",
+      command: "restore copy --seed-file first --pin-file pin --new-pin-file new", setsPin: true,
+      secret: ["old", ""],
+      preparation: "pinctl backup copy; rm -r .local; mv phrase first; cp other phrase; "
+        + "pinctl set-pin --seed-file phrase \(cheap) < pin", newPhrase: "first"),
+    Sweep(
+      name: "restore over a wiped wallet",
+      command: "restore copy --seed-file phrase --new-pin-file new",
+      options: "--limit 1 --on-limit wipe", setsPin: true, secret: ["old", ""], states: ["blocked"],
+      preparation: "pinctl backup copy; ! pinctl verify < wrong"),
     Sweep(
       name: "restore", command: "restore copy --seed-file phrase --new-pin-file new", setsPin: true,
       states: ["not-set-up"],

@@ -58,7 +58,7 @@ private struct StateReader {
       let counter = try Counter(stored: file)
       return "\(counter.tally(at: try SystemClock().now())) \(counter.holdsShare)"
     case "S":
-      return "\(age(of: try SecretsFile.outline(of: file).seedSlot.id)) \(file.count)"
+      return "\(age(of: try SecretsFile.outline(of: file[...]).seedSlot.id)) \(file.count)"
     case "H":
       var history = try History(stored: file)
       let events = history.events.map { "\($0.kind) \($0.time == nil)" }
@@ -70,6 +70,10 @@ private struct StateReader {
       let check = try PhraseCheck(stored: file)
       let slots = tree.files.values.compactMap { try? SeedSlot(salvagedFrom: SecretBytes($0)) }
       return "\(Set(slots.filter { check.time(for: $0) != nil }.map { age(of: $0.id) }))"
+    case "A":
+      let places = try BackupPlaces(stored: file)
+      return
+        "\(places.automaticPath ?? "") \(age(of: places.automaticMark)) \(places.kept.map(\.path))"
     case "R", "D": return "new, of \(file.count) bytes"
     case "B":
       let backup = try BackupFile(stored: file)

@@ -31,6 +31,9 @@ show signer show a --pin-file pin
 jq -r '.signer | to_entries | map("\(.key):\(.value | type)") | join(" ")' object
 show signer remove a --pin-file pin
 show secret remove a --pin-file pin
+show secret list --all --pin-file pin
+jq -r '.earlier_values[0] | to_entries | map("\(.key):\(.value | type)") | join(" ")' object
+show secret undo a --pin-file pin
 show confirm phrase --pin-file pin
 show confirm phrase --pin-file pin --output missing/signature
 show inspect phrase
@@ -40,6 +43,8 @@ show history --pin-file pin
 jq -c '.events[0] | map_values(type)' object
 show backup copy
 show backup phrase
+show backup --auto copy
+show backup --auto off
 show restore copy --check --seed-file phrase
 show restore copy --wallet restored --seed-file phrase --new-pin-file pin
 show rotate --pin-file pin --new-pin-file pin --seed-file phrase

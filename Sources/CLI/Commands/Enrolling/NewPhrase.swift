@@ -46,10 +46,18 @@ struct NewPhrase {
     _ = try Destination(path, name: outputName, in: context.surroundings)
   }
 
-  /// Whether a generated phrase would be printed to /dev/null.
-  static func wouldBeDiscarded(in context: Context) -> Bool {
-    !context.invocation.has(.seedFile) && context.invocation.seedOutputPath == nil
-      && context.surroundings.standardOutput.discardsWrites
+  /// For `rotate`, whose phrase is the way back to secrets that exist. Finding out later would spend an attempt.
+  static func requireWayToOwner(in context: Context) throws {
+    let invocation = context.invocation
+    guard !invocation.has(.seedFile), invocation.seedOutputPath == nil,
+      invocation.has(.seedOutput) || !context.input.hasTerminal
+    else { return }
+    throw Report(
+      .usage,
+      "The new seed phrase never goes to standard output, where it could be lost or published. Nothing was changed.",
+      hint:
+        "Run it at a terminal, save the phrase with --seed-output PATH, or give your own with --seed-file."
+    )
   }
 
   /// Nil without `--seed-file`.
@@ -59,18 +67,20 @@ struct NewPhrase {
     return NewPhrase(phrase: phrase, origin: .file(lines: lines), context: context)
   }
 
-  /// Generates one, unless someone at a terminal would rather type their own.
-  static func choose(in context: Context) throws -> NewPhrase {
-    let invocation = context.invocation
+  /// Generates one, unless someone at a terminal would rather type their own. With `mayPrint`, it goes to
+  /// standard output where that is no terminal.
+  static func choose(mayPrint: Bool, in context: Context) throws -> NewPhrase {
+    let (invocation, streams) = (context.invocation, context.surroundings)
     let count = invocation.value(.words).flatMap { Int($0) } ?? 12
     let phrase = Phrase.random(wordCount: count, language: invocation.language ?? .english)
     let unseen = NewPhrase(phrase: phrase, origin: .generated, context: context)
-    guard context.surroundings.standardInput.isTerminal, !invocation.has(.seedOutput),
-      let terminal = context.input.terminalIfAny()
+    guard !invocation.has(.seedOutput),
+      !mayPrint || streams.standardInput.isTerminal || context.printer.terminalForSecrets != nil,
+      let terminal = mayPrint
+        ? context.input.terminalIfAny() : try context.input.terminal(instead: .seedOutput)
     else { return unseen }
 
-    let isShown = context.surroundings.standardOutput.isTerminal
-    if !isShown {
+    if mayPrint, !streams.standardOutput.isTerminal {
       terminal.say(
         "Standard output is redirected. A generated phrase goes there, and is not shown.")
     }
@@ -78,26 +88,29 @@ struct NewPhrase {
       let typed = try Phrase.only(in: try terminal.askPhrase(language: invocation.language))
       return NewPhrase(phrase: typed, origin: .typed, context: context)
     }
-    guard isShown, !context.printer.wantsJSON else {
-      return unseen
-    }
+    if mayPrint, !streams.standardOutput.isTerminal || context.printer.wantsJSON { return unseen }
     try terminal.backUp(phrase)
     return NewPhrase(phrase: phrase, origin: .generatedAndWrittenDown, context: context)
   }
 
   var explanation: String {
-    guard origin == .generated, NewPhrase.wouldBeDiscarded(in: context) else {
-      return origin.explanation(wordCount: phrase.wordCount)
+    let general = origin.explanation(wordCount: phrase.wordCount)
+    guard custody == .mayBeLost else { return general }
+    guard context.surroundings.standardOutput.discardsWrites else {
+      return general + " The wallet takes no secret until you have typed it back."
     }
     guard !context.invocation.has(.generatePin) else {
       return "Standard output discarded its seed phrase and its PIN, so nobody can open it."
     }
-    return
-      "Standard output discarded its seed phrase. \(context.wording.command("rotate")) makes another."
+    return "Standard output discarded its seed phrase, so it takes no secret until "
+      + "\(context.wording.command("rotate")) has made another."
   }
 
-  /// Whether the user has shown that they have it.
-  var isChecked: Bool { origin != .generated }
+  var custody: PhraseCustody {
+    guard origin == .generated else { return .shown }
+    let isPrinted = context.invocation.seedOutputPath == nil
+    return isPrinted && context.surroundings.standardOutput.fileSize == nil ? .mayBeLost : .inAFile
+  }
 
   /// The words, if standard output is the user's only way to learn them.
   var wordsToReveal: SecretBytes? {

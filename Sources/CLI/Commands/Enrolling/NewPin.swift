@@ -4,6 +4,7 @@ import PlainText
 import Platform
 import Sodium
 import Terminal
+import Wallet
 
 /// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
 struct NewPin {
@@ -24,21 +25,38 @@ struct NewPin {
       hint: "Send it where you will read it, or give your own with --new-pin-file.")
   }
 
-  /// Nil if it has yet to be asked for.
-  func given(kind: PinKind) throws -> Pin? {
-    context.invocation.has(.generatePin)
-      ? .random() : try line.map { try accept($0, kind: kind, isTyped: false) }
+  /// A program may drop what it is given, and with an unseen phrase nothing would open the secrets then.
+  static func refuseIfOnlyWayIn(to wallet: Wallet, _ unlocked: Unlocked, in context: Context) throws
+  {
+    let output = context.surroundings.standardOutput
+    guard context.invocation.has(.generatePin), !output.isTerminal, output.fileSize == nil,
+      try wallet.phraseCheckTime() == nil, wallet.countSecrets(unlocked) != 0
+    else { return }
+    throw Report(
+      .usage,
+      "A pipe may drop the generated PIN, and the seed phrase has never been typed back. Nothing was changed.",
+      hint: "Send it to a file, or first run \(context.wording.command("reset-via-seed --check")).")
   }
+
+  /// Nil if it has yet to be asked for, or generated.
+  func given(kind: PinKind) throws -> Pin? { try line.map { try accept($0, kind: kind) } }
 
   func obtain(kind: PinKind) throws -> Pin {
     if let pin = try given(kind: kind) { return pin }
+    if context.invocation.has(.generatePin) {
+      let pin: Pin = kind == .digits ? .random() : .randomPasscode()
+      try context.printer.showAtTerminal(generated: pin)
+      return pin
+    }
     let terminal = try context.input.terminal(instead: .newPinFile)
-    var notes = [kind == .digits ? "6 to 16 digits." : "8 to 256 bytes."]
+    var notes = [
+      kind == .digits ? "6 to 16 digits." : "Four random words make a good one. 8 to 256 bytes."
+    ]
     while true {
       do {
         let pin = try accept(
           try terminal.askPin(PinQuestion("Choose a new \(kind.noun)", kind: kind, notes: notes)),
-          kind: kind, isTyped: true)
+          kind: kind)
         let again = try terminal.askPin(PinQuestion("Enter it again", kind: kind))
         if (try? Pin(again, kind: kind)) == pin { return pin }
         notes = ["The two entries did not match."]
@@ -48,13 +66,10 @@ struct NewPin {
     }
   }
 
-  private func accept(_ typed: SecretBytes, kind: PinKind, isTyped: Bool) throws -> Pin {
+  private func accept(_ typed: SecretBytes, kind: PinKind) throws -> Pin {
     let pin = try Pin(typed, kind: kind)
     guard !context.invocation.has(.allowWeak), let weakness = pin.weakness else { return pin }
-    let refusal = PinError.weak(kind, weakness)
-    guard !isTyped, weakness.isOnlyAWarningInScripts else { throw refusal }
-    context.messages.say(refusal.message + " Choose another when you can.", as: .warning)
-    return pin
+    throw PinError.weak(kind, weakness)
   }
 }
 

@@ -56,7 +56,6 @@ extension Invocation {
   /// Whether these are valid does not depend on the wallet, so they can be checked before any input.
   func settingsButBackend(over base: Settings) throws(UsageError) -> Settings {
     try allowOnlyOne(of: .passcode, .noPasscode)
-    try allowOnlyOne(of: .generatePin, .passcode)
     try allowOnlyOne(of: .generatePin, .newPinFile)
     var settings = base
     let preset = value(.policy).map { $0 == "backoff" ? Policy.backoff : .wallet } ?? base.policy
@@ -70,7 +69,7 @@ extension Invocation {
       passes: try number(.kdfPasses, in: HashCost.passesRange) ?? base.cost.passes)
     if let action = value(.onLimit) { settings.wipesAtLimit = action == "wipe" }
     if has(.passcode) { settings.pinKind = .passcode }
-    if has(.noPasscode) || has(.generatePin) { settings.pinKind = .digits }
+    if has(.noPasscode) { settings.pinKind = .digits }
     return settings
   }
 

@@ -15,16 +15,16 @@ func createWallet(_ wallet: Wallet, in context: Context) throws -> Report {
   try context.input.readCredentials()
   let given = try NewPhrase.given(in: context)
   let pin = try NewPin(context).obtain(kind: settings.pinKind)
-  let new = try given ?? NewPhrase.choose(in: context)
+  let new = try given ?? NewPhrase.choose(mayPrint: true, in: context)
 
   let report = Report(
     done: "PIN set. Created the wallet '\(wallet.location.name)'. \(new.explanation) "
-      + "Back up its secrets with \(context.wording.command("backup FILE")): the seed phrase opens a backup, "
+      + "Back up its secrets with \(context.wording.command("backup --auto FILE")): the seed phrase opens a backup, "
       + "and does not replace one.", condition: .known(Status(fresh: settings)))
   try context.input.working("Saving…") {
     try new.committing { savePhrase in
       try wallet.create(
-        pin: pin, phrase: new.phrase, isPhraseChecked: new.isChecked, settings: settings
+        pin: pin, phrase: new.phrase, custody: new.custody, settings: settings
       ) {
         try savePhrase()
         try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: report)

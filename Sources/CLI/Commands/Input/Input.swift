@@ -70,6 +70,11 @@ final class Input {
     return isDevice && (try? Descriptor(open: path))?.isTerminal == true
   }
 
+  /// Whether anything can be asked. It does not take the terminal yet.
+  var hasTerminal: Bool {
+    !invocation.has(.noInput) && Terminal.device() != nil && !Terminal.isOutOfReach
+  }
+
   /// `instead` is the option that would do without a terminal.
   func terminal(instead: Option) throws -> Terminal {
     // Before the terminal's settings are touched, which the other program's prompt depends on.

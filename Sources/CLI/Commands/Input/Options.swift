@@ -28,7 +28,7 @@ extension Option {
     .choices(Language.allCases.map(\.rawValue)))
 
   static let generatePin: Option = Option(
-    "--generate-pin", "Pick a random six-digit PIN and print it once.")
+    "--generate-pin", "Pick six random digits, or for a passcode five words, and show that once.")
   static let allowWeak: Option = Option("--allow-weak", "Accept a new PIN that is easy to guess.")
   static let passcode: Option = Option(
     "--passcode", "The new PIN is any text of 8 to 256 bytes. Remembered.")

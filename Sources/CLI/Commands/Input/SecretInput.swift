@@ -1,6 +1,7 @@
 import CommandLineKit
 import PlainText
 import Platform
+import SecretText
 import Sodium
 import Terminal
 import WalletFormats
@@ -44,8 +45,23 @@ extension Input {
 }
 
 extension SecretBytes {
+  /// A random key all but never passes for this.
+  private var isText: Bool {
+    var hasControls = false
+    let isUTF8 = forEachScalar { scalar, _ in
+      if scalar.properties.generalCategory == .control, !["\t", "\n", "\r"].contains(scalar) {
+        hasControls = true
+      }
+    }
+    return isUTF8 && !hasControls
+  }
+
   /// Drops the line end that `echo` and editors add, and returns what is worth saying about the rest.
   fileprivate func trimForStorage() -> String {
+    guard isText else {
+      return last == 0x0a
+        ? " It is not plain text, so its last byte was not taken for a line end." : ""
+    }
     let lines = split { $0 == 0x0a || $0 == 0x0d }
     // ssh cannot load a key without its last line end.
     let isPEM =

@@ -23,6 +23,7 @@ struct Launch {
   ) throws -> Never {
     context.input.releaseTerminal(keepingTypeAhead: true)
     context.printer.endPrompting()
+    context.automaticBackup.catchUp()
     do {
       for (name, value) in zip(furtherNames, released.values.dropFirst()) {
         try handOver(value, as: "{\(name)}")

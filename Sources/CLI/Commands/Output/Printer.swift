@@ -17,6 +17,7 @@ final class Printer {
   private var hasPrintedJSON: Bool = false
   /// Of the lines on the terminal that the user must copy before they scroll away.
   private var widthsShownOnce: [Int] = []
+  private var hasShownPin: Bool = false
   private var secretOutputs: [SecretOutput] = []
 
   init(_ input: Input, _ messages: Messages, _ wording: Wording, wantsJSON: Bool) {
@@ -35,10 +36,38 @@ final class Printer {
     messages.sayWarnings(in: wording)
   }
 
+  /// Where someone is looking at standard output, a secret is shown until a key is pressed, and is not printed.
+  var terminalForSecrets: Terminal? {
+    surroundings.standardOutput.isTerminal && !wantsJSON ? input.terminalIfAny() : nil
+  }
+
+  /// Call before the wallet is locked, since it waits for a key. Without a terminal, `reveal` prints it.
+  func showAtTerminal(generated pin: Pin) throws {
+    guard let terminal = terminalForSecrets else { return }
+    // A stray key must not put a PIN in force that nobody has read.
+    var title = "Your new \(pin.kind.noun). Copy it, to type it back:"
+    repeat {
+      try terminal.showUntilKey(pin.bytes, title: title)
+      title = "That was not it. Here it is again:"
+    } while try terminal.askPin(PinQuestion("Type it back", kind: pin.kind)) != pin.bytes
+    hasShownPin = true
+    noteSecretOutput(
+      SecretOutput(hasPhrase: false, hasPin: true, sentTo: surroundings.standardOutput))
+  }
+
+  /// For a file that the shell has opened, and that is about to get a secret.
+  func makePrivate(_ output: Descriptor) {
+    guard output.fileSize != nil else { return }
+    do { try output.makePrivate() } catch {
+      messages.say(
+        "The file could not be made private, so others may be able to read it.", as: .warning)
+    }
+  }
+
   /// Prints what was generated, just before the commit. If this throws, nothing is saved. With
   /// `--json` it goes out in `report`, which is then the command's one object.
   func reveal(phrase: SecretBytes? = nil, pin: Pin, in report: Report) throws {
-    let generated = invocation.has(.generatePin) ? pin.bytes : nil
+    let generated = invocation.has(.generatePin) && !hasShownPin ? pin.bytes : nil
     let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
       value.map { (name, $0) }
     }

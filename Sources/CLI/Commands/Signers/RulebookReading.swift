@@ -9,21 +9,22 @@ extension Context {
   }
 
   func renewRulebookCopy() throws -> Rulebook {
-    let subject = Subject(lines: ["Reads the signers and payees. Signs nothing."])
-    let unlocked = try unlocker.unlock(try input.currentPin(), for: subject)
+    let unlocked = try unlocker.unlock("Reads the signers and payees. Signs nothing.")
     return try wallets.existing().rulebook(unlocked).rulebook
   }
 
   /// With the PIN if that can be had, since only the PIN shows that they are the owner's. A script that
   /// has none gets this device's copy, and is told so. What a signer has spent may then be unknown.
-  func readRulebook() throws -> (rulebook: Rulebook, spent: (Signer) -> [SpendingRecord.Entry]?) {
+  func readRulebook() throws -> (
+    rulebook: Rulebook, spent: (Signer) -> [SpendingRecord.Entry]?, hasPin: Bool
+  ) {
     let wallet = try wallets.existing()
     let canHavePin = invocation.has(.pinFile) || input.asksOnTerminal(for: .pinFile)
     guard !canHavePin, let copy = wallet.rulebookCopy() else {
-      let (rulebook, spent) = try wallet.rulebook(try unlocker.unlock())
-      return (rulebook, spent)
+      let (rulebook, spent) = try wallet.rulebook(try unlocker.unlock("Shows signers and payees"))
+      return (rulebook, spent, true)
     }
     messages.say("This is this device's copy, which no PIN has vouched for. --pin-file checks it.")
-    return (copy.rulebook, { wallet.spent(by: $0, in: copy) })
+    return (copy.rulebook, { wallet.spent(by: $0, in: copy) }, false)
   }
 }

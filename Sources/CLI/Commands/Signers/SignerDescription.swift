@@ -11,7 +11,11 @@ struct SignerDescription {
   /// For each symbol of `--max-per-day`. Nil if only the PIN can tell.
   private let left: [String: Amount]?
 
-  init(_ signer: Signer, spent: [SpendingRecord.Entry]? = nil) {
+  /// False without the PIN, since a command may hold a token.
+  private let showsCommand: Bool
+
+  init(_ signer: Signer, spent: [SpendingRecord.Entry]? = nil, showsCommand: Bool = false) {
+    self.showsCommand = showsCommand
     self.signer = signer
     left = spent.map { SpendingLimits(signer.rules, spent: $0).leftToday }
   }
@@ -22,7 +26,8 @@ struct SignerDescription {
     }
     let rules = ruleRows.isEmpty ? [Row("Rule", "none")] : ruleRows
     return (otherRows + rules + today).map {
-      ($0.label + ":").padded(to: 12) + $0.text.visible + "\n"
+      ($0.label + ":").padded(to: 12) + (showsCommand ? $0.text : $0.brief ?? $0.text).visible
+        + "\n"
     }
     .joined()
   }
@@ -59,7 +64,7 @@ struct SignerDescription {
     }
     switch signer.kind {
     case .command(let command):
-      fields["command"] = texts(words(of: command))
+      if showsCommand { fields["command"] = texts(words(of: command)) }
       (fields["delivery"], fields["folder"]) = (.text(command.delivery.text), .text(command.folder))
     case .electrum(let wallet): fields["electrum"] = .text(wallet)
     case .keystore(let path, let address):
@@ -96,7 +101,7 @@ struct SignerDescription {
     case .command(let command):
       let line = words(of: command).map(SignerDescription.quoted).joined(separator: " ")
       return [
-        Row("Command", line, brief: signer.program + ", with its arguments"),
+        Row("Command", line, brief: signer.program + ", with arguments \(mark(of: line))"),
         Row("Secret", "'\(signer.name)', as " + command.delivery.text),
         Row("Folder", command.folder),
       ]
@@ -105,6 +110,11 @@ struct SignerDescription {
       return [Row("Program", signer.program), Row("Keystore", path)]
         + (address.isEmpty ? [] : [Row("Address", address)])
     }
+  }
+
+  /// Tells one command line from another, and is too short to give a token away.
+  private func mark(of line: String) -> String {
+    "#" + Array(Digest.publicSHA256(Array(line.utf8)).prefix(2)).hex
   }
 
   private func words(of command: Signer.Command) -> [String] {

@@ -24,12 +24,20 @@ struct Electrum: BuiltInSigner {
 
   /// For before the PIN.
   static func refuseIfNoWallet(_ path: String, _ input: Input) throws {
-    let start = try input.open(path, name: "the --electrum wallet").bytes(at: 0, count: 5)
+    let file = try input.open(path, name: "the --electrum wallet")
+    let content = try Input.limited("The wallet", to: walletSizeLimit, file.readToEnd)
     // A wallet is JSON, or base64 that starts so if it is encrypted as a whole.
-    guard start.first == UInt8(ascii: "{") || start.elementsEqual("QklFM".utf8) else {
+    guard !content.starts(with: "QklFM".utf8) else { return }
+    guard content.first == UInt8(ascii: "{") else {
       throw Report(
         .badInput, "The --electrum file is no Electrum wallet.",
         hint: "Electrum keeps its wallets in ~/.electrum/wallets.")
+    }
+    // Version 4.3 would take any password for a watching wallet.
+    guard content.holds(SecretBytes(#""use_encryption": true"#.utf8)[...]) else {
+      throw Report(
+        .badInput, "The --electrum wallet has no password, or only watches.",
+        hint: "Name the one that has the keys. 'electrum --offline password' gives it a password.")
     }
   }
 
@@ -43,7 +51,10 @@ struct Electrum: BuiltInSigner {
         ["password", "--encrypt_file", "\(isOneKey)", "?", "-"],
         input: [("--new_password=", secret), ("--password=", secret)], in: copy, secret)
       var tried = signer
-      guard signer.references.account == nil else { return tried }
+      guard signer.references.account == nil else {
+        if isOneKey { try requireAccount(toBeOf: key) }
+        return tried
+      }
       tried.references.account = isOneKey ? Array(key.utf8) : try descriptors(in: copy)
       return tried
     }
@@ -116,18 +127,34 @@ struct Electrum: BuiltInSigner {
     let result = try process.run()
     guard result.status != 0 else { return result.output }
 
-    let said = [result.errors, SecretMask(secret).covering(result.output)].map(\.lastLine)
-    if said.contains(where: { line in Electrum.wordsOfWrongPassword.contains { line.contains($0) } }
-    ) {
+    let printed = [result.errors, result.output]
+    let words = Electrum.wordsOfWrongPassword.map { SecretBytes($0.utf8)[...] }
+    if printed.contains(where: { words.contains(where: $0.holds) }) {
       throw Report(
         .badInput, "The stored password does not open \(wallet). The PIN is not at fault.",
-        hint: "Store the wallet's own with 'pinctl secret set \(signer.name) --force'. A wallet "
-          + "that has no password needs one first, and a watching wallet cannot sign.")
+        hint: "Store the wallet's own with 'pinctl secret set \(signer.name) --force'.")
     }
+    let said = printed.map { SecretMask(secret).covering($0).lastLine }
     throw Report(
       .badInput,
       "Electrum failed with status \(result.status): \(said.first { !$0.isEmpty } ?? "")",
-      hint: "A wallet of a test network needs --network in 'pinctl signer set'.")
+      hint:
+        "It ran for \(signer.references.network ?? "mainnet"). If the wallet is of another network, "
+        + "give --network to 'pinctl signer set'.")
+  }
+
+  private func requireAccount(toBeOf key: String) throws {
+    var own = signer.references
+    own.account = Array(key.utf8)
+    let firstAddresses = try [own, signer.references].map(Knowledge.init).map { knowledge in
+      (knowledge.accounts?.accounts ?? []).flatMap {
+        $0.addresses(forChange: false, at: 0..<1, on: knowledge.network)?.map(\.address) ?? []
+      }
+    }
+    guard Set(firstAddresses[0]).isDisjoint(with: firstAddresses[1]) else { return }
+    throw Report(
+      .badInput, "The account is not that of the Electrum wallet.",
+      hint: "Leave out --account: --electrum takes it from the wallet.")
   }
 
   /// One key says neither a multisig's cosigners, nor whether an xpub is one of several.

@@ -18,7 +18,8 @@ struct KeystoreSigner: BuiltInSigner {
     let result = try process(["--address"], secret).run()
     let found = try? CheckedAddress(result.output.lastLine)
     guard result.status == 0, let found else {
-      let lines = result.errors.split(separator: 0x0a).map { String(decoding: $0, as: UTF8.self) }
+      let errors = SecretMask(secret).covering(result.errors)
+      let lines = errors.split(separator: 0x0a).map { String(decoding: $0, as: UTF8.self) }
       let cause = lines.first?.trimmingPrefix("Error: ") ?? "The keystore could not be opened."
       throw Report(.badInput, String(cause), hint: "The signer was not changed.")
     }

@@ -82,14 +82,15 @@ struct OwnCommand: SignerProgram {
   }
 
   /// JSON and text can hold anything, and in a shell's script that would run with the secret at hand. So
-  /// `{tx:text}` must be a whole argument or an option's value, and not the script after `-c` itself.
+  /// `{tx:text}` must be a whole argument or an option's value, and not the script after `-c` or `-ec` itself.
   private var mayRunTextAsCode: Bool {
     let words = command.arguments.map { String(decoding: $0, as: UTF8.self) }
     return zip([""] + words, words).contains { before, word in
       guard word.contains("{tx:text}") else { return false }
       let name = word.hasSuffix("={tx:text}") ? word.dropLast("={tx:text}".count) : nil
       let isValue = word == "{tx:text}" || name?.allSatisfy { $0.isLetter || $0 == "-" } == true
-      return !isValue || before == "-c"
+      let flags = before.hasPrefix("-") && !before.hasPrefix("--") ? before : ""
+      return !isValue || (flags.contains("c") && flags.count <= 6)
     }
   }
 }

@@ -10,7 +10,7 @@ struct SignerProcess {
   struct Result {
     let status: Int32
     let output: SecretBytes
-    /// Masked. Empty if they were passed on.
+    /// Not masked. Empty if they were passed on.
     let errors: SecretBytes
   }
 
@@ -21,6 +21,9 @@ struct SignerProcess {
 
   /// Twice a transaction at its limit, which hexadecimal takes, and as much again.
   private static let outputLimit: Int = 64 << 20
+
+  /// For a filter that is still passing the program's output on. An agent may hold that pipe for good.
+  private static let secondsAfterEnd: Int = 3
 
   var arguments: [[UInt8]] = []
   var folder: String = "/"
@@ -49,11 +52,11 @@ struct SignerProcess {
     let (child, pipes) = try start()
     let (output, errors) = (SecretBytes(), SecretBytes())
     var (open, errorMask, hasPassedInterrupt) = (pipes, mask, false)
+    var deadline: Int?
     func passErrors(_ bytes: SecretBytes, isEnd: Bool) {
-      let shown = errorMask.pass(bytes, isEnd: isEnd)
-      guard let errorOutput else { return errors.append(contentsOf: shown) }
+      guard let errorOutput else { return errors.append(contentsOf: bytes) }
       // If they cannot be written, there is nowhere left to say so.
-      try? errorOutput.write(shown)
+      try? errorOutput.write(errorMask.pass(bytes, isEnd: isEnd))
     }
 
     while true {
@@ -61,10 +64,12 @@ struct SignerProcess {
         child.sendToGroup(signal)
         hasPassedInterrupt = true
       }
-      // Something that it has started, such as an agent, may hold the pipes for good.
-      let hasEnded = child.hasEnded
+      let now = SystemClock().uptime
+      if deadline == nil, child.hasEnded {
+        deadline = now + SignerProcess.secondsAfterEnd * Instant.second
+      }
       let ready = open.filter { $0.isReadable(withinMilliseconds: 0) }
-      if ready.isEmpty, hasEnded { break }
+      if let deadline, now >= deadline || (ready.isEmpty && open.first !== pipes[0]) { break }
       if ready.isEmpty { Descriptor.waitForInput(from: open, milliseconds: open.isEmpty ? 1 : 20) }
       for pipe in ready {
         let bytes = SecretBytes()
@@ -87,6 +92,11 @@ struct SignerProcess {
     }
     passErrors(SecretBytes(), isEnd: true)
     if let signal = Process.interrupt { throw Report(caughtSignal: signal) }
+    if open.first === pipes[0] {
+      try? errorOutput?.write(
+        "Warning: Something that the signer started still holds its output, which may be cut short.\n"
+      )
+    }
     return Result(status: child.wait(), output: output, errors: errors)
   }
 

@@ -1,3 +1,4 @@
+import Coding
 import CommandLineKit
 import Glibc
 import JSONOutput
@@ -10,6 +11,10 @@ import WalletFormats
 extension Option {
   fileprivate static let force: Option = Option(
     "--force", "Replace FILE even if it is not an earlier backup of this wallet, or is a disk.")
+  fileprivate static let automatic: Option = Option(
+    "--auto",
+    "From now on, write each change to FILE too. 'off' for FILE ends that, and no FILE writes it now."
+  )
 }
 
 extension Subcommand {
@@ -17,21 +22,55 @@ extension Subcommand {
     "backup", "Write the secrets, the settings and the history to one file. Needs no PIN.",
     details: """
       The seed phrase opens the file, with 'pinctl restore'. It allows no PIN guessing. The phrase \
-      alone does not bring secrets back, so make a backup after each change. One from before a \
+      alone does not bring secrets back, so use --auto, which backs up each change. One from before a \
       rotation is kept beside the new one, under a dated name.
       """,
-    arguments: [Argument("FILE", "Where it goes, or - for standard output.", .file)],
-    options: [.force] + .wallet + [.json], example: "pinctl backup /media/usb/wallet.pinctl",
+    arguments: [
+      Argument("FILE", "Where it goes, or - for standard output.", .file, optional: true)
+    ],
+    options: [.automatic, .force] + .wallet + [.json],
+    example: "pinctl backup --auto /media/usb/wallet.pinctl",
     run: runBackup)
 }
 
 private func runBackup(_ context: Context) throws -> Report {
-  let path = context.invocation.arguments[0]
-  let stream = try backupStream(for: path, in: context)
+  let (invocation, given) = (context.invocation, context.invocation.arguments.first)
+  let rule: BackupGuard = invocation.has(.force) ? .anything : .earlierBackupOrNothing
+  guard invocation.has(.automatic) else {
+    guard let path = given else { throw UsageError("Missing FILE.") }
+    let stream = try backupStream(for: path, in: context)
+    let wallet = try context.wallets.existing()
+    let saved =
+      try stream.map { SavedBackup(file: try send(wallet, to: $0, in: context)) }
+      ?? BackupWriter(wallet: wallet).save(as: path, replacing: rule)
+    return report(on: saved, of: wallet, at: path, stream: stream, in: context)
+  }
+
   let wallet = try context.wallets.existing()
-  let saved =
-    try stream.map { SavedBackup(file: try send(wallet, to: $0)) }
-    ?? save(wallet, as: path, in: context)
+  switch given {
+  case "off":
+    try wallet.backupPlaces.endAutomatic()
+    return Report(done: "Changes are not backed up by themselves. The file was left as it is.")
+  case let path?:
+    let saved = try BackupWriter(wallet: wallet).makeAutomatic(at: path, replacing: rule)
+    var report = report(on: saved, of: wallet, at: path, in: context)
+    report.message += " Each change will be written there too."
+    return report
+  case nil:
+    guard let path = try wallet.backupPlaces.automatic()?.path else {
+      throw UsageError("Missing FILE: no place is remembered.")
+    }
+    // Each right PIN starts one of these, and they must not pile up behind a drive that hangs.
+    alarm(600)
+    let saved = try BackupWriter(wallet: wallet).save(as: path, replacing: .earlierBackupOnly)
+    return report(on: saved, of: wallet, at: path, in: context)
+  }
+}
+
+private func report(
+  on saved: SavedBackup, of wallet: Wallet, at path: String, stream: Descriptor? = nil,
+  in context: Context
+) -> Report {
   var report = Report(
     message: "Backup written\(stream == nil ? " to \(path)" : "").", isInForce: true,
     fields: [
@@ -42,13 +81,19 @@ private func runBackup(_ context: Context) throws -> Report {
   if let kept = saved.keptPath {
     // A warning, so that it reaches the owner even from a job that discards the result.
     context.messages.say(
-      "The backup that stood there has other keys, as from before 'pinctl rotate', so it is kept as \(kept). "
-        + "Only the phrase of its time opens it. If it is this wallet's, delete it once "
-        + "'pinctl restore --check \(path)' has passed with your present phrase.", as: .warning)
+      saved.isKeptOwn
+        ? "The backup from before 'pinctl rotate' is kept as \(kept). The old phrase opens it, so delete it once "
+          + "'pinctl restore --check \(path)' has passed with your present phrase."
+        : "The backup that stood there has other keys, and may hold secrets that this wallet lacks. "
+          + "It is kept as \(kept), and 'pinctl restore' opens it with its own phrase.",
+      as: .warning)
   }
   if stream?.isDevice == true {
     report.message = "Written to a device, which does not count as a backup."
     report.hint = "For one that 'pinctl restore' can read, name a file."
+  } else if let stream, stream.fileSize == nil {
+    report.message =
+      "Backup written to a pipe. pinctl cannot know where it went, so 'status' does not count it."
   } else if isPhraseChecked(for: saved.file, of: wallet, in: context) {
     report.message += " The seed phrase opens it."
   } else {
@@ -72,9 +117,6 @@ private func isPhraseChecked(for backup: BackupFile, of wallet: Wallet, in conte
 
 /// Nil for a file, which can be replaced as a whole.
 private func backupStream(for path: String, in context: Context) throws -> Descriptor? {
-  guard !Path.isFolder(path) else {
-    throw Report(.badInput, "\(path) is a folder.", hint: "Name a file in it.")
-  }
   let number = ["-", "/dev/stdout"].contains(path) ? 1 : Descriptor.number(in: path)
   let stream: Descriptor
   if number == 1 {
@@ -85,7 +127,9 @@ private func backupStream(for path: String, in context: Context) throws -> Descr
   } else if let number {
     stream = Descriptor(borrowing: number, path)
   } else {
-    guard Path.information(path) != nil, !Path.isFile(path) else { return nil }
+    guard Path.information(path) != nil, !Path.isFile(path), !Path.isFolder(path) else {
+      return nil
+    }
     stream = try Descriptor(open: path, flags: O_WRONLY)
   }
   if stream.isTerminal { throw UsageError("A backup is binary. Send it to a file or a pipe.") }
@@ -98,46 +142,13 @@ private func backupStream(for path: String, in context: Context) throws -> Descr
   return stream
 }
 
-private func send(_ wallet: Wallet, to stream: Descriptor) throws -> BackupFile {
+/// Only a file counts as a backup: pinctl cannot know where a pipe or a device puts it.
+private func send(_ wallet: Wallet, to stream: Descriptor, in context: Context) throws -> BackupFile
+{
   let backup = try wallet.makeBackup()
-  try stream.write(backup.stored)
+  context.printer.makePrivate(stream)
+  try backup.stored.write(to: stream)
   if stream.fileSize != nil || stream.isBlockDevice { try stream.synchronize() }
-  if !stream.isDevice { wallet.noteBackup(backup) }
+  if stream.fileSize != nil { wallet.noteBackup(backup) }
   return backup
-}
-
-private func save(_ wallet: Wallet, as given: String, in context: Context) throws -> SavedBackup {
-  let path = Path.followingLinks(given)
-  let folder = Folder(containing: path)
-  guard !Path.isSameFile(folder.path, wallet.location.data.path),
-    !Path.isSameFile(folder.path, wallet.location.state.path)
-  else {
-    throw Report(
-      .badInput, "A backup cannot go into the wallet's own folder.", hint: "Name another place.")
-  }
-  do {
-    return try wallet.saveBackup(as: path, force: context.invocation.has(.force))
-  } catch let refusal as BackupRefusal {
-    throw Report(
-      .badInput, "\(path) \(refusal.fact). It was left as it is.",
-      hint: "Name another file, or add --force to replace it.")
-  } catch let error as SystemError where error.code == ENOENT && !Path.isFolder(folder.path) {
-    throw Report(
-      .ioError, error.message,
-      hint: "There is no folder \(folder.path). If it is on a drive, mount that.")
-  }
-}
-
-extension BackupRefusal {
-  fileprivate var fact: String {
-    switch self {
-    case .backupWithOtherSecrets:
-      "may hold secrets that this wallet lacks, since the wallet is not known to stem from it. It may be from before a wipe, from "
-        + "before older files were put back, or from another device"
-    case .otherWalletsBackup: "is a backup of another wallet, or of other keys"
-    case .flawedBackup(.newer): "is a backup by a newer pinctl"
-    case .flawedBackup: "is a damaged backup, and may be another wallet's"
-    case .otherFile: "exists, and is not a backup"
-    }
-  }
 }

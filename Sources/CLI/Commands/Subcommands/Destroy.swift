@@ -1,5 +1,6 @@
 import Backend
 import CommandLineKit
+import PlainText
 import Wallet
 
 extension Option {
@@ -24,26 +25,22 @@ private func runDestroy(_ context: Context) throws -> Report {
   try context.input.readCredentials()
   // A backend that cannot check the PIN leaves only the phrase.
   var isOwnerKnown = invocation.has(.seedFile)
+  let loss: String
   do {
     guard try wallet.exists() else {
       try wallet.removeRemains(force: force)
       throw WalletError.notSetUp
     }
-    if !invocation.has(.yes) {
-      let name = wallet.location.name
-      let terminal = try context.input.terminal(instead: .yes)
-      terminal.say("This removes the wallet '\(name)' and its secrets for good.")
-      guard try terminal.ask("Type its name to go on: ") == name else {
-        throw Report(
-          .badInput, "That is not its name, so nothing was removed.",
-          hint: "Run the command again.")
-      }
-    }
+    if !invocation.has(.yes) { _ = try context.input.terminal(instead: .yes) }
     if invocation.has(.seedFile) {
-      try wallet.destroy(try wallet.recover(with: try context.input.phrase()), force: force)
+      let recovery = try wallet.recover(with: try context.input.phrase())
+      loss = try confirmLoss(of: wallet.countSecrets(recovery), from: wallet, in: context)
+      try wallet.destroy(recovery, force: force)
     } else {
-      let unlocked = try context.unlocker.check(try context.input.currentPin())
+      let subject = Subject(lines: ["DESTROYS this wallet, with all its secrets"])
+      let unlocked = try context.unlocker.check(try context.input.currentPin(), for: subject)
       isOwnerKnown = true
+      loss = try confirmLoss(of: wallet.countSecrets(unlocked), from: wallet, in: context)
       try wallet.destroy(unlocked, force: force)
     }
   } catch let error as BackendError where [.unavailable, .outOfSight].contains(error.kind) {
@@ -53,5 +50,37 @@ private func runDestroy(_ context: Context) throws -> Report {
         "\(error.hint) If it is gone for good, add --force\(isOwnerKnown ? "" : " and --seed-file").",
       condition: .unknown)
   }
-  return Report(done: "Wallet destroyed.", condition: .notSetUp)
+  return Report(done: "Wallet destroyed, with \(loss)", condition: .notSetUp)
+}
+
+/// Returns what goes, and whether a backup has it. Only the PIN or the phrase tells the count.
+private func confirmLoss(of count: Int?, from wallet: Wallet, in context: Context) throws -> String
+{
+  var loss = count.map { counted($0, "secret") + "." } ?? "any secrets, which could not be counted."
+  if count != 0 { loss += " " + standingOfBackup(of: wallet, in: context) }
+  let kept = context.messages.warnIfFails("looking for old backups", wallet.backupPlaces.kept)
+  for old in kept ?? [] { loss += " The old backup \(old.path.visible) is left." }
+  guard !context.invocation.has(.yes) else { return loss }
+  let (name, terminal) = (wallet.location.name, try context.input.terminal(instead: .yes))
+  terminal.say("This removes the wallet '\(name)' for good, with \(loss)")
+  guard try terminal.ask("Type its name to go on: ") == name else {
+    throw Report(
+      .badInput, "That is not its name, so nothing was removed.", hint: "Run the command again.")
+  }
+  return loss
+}
+
+private func standingOfBackup(of wallet: Wallet, in context: Context) -> String {
+  guard let backup = context.messages.warnIfFails("looking for the last backup", wallet.lastBackup)
+  else { return "NO backup is known." }
+  let time = Timestamp.local(backup.time)
+  guard !backup.haveSecretsChanged else {
+    return "The last backup, of \(time), does NOT have the latest changes."
+  }
+  guard let path = backup.findCurrentFile() else {
+    return "A backup was made at \(time), but NO file that has them is in sight now."
+  }
+  let checked = context.messages.warnIfFails("looking for the phrase", wallet.phraseCheckTime)
+  return "The backup \(path.visible) has them all."
+    + (checked == nil ? " It takes the seed phrase, which was NEVER typed back." : "")
 }

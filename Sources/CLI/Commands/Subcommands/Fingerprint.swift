@@ -15,7 +15,8 @@ extension Subcommand {
     Subcommand(
       name, summary, options: .unlocking + [.json], example: "pinctl fingerprint \(name)",
       run: { context in
-        try context.wallets.chosen().setFingerprint(enabled: on, try context.unlocker.unlock())
+        let unlocked = try context.unlocker.unlock("Turns the fingerprint \(on ? "on" : "off")")
+        try context.wallets.chosen().setFingerprint(enabled: on, unlocked)
         return Report(
           done: "Fingerprint \(name)d.",
           hint: on ? "Use it with \(context.wording.command("verify --fingerprint"))." : "")

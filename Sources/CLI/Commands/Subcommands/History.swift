@@ -17,16 +17,17 @@ extension Subcommand {
 }
 
 private func runHistory(_ context: Context) throws -> Report {
-  let entries = try context.wallets.chosen().history(try context.unlocker.unlock())
+  let entries = try context.wallets.chosen().history(
+    try context.unlocker.unlock("Lists the history"))
   var (lines, objects): (String, [JSON]) = ("", [])
-  for (event, opened) in entries {
+  for (kind, seconds, opened) in entries {
     let detail = opened?.text ?? "(unreadable: it was altered, or is another wallet's)"
-    let time = event.time.map(Timestamp.local) ?? "time unknown"
-    let name = detail.isEmpty ? event.kind.name : (event.kind.name + " ").padded(to: 13)
+    let time = seconds.map(Timestamp.local) ?? "time unknown"
+    let name = detail.isEmpty ? kind.name : (kind.name + " ").padded(to: 13)
     lines += time.padded(to: 23) + "  " + name + detail.visible + "\n"
     objects.append(
       .object([
-        "time": .text(event.time.map(Timestamp.iso8601)), "event": .text(event.kind.name),
+        "time": .text(seconds.map(Timestamp.iso8601)), "event": .text(kind.name),
         "detail": .text(detail), "approval": JSON(encoded: opened?.fields ?? "") ?? .text(nil),
       ]))
   }
@@ -51,6 +52,7 @@ extension Event.Kind {
     case .refused: "refused"
     case .secretStored: "secret-stored"
     case .secretRemoved: "secret-removed"
+    case .secretUndone: "secret-undone"
     case .signerSet: "signer-set"
     case .signerRemoved: "signer-removed"
     case .payeeAdded: "payee-added"

@@ -46,6 +46,12 @@ private func runPayeeAdd(_ context: Context) throws -> Report {
       "The address is in one case, and so has no checksum. Check each digit of \(address.text).",
       as: .warning)
   }
+  let known = wallet.rulebookBeforePin()?.payees ?? []
+  if PayeeBook(known.map { ($0.name, $0.address) }).hasLookAlike(of: address.text) {
+    context.messages.say(
+      "The address begins and ends like one of your payees, and IS NOT it. Check where you got it.",
+      as: .warning)
+  }
   let (phrase, pin) = (try LockPhrase(in: context), try context.input.currentPin())
   let unlocked = try context.unlocker.unlock(
     pin, for: Subject(lines: ["Adds the payee '\(name)':", address.text]))
@@ -68,7 +74,8 @@ private func runPayeeList(_ context: Context) throws -> Report {
 
 private func runPayeeRemove(_ context: Context) throws -> Report {
   let name = try context.invocation.payeeName()
-  try context.wallets.chosen().removePayee(name, try context.unlocker.unlock())
+  let unlocked = try context.unlocker.unlock("Removes the payee '\(name)'")
+  try context.wallets.chosen().removePayee(name, unlocked)
   return Report(done: "Payee removed.")
 }
 

@@ -43,6 +43,7 @@ private func runResetViaSeed(_ context: Context) throws -> Report {
     throw WalletError.unreadable(error)
   }
 
+  context.automaticBackup.allow()
   let old = recovery.settings ?? Settings()
   let settings = try invocation.settings(over: old)
   let pin = try new.obtain(kind: settings.pinKind)
@@ -92,7 +93,7 @@ extension ResetResult {
 
   fileprivate func hint(_ context: Context) -> String {
     let fromBackup =
-      "If you have a backup, 'pinctl restore FILE --wallet NEW' opens it as a new wallet. From a copy "
+      "If you have a backup, 'pinctl restore FILE' fills a wiped wallet, and with --wallet NEW makes another. From a copy "
       + "of the data folder, put its 'secrets' file into \(context.wallets.current?.location.data.path ?? "")."
     guard let copy = unusedCopies.first else { return keptCount == nil ? fromBackup : "" }
     guard keptCount ?? 0 == 0 else {

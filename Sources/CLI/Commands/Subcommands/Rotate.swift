@@ -18,7 +18,7 @@ extension Subcommand {
     "rotate", "Change the PIN, the seed phrase and every key, and keep the secrets.",
     details: """
       For a phrase that has leaked or is lost, or files that someone may have copied. It enrols the \
-      phrase in --seed-file, or else generates one and prints it once. Without a terminal, standard \
+      phrase in --seed-file, or else generates one for the terminal or --seed-output. A pipe on standard \
       input holds the current PIN and then the new, a line each. Old backups still hold the old secrets.
       """,
     options: [Option].newPin.under("The new PIN") + [Option].newPhrase.under("The new phrase")
@@ -48,11 +48,7 @@ private func rotate(
 {
   // Input that is no good must not cost an attempt.
   try NewPhrase.checkOutput(in: context)
-  guard !NewPhrase.wouldBeDiscarded(in: context) else {
-    throw Report(
-      .usage, "Standard output would discard the new seed phrase. Nothing was changed.",
-      hint: "Save it with --seed-output PATH, or give your own with --seed-file.")
-  }
+  try NewPhrase.requireWayToOwner(in: context)
   try NewPin.refuseIfDiscarded(in: context)
   try context.input.readCredentials()
   let givenPhrase = try NewPhrase.given(in: context)
@@ -61,7 +57,8 @@ private func rotate(
   let newPin = try NewPin(context)
   let givenPin = try newPin.given(kind: settings.pinKind)
 
-  let (unlocked, line) = try context.unlocker.checkKeepingLine(current, title: "Current")
+  let (unlocked, line) = try context.unlocker.checkKeepingLine(
+    current, title: "Current", for: Subject(lines: ["Replaces the PIN, the phrase and every key"]))
   context.unlocker.mentionFailures(before: unlocked)
   guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
   // The rotation would say so too, but only after a new phrase was written down.
@@ -71,7 +68,7 @@ private func rotate(
     ? .drop : .keep(locked.isEmpty ? nil : try oldPhrase.recovery(for: locked))
   if case .drop = lockedSecrets, current == nil { try confirmDropping(locked, in: context) }
   let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
-  let new = try givenPhrase ?? NewPhrase.choose(in: context)
+  let new = try givenPhrase ?? NewPhrase.choose(mayPrint: false, in: context)
 
   let makeReport = { (result: RotationResult) in
     rotationReport(on: result, phrase: new, settings: settings, in: context)
@@ -79,11 +76,12 @@ private func rotate(
   let result = try context.input.working("Saving…") {
     try new.committing { savePhrase in
       try wallet.rotate(
-        unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.isChecked, settings: settings,
+        unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.custody == .shown,
+        settings: settings,
         lockedSecrets: lockedSecrets
       ) { result in
         try savePhrase()
-        try context.printer.reveal(phrase: new.wordsToReveal, pin: pin, in: makeReport(result))
+        try context.printer.reveal(pin: pin, in: makeReport(result))
       }
     }
   }
@@ -92,7 +90,7 @@ private func rotate(
 
   var report = makeReport(result)
   // Standard output holds either what must stay secret or what must be published, never both.
-  if new.wordsToReveal == nil, !context.invocation.has(.generatePin) {
+  if !context.invocation.has(.generatePin) {
     report.output = Minisign.publicKeyFile(result.publicKey)
     report.hasMessageBesideOutput = true
   }
@@ -119,7 +117,7 @@ private func rotationReport(
       + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
     hint:
       "Old backups and copies still hold the secrets as they are now. So change those passwords, "
-      + "run \(context.wording.command("backup FILE")) again, and give the new public key to whatever checks your approvals.",
+      + "check a new backup, and give the new public key to whatever checks your approvals.",
     condition: .known(Status(fresh: settings)),
     isInForce: true,
     fields: [

@@ -3,12 +3,21 @@ import JSONOutput
 import PlainText
 import Platform
 import Sodium
+import Terminal
 import Wallet
+import WalletFormats
 
 extension Option {
   fileprivate static let raw: Option = Option(
-    "--raw", "Keep a final line end, and allow an empty value.")
-  fileprivate static let force: Option = Option("--force", "Replace a secret of that name.")
+    "--raw", "Keep a text's final line end, and allow an empty value.")
+  fileprivate static let force: Option = Option(
+    "--force", "Replace a secret of that name. 'secret undo' brings its value back.")
+  fileprivate static let all: Option = Option(
+    "--all", "List earlier values and removed secrets too, with their dates.")
+  fileprivate static let purge: Option = Option(
+    "--purge", "Erase it for good, with its earlier values and its signer.")
+  fileprivate static let to: Option = Option(
+    "--to", value: "N", "The value that 'secret list --all' gives this number. Default: 1.")
 }
 
 extension Argument {
@@ -19,71 +28,145 @@ extension Subcommand {
   static let secret: Subcommand = Subcommand(
     "secret", "Keep secrets behind the PIN.",
     details: "Up to 1,000 secrets of up to 64 KiB each. Their names are encrypted too.",
-    example: "pinctl secret set electrum", subcommands: [set, get, list, remove])
+    example: "pinctl secret set electrum", subcommands: [set, get, list, remove, undo])
 
   private static let set: Subcommand = Subcommand(
-    "set", "Store standard input as a secret, less one final line end.",
+    "set", "Store standard input as a secret, less a text's final line end.",
     details: "A PEM block keeps its line end. On a terminal it asks twice, without echo.",
     arguments: [.secretName], options: [.raw, .force, .seedFileForLock] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
     run: runSecretSet)
 
   private static let get: Subcommand = Subcommand(
-    "get", "Print a secret's exact bytes.", arguments: [.secretName], options: .unlocking,
-    example: "pinctl secret get electrum | wc -c",
+    "get", "Print a secret's exact bytes.",
+    details: "A terminal shows it until a key is pressed, and then erases it.",
+    arguments: [.secretName], options: .unlocking, example: "pinctl secret get electrum | wc -c",
     run: runSecretGet)
 
   private static let list: Subcommand = Subcommand(
-    "list", "Print the secrets' names.", options: .unlocking + [.json],
+    "list", "Print the secrets' names.", options: [.all] + .unlocking + [.json],
     example: "pinctl secret list",
     run: runSecretList)
 
   private static let remove: Subcommand = Subcommand(
-    "remove", "Remove a secret.", arguments: [.secretName],
-    options: [.seedFileForLock] + .unlocking + [.json],
+    "remove", "Remove a secret, so that only 'secret undo' brings it back.",
+    arguments: [.secretName],
+    options: [.purge, .seedFileForLock] + .unlocking + [.json],
     example: "pinctl secret remove electrum",
     run: runSecretRemove)
+
+  private static let undo: Subcommand = Subcommand(
+    "undo", "Bring back the value from before a replacement or a removal.",
+    details:
+      "Five earlier values are kept. It loses none, and doing it again reaches each in turn.",
+    arguments: [.secretName], options: [.to, .seedFileForLock] + .unlocking + [.json],
+    example: "pinctl secret undo electrum", run: runSecretUndo)
 }
 
 private func runSecretSet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let (phrase, pin) = (try LockPhrase(in: context), try context.input.currentPin())
-  let (value, remark) = try context.input.secretValue(isRaw: context.invocation.has(.raw))
-  let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Stores '\(name)'"]))
-  try phrase.ifNeeded {
-    try wallet.storeSecret(
-      name, value: value, replacing: context.invocation.has(.force), unlocked, $0)
+  let (phrase, isForced) = (try LockPhrase(in: context), context.invocation.has(.force))
+  if try wallet.mayPhraseBeLost() {
+    guard context.invocation.has(.seedFile) else { throw WalletError.phraseMayBeLost }
+    _ = try phrase.recovery(for: [])
   }
-  return Report(done: "Secret saved." + remark)
+  let pin = try context.input.currentPin()
+  let (value, remark) = try context.input.secretValue(isRaw: context.invocation.has(.raw))
+  let purpose = "Stores '\(name)'" + (isForced ? ", in place of any value that it has" : "")
+  let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: [purpose]))
+  let storing = try phrase.ifNeeded {
+    try wallet.storeSecret(name, value: value, replacing: isForced, unlocked, $0)
+  }
+  switch storing {
+  case .unchanged: return Report(.ok, "The secret has that value already.")
+  case .replaced(let earlierCount):
+    let isFull = earlierCount == StoredSecret.earlierLimit
+    return Report(
+      done: "Secret saved." + remark,
+      hint: "\(context.wording.command("secret undo \(name)")) brings back the value that it had."
+        + (isFull ? " Five are kept, so each change now pushes out the oldest." : ""))
+  case .first where pin == nil && !context.printer.wantsJSON:
+    return Report(done: "Secret saved." + remark + offerAutomaticBackup(of: wallet, in: context))
+  case .first, .added: return Report(done: "Secret saved." + remark)
+  }
 }
 
 private func runSecretGet(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
   try wallet.refuseIfKnownAsBound([name])
-  let pin = try context.input.currentPin()
-  let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: ["Prints '\(name)'"]))
+  let unlocked = try context.unlocker.unlock("Prints '\(name)'")
   let released = try wallet.release(Release([name], to: .standardOutput), unlocked)
+  if let terminal = context.printer.terminalForSecrets {
+    do { try terminal.showUntilKey(released.values[0], title: "'\(name)':") } catch is Cancelled {}
+    return Report()
+  }
   // A pager at the other end of the pipe will want the terminal.
   context.printer.endPrompting()
+  let output = context.surroundings.standardOutput
+  context.printer.makePrivate(output)
   try released.values[0].withBytes { bytes in
-    try context.surroundings.standardOutput.write(
-      bytes, ifNoneIsTaken: { wallet.takeBack(released) })
+    try output.write(bytes, ifNoneIsTaken: { wallet.takeBack(released) })
   }
   return Report()
 }
 
 private func runSecretList(_ context: Context) throws -> Report {
-  let names = try context.wallets.chosen().secretNames(try context.unlocker.unlock())
-  return Report(
+  let unlocked = try context.unlocker.unlock("Lists the secrets' names")
+  let all = try context.wallets.chosen().listSecrets(unlocked)
+  let names = all.filter { !$0.isRemoved }.map(\.name)
+  var report = Report(
     message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
     fields: ["secrets": .list(names.map { .text($0) })])
+  guard context.invocation.has(.all) else { return report }
+
+  var earlier: [JSON] = []
+  report.output = ""
+  for secret in all {
+    report.output += secret.name + (secret.isRemoved ? " (removed)\n" : "\n")
+    for (number, value) in zip(1..., secret.earlier) {
+      report.output += "  \(number)  until \(Timestamp.local(value.until))\n"
+      earlier.append(
+        .object([
+          "name": .text(secret.name), "number": .number(number),
+          "until": .text(Timestamp.iso8601(value.until)), "removed": .flag(secret.isRemoved),
+        ]))
+    }
+  }
+  report.fields["earlier_values"] = .list(earlier)
+  return report
 }
 
 private func runSecretRemove(_ context: Context) throws -> Report {
   let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let (phrase, unlocked) = (try LockPhrase(in: context), try context.unlocker.unlock())
-  let hadSigner = try phrase.ifNeeded { try wallet.removeSecret(name, unlocked, $0) }
-  return Report(done: hadSigner ? "Secret removed, with its signer." : "Secret removed.")
+  let (phrase, purges) = (try LockPhrase(in: context), context.invocation.has(.purge))
+  let unlocked = try context.unlocker.unlock(
+    purges
+      ? "ERASES '\(name)' for good, with its earlier values and its signer" : "Removes '\(name)'")
+  let had = try phrase.ifNeeded { try wallet.removeSecret(name, purging: purges, unlocked, $0) }
+  guard !purges else {
+    return Report(
+      done: "Secret erased, with its earlier values\(had.signer == nil ? "" : " and its signer").",
+      hint: "Older backups still hold it.")
+  }
+  let signer = had.signer.map {
+    $0.rules.isLocked ? ", its signer and its lock" : " and its signer"
+  }
+  return Report(
+    done:
+      "Secret removed. pinctl has kept \(counted(had.earlierCount, "value")) of it\(signer ?? "").",
+    hint: "\(context.wording.command("secret undo \(name)")) brings it back, and "
+      + "\(context.wording.command("secret remove \(name) --purge")) erases it.")
+}
+
+private func runSecretUndo(_ context: Context) throws -> Report {
+  let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
+  let number = try context.invocation.number(.to, in: 1...StoredSecret.earlierLimit) ?? 1
+  let phrase = try LockPhrase(in: context)
+  let unlocked = try context.unlocker.unlock("Brings back an earlier value of '\(name)'")
+  let until = try phrase.ifNeeded { try wallet.undoSecret(name, to: number, unlocked, $0) }
+  return Report(
+    done: "'\(name)' has the value again that it had until \(Timestamp.local(until)).",
+    hint: "No value was lost: \(context.wording.command("secret list --all")) has the others.")
 }
 
 extension Invocation {

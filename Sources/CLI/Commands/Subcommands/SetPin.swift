@@ -67,9 +67,11 @@ private struct SetPin {
     // A new PIN that is no good must not cost an attempt.
     let given = try new?.given(kind: settings.pinKind)
     let (unlocked, line) = try context.unlocker.checkKeepingLine(
-      current, title: new == nil ? "Enter" : "Current")
+      current, title: new == nil ? "Enter" : "Current",
+      for: Subject(lines: [new == nil ? "Changes the settings" : "Replaces the PIN"]))
     context.unlocker.mentionFailures(before: unlocked)
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
+    try NewPin.refuseIfOnlyWayIn(to: wallet, unlocked, in: context)
     let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
     let report = Report(
       done: new == nil ? "Settings changed." : "PIN changed.",

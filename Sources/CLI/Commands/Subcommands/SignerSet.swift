@@ -77,6 +77,9 @@ private func purpose(of signer: Signer, replacing stored: Signer?, isTried: Bool
   } else if let stored, !signer.rules.allowNoMore(than: stored.rules) {
     lines.append("This LOOSENS its rules.")
   }
+  if let stored, stored.program != signer.program || stored.kind != signer.kind {
+    lines.append("The secret will go to ANOTHER command or file.")
+  }
   if isTried { lines.append("Gives '\(signer.name)' to \(signer.program.visible), to try it.") }
   return lines
 }

@@ -28,9 +28,9 @@ extension Subcommand {
 
 private func runSignerShow(_ context: Context) throws -> Report {
   let name = try context.invocation.secretName()
-  let (rulebook, spent) = try context.readRulebook()
+  let (rulebook, spent, hasPin) = try context.readRulebook()
   guard let signer = rulebook[signer: name] else { throw Rulebook.Failure.unknownSigner }
-  let description = SignerDescription(signer, spent: spent(signer))
+  let description = SignerDescription(signer, spent: spent(signer), showsCommand: hasPin)
   return Report(message: "Signer.", output: description.text, fields: ["signer": description.json])
 }
 

@@ -46,8 +46,18 @@ private struct StatusLookup {
       let phrase =
         checked.map { "typed back at \(Timestamp.local($0))" }
         ?? "never typed back; check your copy with \(context.wording.command("reset-via-seed --check"))"
-      rows = status.rows(backup: backup, phrase: phrase)
+      let places = wallet.backupPlaces
+      let automatic = context.messages.warnIfFails(
+        "looking for the automatic backup", places.automatic)
+      let kept = context.messages.warnIfFails("looking for old backups", places.kept) ?? []
+      let backupRows =
+        [("Backup", backup?.text ?? "none known; 'pinctl backup --auto FILE' makes one")]
+        + [automatic].compactMap { $0.map { ("Automatic", $0.text(by: backup)) } }
+        + kept.map { ("Old backup", $0.text) }
+      rows = status.rows(backupRows: backupRows, phrase: phrase)
       report.fields = status.settingsFields(backup: backup)
+      report.fields["automatic_backup"] = .text(automatic?.path)
+      report.fields["old_backups"] = .list(kept.map { .text($0.path) })
       report.fields["phrase_checked"] = .text(checked.map(Timestamp.iso8601))
     } catch {
       report = context.wording.describe(error)
@@ -100,7 +110,7 @@ extension Status {
     !fingerprint.isEnabled ? "off" : fingerprint.isSuspended ? "suspended" : "on"
   }
 
-  fileprivate func rows(backup: LastBackup?, phrase: String) -> [(String, String)] {
+  fileprivate func rows(backupRows: [(String, String)], phrase: String) -> [(String, String)] {
     [
       ("Failures", "\(failures) (\(counted(attemptsRemaining, "attempt")) remaining)"),
       (
@@ -111,10 +121,7 @@ extension Status {
       ("Hash", settings.hashText),
       ("Fingerprint", fingerprintState),
       ("Seed phrase", phrase),
-      ("Backup", backup?.text ?? "none known; 'pinctl backup FILE' makes one"),
-      ("Backend", settings.backendText),
-      ("Protection", protection),
-    ]
+    ] + backupRows + [("Backend", settings.backendText), ("Protection", protection)]
   }
 
   fileprivate func settingsFields(backup: LastBackup?) -> [String: JSON] {
@@ -131,5 +138,22 @@ extension LastBackup {
   fileprivate var text: String {
     Timestamp.local(time)
       + (haveSecretsChanged ? "; the secrets have changed since" : "; the secrets are unchanged")
+  }
+}
+
+extension BackupPlaceStore.Automatic {
+  fileprivate func text(by last: LastBackup?) -> String {
+    switch isBehind ? false : last?.seemsCurrent(fileAt: path) {
+    case true?: path
+    case false?: path + "; BEHIND: 'pinctl backup --auto' writes it now"
+    case nil: path + " (not in sight now)"
+    }
+  }
+}
+
+extension BackupPlaceStore.Kept {
+  fileprivate var text: String {
+    path + (isInSight ? "" : " (its drive is away)")
+      + "; the phrase from before 'rotate' opens it. 'pinctl restore --check' of the new one offers to delete it"
   }
 }

@@ -27,7 +27,8 @@ private func runVerify(_ context: Context) throws -> Report {
   {
     return Report(message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
   }
-  let unlocked = try context.unlocker.checkAndTidy(try context.input.currentPin())
+  let unlocked = try context.unlocker.checkAndTidy(
+    try context.input.currentPin(), for: Subject(lines: ["Only checks it"]))
   return Report(
     message: unlocked.message, condition: .known(unlocked.status),
     fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })

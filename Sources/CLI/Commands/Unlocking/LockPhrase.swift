@@ -6,7 +6,7 @@ import Wallet
 extension Option {
   /// The same option as `seedFile`, with help that says when it is needed.
   static let seedFileForLock: Option = Option(
-    Option.seedFile.name, value: "PATH", "Read the seed phrase from a file, if a lock takes it.",
+    Option.seedFile.name, value: "PATH", "Read the seed phrase from a file, if this takes it.",
     .file)
 }
 

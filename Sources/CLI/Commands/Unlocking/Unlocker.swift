@@ -11,7 +11,7 @@ import Wallet
 /// What a PIN is being asked for, if it is typed at a terminal.
 struct Subject {
   /// They stand beside the pad.
-  var lines: [String] = []
+  var lines: [String]
   /// Runs before the pad appears, knowing how many rows that will take.
   var present: (Terminal, _ promptRows: Int) throws -> Void = { _, _ in }
 }
@@ -23,30 +23,31 @@ struct Unlocker {
   private var input: Input { context.input }
   private func wallet() throws -> Wallet { try context.wallets.chosen() }
 
-  func unlock() throws -> Unlocked {
+  /// `purpose` says what the PIN is about to do.
+  func unlock(_ purpose: String...) throws -> Unlocked {
     _ = try context.wallets.existing()
-    return try unlock(try input.currentPin())
+    return try unlock(try input.currentPin(), for: Subject(lines: purpose))
   }
 
-  func unlock(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {
+  func unlock(_ given: SecretBytes?, for subject: Subject) throws -> Unlocked {
     let unlocked = try checkAndTidy(given, for: subject)
     mentionFailures(before: unlocked)
     return unlocked
   }
 
   /// A right PIN is also the moment to finish what earlier commands had to leave.
-  func checkAndTidy(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {
+  func checkAndTidy(_ given: SecretBytes?, for subject: Subject) throws -> Unlocked {
     let unlocked = try check(given, for: subject)
     try wallet().tidy(after: unlocked)
     return unlocked
   }
 
-  func check(_ given: SecretBytes?, for subject: Subject = Subject()) throws -> Unlocked {
+  func check(_ given: SecretBytes?, for subject: Subject) throws -> Unlocked {
     try checkKeepingLine(given, title: "Enter", for: subject).unlocked
   }
 
   /// Asks on the terminal if no PIN was `given`, and with `--wait` sits out any wait.
-  func checkKeepingLine(_ given: SecretBytes?, title: String, for subject: Subject = Subject())
+  func checkKeepingLine(_ given: SecretBytes?, title: String, for subject: Subject)
     throws -> (
       unlocked: Unlocked, line: SecretBytes
     )
@@ -54,7 +55,9 @@ struct Unlocker {
     while true {
       do {
         let line = try given ?? askPin(title: title, for: subject)
-        return (try input.working("Checking…") { try wallet().check(line) }, line)
+        let unlocked = try input.working("Checking…") { try wallet().check(line) }
+        context.automaticBackup.allow()
+        return (unlocked, line)
       } catch WalletError.refused(let status) where context.invocation.has(.wait) {
         guard case .waiting(let nanoseconds) = status.state else {
           throw WalletError.refused(status)
@@ -90,6 +93,8 @@ struct Unlocker {
         "A wrong \(kind.noun) blocks the wallet" + (status.isOneFromWipe ? "" : "."),
       ]
       if status.isOneFromWipe { notes.append("and WIPES its secrets.") }
+    } else if status.isNearWipe {
+      notes.append("Then its secrets are WIPED.")
     }
     let terminal = try input.terminal(instead: .pinFile)
     let question = PinQuestion(

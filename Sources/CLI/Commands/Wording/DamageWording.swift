@@ -37,6 +37,10 @@ extension Wording {
         .damaged,
         "\(data)/pin-history was altered or cut off. The rest of the wallet is unaffected.",
         hint: "The next event moves it aside, and starts a new record.")
+    case .backupPlacesAltered:
+      Report(
+        .damaged, "\(state)/backup-places was altered or cut off, so no backup is made by itself.",
+        hint: "Run \(command("backup --auto FILE")) again, or \(command("backup --auto off")).")
     case .seedSlotsDiffer:
       damaged(
         "one copy of what the seed phrase opens was altered, so a backup might not open.",

@@ -35,3 +35,8 @@ extension Unlocked {
       + failuresBefore.when
   }
 }
+
+extension Status {
+  /// Whether the owner should hear, before the next try, that a wipe is coming.
+  var isNearWipe: Bool { isHeadingForWipe && (1...3).contains(attemptsRemaining) }
+}

@@ -31,7 +31,8 @@ extension Wording {
     if error.isOfRelease {
       hint = "Use \(command("sign \(name) FILE")). " + hint + " 'signer set --drop' takes one away."
     } else if let remedy = refusal.remedy {
-      hint = "To let it pass from now on, run \(command("signer set \(name) \(remedy)"))."
+      hint =
+        "Read the preview first. To let all such pass, run \(command("signer set \(name) \(remedy)"))."
     } else if refusal.rule == "--known-payees" {
       hint += " \(command("payee add")) adds a payee."
     }

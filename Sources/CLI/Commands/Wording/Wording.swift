@@ -103,6 +103,7 @@ struct Wording {
       var report = refusal(status)
       report.outcome = .wrongPin
       report.message = "Wrong PIN. \(counted(status.attemptsRemaining, "attempt")) remaining."
+      if status.isNearWipe { report.message += " Then the wallet's secrets are WIPED." }
       switch status.state {
       case .ready: report.hint = "If you forgot it, run \(command("reset-via-seed"))."
       case .waiting:
@@ -135,6 +136,31 @@ struct Wording {
         hint:
           "Check the disk. Keep both PINs, and any old and new phrase, until \(command("verify")) has worked."
       )
+    case .changeUncertain(let error):
+      return Report(
+        .ioError,
+        "The change is in force, but may not survive a power cut. \(describe(error).message)",
+        hint: "Check the disk.")
+    case .phraseMayBeLost:
+      return Report(
+        .badInput,
+        "This wallet's seed phrase was only printed, and has never been typed back. Without it, a "
+          + "forgotten PIN would lose the secret, so nothing was stored.",
+        hint:
+          "Type it back with \(command("reset-via-seed --check")), or make a new one with \(command("rotate"))."
+      )
+    case .walletInUse:
+      return Report(
+        .badInput,
+        "A wallet named '\(wallets.name ?? "")' exists, and restore never replaces one that has stored or "
+          + "approved anything, or that is damaged.",
+        hint:
+          "Choose another name with --wallet, or first remove that one with \(command("destroy")).")
+    case .secretsNotRestored(let error):
+      return Report(
+        .ioError,
+        "The new PIN is set, but the secrets may not be in place. \(describe(error).message)",
+        hint: "Check the disk. If \(command("secret list")) lacks them, run the restore again.")
     case .commitUnfinished:
       return Report(
         .ioError,
@@ -183,6 +209,22 @@ struct Wording {
     case .unknownName:
       return Report(
         .badInput, "There is no secret of that name.", hint: "See \(command("secret list")).")
+    case .removed:
+      return Report(
+        .badInput, "That secret was removed.",
+        hint:
+          "\(command("secret undo NAME")) brings it back, and \(command("secret remove NAME --purge")) erases it."
+      )
+    case .noEarlierValue:
+      return Report(
+        .badInput, "That secret has no such earlier value.",
+        hint: "See \(command("secret list --all")).")
+    case .fullOfEarlierValues:
+      return Report(
+        .badInput,
+        "A wallet keeps at most \(SecretsFile.countLimit) removed secrets, and \(byteSize(SecretsFile.valuesLimit)) "
+          + "of values with the earlier ones. Nothing was changed.",
+        hint: "Make room with \(command("secret remove NAME --purge")).")
     case .nameTaken:
       return Report(.badInput, "A secret of that name exists.", hint: "Add --force to replace it.")
     case .full:
@@ -218,6 +260,8 @@ struct Wording {
   private func describe(pin error: PinError) -> Report {
     let hint =
       switch error {
+      case .weak(.passcode, _):
+        "Choose four random words, use --generate-pin, or insist with --allow-weak."
       case .weak: "Choose another, use --generate-pin, or insist with --allow-weak."
       case .notDigits where invocation.accepts(.passcode):
         "For a new PIN with letters, add --passcode."

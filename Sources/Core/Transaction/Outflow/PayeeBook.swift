@@ -29,7 +29,11 @@ package struct PayeeBook {
   /// What stands beside an address.
   func remark(on address: String?) -> String? {
     if let name = self[address] { return "your payee '\(name.visible)'" }
-    return address.flatMap(caution)?.code == .lookAlike ? "a LOOK-ALIKE of a payee" : nil
+    return address.map(hasLookAlike) == true ? "a LOOK-ALIKE of a payee" : nil
+  }
+
+  package func hasLookAlike(of address: String) -> Bool {
+    caution(for: address)?.code == .lookAlike
   }
 
   /// For an address that gets something. Nil if it is a payee's, or if there are none.

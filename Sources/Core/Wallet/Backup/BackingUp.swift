@@ -11,14 +11,36 @@ package enum BackupRefusal: Error, Equatable {
   case otherWalletsBackup
   case flawedBackup(BackupFile.Flaw)
   case otherFile
+  /// An automatic backup only ever replaces its own file, so the drive is taken to be away.
+  case missing
+  /// No restore would take it.
+  case tooLarge
 }
 
 package struct SavedBackup {
   package var file: BackupFile
   /// Where the backup that stood at the path is now, if it has another seed slot, as from before a rotation.
   package var keptPath: String?
+  /// Whether that one is this wallet's own.
+  package var isKeptOwn: Bool = false
+  /// Tells the secrets and the keys that it has.
+  var mark: [UInt8] = []
 
   package init(file: BackupFile) { self.file = file }
+}
+
+/// What a backup may take the place of.
+package enum BackupGuard {
+  case earlierBackupOrNothing, earlierBackupOnly, anything
+}
+
+/// All that is needed of a backup that is about to be replaced, without its bulk.
+private struct EarlierBackup {
+  let seedSlot: SeedSlot
+  let time: Int
+  let secretsChecksum: [UInt8]
+  let isEmpty: Bool
+  let history: History.Trace
 }
 
 extension Wallet {
@@ -44,40 +66,53 @@ extension Wallet {
       }
       return BackupFile(
         seedSlot: keys.seedSlot, time: clock.date, settings: keys.settings, history: history,
-        secrets: secrets)
+        secrets: secrets[...])
     }
   }
 
-  /// Makes a backup, and saves it as a file. Without `force` it replaces only an earlier one of this
-  /// wallet. The wallet stays locked, so that two at once cannot end with the older one in place.
-  package func saveBackup(as path: String, force: Bool = false) throws -> SavedBackup {
+  /// Makes a backup, and saves it as a file. The wallet is not locked while the drive is in use, since
+  /// that may hang. The drive's own lock keeps two at once from ending with the older one in place.
+  package func saveBackup(as path: String, replacing rule: BackupGuard = .earlierBackupOrNothing)
+    throws -> SavedBackup
+  {
+    if rule == .earlierBackupOnly, !Path.isFile(path) { throw BackupRefusal.missing }
     // The file is encrypted, so a stick that has no modes will do.
-    try LockedFolder.reserving(path, privacy: .wherePossible) { folder, name in
-      var locked: LockedWallet?
+    return try LockedFolder.reserving(path, privacy: .wherePossible) { folder, name in
+      let fullPath = Path.resolved(Path.absolute(path))
+      let isMissing = Path.information(path) == nil
+      // It is read before the wallet is, so that the two are never in memory together.
+      let found = Result { try earlierBackup(in: folder.readOnly, named: name, replacing: rule) }
       do {
-        locked = try LockedWallet(self, waiting: waiting)
+        // Taking the lock clears away what killed commands left.
+        try withLock { _ in }
       } catch let error as SystemError {
         // A disk that has turned read-only is when a backup is needed most.
-        warn(.unfinished(step: LockedWallet.notingBackupStep, error))
+        warn(.unfinished(step: "clearing drafts away", error))
       }
-      locked?.clearLeftovers()
+      // A change that comes after this is written once more, and never passed over.
+      let mark = try files.backupMark()
       var saved = SavedBackup(file: try makeBackup())
-      let fullPath = Path.resolved(Path.absolute(path))
-      let existing = folder.readOnly.read(name, limit: BackupFile.sizeLimit)
-      let hasVanished =
-        existing.isMissing && files.backupNote().value?.paths.contains(fullPath) == true
+      saved.mark = mark
 
-      if let (earlier, bytes) = try earlierBackup(in: existing, than: saved.file, force: force) {
-        if earlier.seedSlot == saved.file.seedSlot {
-          saved.file.history.addMissingEvents(from: earlier.history)
-        } else {
+      if let earlier = try found.get() {
+        let isOwn = try recognise(earlier, asEarlierThan: saved.file, replacing: rule)
+        if earlier.seedSlot != saved.file.seedSlot {
           // Nobody may have the new phrase, and then this is the only way back in.
-          saved.keptPath = try folder.keep(bytes, of: name, day: Timestamp.day(earlier.time))
+          let kept = try folder.keep(name, day: Timestamp.day(earlier.time))
+          if isOwn { backupPlaces.noteKept(kept, replacedAt: fullPath) }
+          (saved.keptPath, saved.isKeptOwn) = (kept, isOwn)
+        } else if isOwn {
+          saved.file.history.addMissingEvents(from: earlier.history)
         }
       }
-      try folder.replace(name, with: saved.file.stored)
-      if hasVanished { warn(.backupVanished(path: path)) }
-      locked?.noteBackup(saved.file, at: fullPath)
+      let pieces = saved.file.stored
+      guard pieces.size <= BackupFile.sizeLimit else { throw BackupRefusal.tooLarge }
+      try folder.replace(name, with: pieces)
+      if isMissing, files.backupNote().value?.paths.contains(fullPath) == true {
+        warn(.backupVanished(path: path))
+      }
+      noteBackup(saved.file, at: fullPath)
+      backupPlaces.noteWritten(mark, at: fullPath)
       return saved
     }
   }
@@ -89,47 +124,52 @@ extension Wallet {
     return (try? files.lineage(through: secrets).includes(backup.secretsChecksum)) == true
   }
 
-  /// Nil if there is no file, or if `force` lets one go that is not known to be an earlier backup.
-  /// Even then, a backup that takes another phrase is returned, and so kept.
-  private func earlierBackup(
-    in existing: ReadResult<SecretBytes>, than new: BackupFile, force: Bool
-  ) throws -> (BackupFile, SecretBytes)? {
+  /// Nil if there is nothing worth keeping.
+  private func earlierBackup(in folder: Folder, named name: String, replacing rule: BackupGuard)
+    throws -> EarlierBackup?
+  {
+    let known = files.eventIDs()
     do {
+      let existing = folder.read(name, limit: BackupFile.sizeLimit)
       if case .malformed = existing { throw BackupRefusal.otherFile }
-      guard let bytes = try existing.valueUnlessLost(), !bytes.isEmpty else { return nil }
-      return (try recognise(bytes, asEarlierThan: new), bytes)
-    } catch BackupRefusal.otherWalletsBackup where force {
-      return try existing.value.map { (try BackupFile(stored: $0), $0) }
-    } catch is BackupRefusal where force {
+      guard let bytes = try existing.valueUnlessLost(), !bytes.isEmpty else {
+        guard rule == .earlierBackupOnly else { return nil }
+        throw existing.isMissing ? BackupRefusal.missing : .otherFile
+      }
+      let old = try BackupFile(stored: bytes)
+      return EarlierBackup(
+        seedSlot: old.seedSlot, time: old.time, secretsChecksum: old.secretsChecksum,
+        isEmpty: (try? SecretsFile.outline(of: old.secrets).isEmpty) == true,
+        history: old.history.trace(lacking: known, fileSize: bytes.count))
+    } catch let error
+      where rule == .anything && (error is BackupRefusal || error is BackupFile.Flaw)
+    {
       return nil
+    } catch let flaw as BackupFile.Flaw {
+      throw flaw == .notABackup ? BackupRefusal.otherFile : .flawedBackup(flaw)
     }
   }
 
-  private func recognise(_ bytes: SecretBytes, asEarlierThan new: BackupFile) throws -> BackupFile {
-    let old: BackupFile
-    do {
-      old = try BackupFile(stored: bytes)
-    } catch {
-      throw error == .notABackup ? BackupRefusal.otherFile : BackupRefusal.flawedBackup(error)
+  /// Whether it is an earlier one of this wallet. If it is not, this throws unless anything may go.
+  private func recognise(
+    _ old: EarlierBackup, asEarlierThan new: BackupFile, replacing rule: BackupGuard
+  ) throws -> Bool {
+    let lineage = try files.lineage(through: SecretsFile.outline(of: new.secrets))
+    if lineage.includes(old.secretsChecksum) || (old.seedSlot == new.seedSlot && old.isEmpty) {
+      return true
     }
-    if try files.lineage(through: SecretsFile.outline(of: new.secrets)).includes(
-      old.secretsChecksum)
-    {
-      return old
-    }
-    guard old.seedSlot == new.seedSlot else { throw BackupRefusal.otherWalletsBackup }
-    guard (try? SecretsFile.outline(of: old.secrets).isEmpty) == true else {
-      throw BackupRefusal.backupWithOtherSecrets
-    }
-    return old
+    guard rule != .anything else { return false }
+    throw old.seedSlot == new.seedSlot ? BackupRefusal.backupWithOtherSecrets : .otherWalletsBackup
   }
 }
 
 extension WalletFiles {
+  fileprivate func eventIDs() -> Set<[UInt8]> { Set(history().value?.events.map(\.id) ?? []) }
+
   /// Malformed unless it is intact, and has the seed slot of `keys`.
   fileprivate func ownSecrets(_ file: DataFile, of keys: KeysFile) -> ReadResult<SecretBytes> {
     storedSecrets(named: file.name).decoded { stored in
-      guard try SecretsFile.outline(of: stored).seedSlot == keys.seedSlot else {
+      guard try SecretsFile.outline(of: stored[...]).seedSlot == keys.seedSlot else {
         throw FormatError.malformed
       }
       return stored

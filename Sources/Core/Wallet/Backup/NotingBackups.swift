@@ -1,12 +1,37 @@
 import Coding
+import Platform
 import Sodium
 import WalletFormats
 
 /// How a wallet stands to its latest backup.
-package struct LastBackup {
+package struct LastBackup: Sendable {
   /// Seconds since 1970.
   package let time: Int
   package let haveSecretsChanged: Bool
+  /// The files that backups went to, the latest last.
+  package let paths: [String]
+  /// Of the `secrets` that a backup has if it is current.
+  fileprivate let currentChecksums: [[UInt8]]
+
+  /// The latest of `paths` that is whole and current right now.
+  package func findCurrentFile() -> String? {
+    paths.last { path in
+      within(milliseconds: 5000) { isCurrent(fileAt: path, checkingAll: true) } == true
+    }
+  }
+
+  /// Nil if its drive is away, or does not answer.
+  package func seemsCurrent(fileAt path: String) -> Bool? {
+    within(milliseconds: 1000) { isCurrent(fileAt: path, checkingAll: false) } ?? nil
+  }
+
+  private func isCurrent(fileAt path: String, checkingAll: Bool) -> Bool? {
+    let found = Folder(containing: path).read(Path.lastName(of: path)) { file in
+      if checkingAll { _ = try BackupFile.format.skim(file) }
+      return try BackupFile.secretsChecksum(atEndOf: file)
+    }
+    return found.isMissing ? nil : found.value.map(currentChecksums.contains) ?? false
+  }
 }
 
 extension Wallet {
@@ -14,15 +39,30 @@ extension Wallet {
   package func lastBackup() throws -> LastBackup? {
     guard let note = try files.backupNote().valueUnlessLost() else { return nil }
     let checksum = try files.secretsChecksum()
-    return LastBackup(time: note.time, haveSecretsChanged: checksum != note.backedUp.last)
+    let haveChanged = checksum != note.backedUp.last
+    // After a migration, the latest backup has the same secrets under the checksum before.
+    let migrated = haveChanged || note.descendants.contains(checksum ?? []) ? [] : note.descendants
+    return LastBackup(
+      time: note.time, haveSecretsChanged: haveChanged, paths: note.paths,
+      currentChecksums: [checksum ?? []] + migrated)
   }
 
-  /// For a backup that went to a pipe, whose reader must not hold up the wallet.
-  package func noteBackup(_ backup: BackupFile) {
+  package func hasKeys(of backup: BackupFile) -> Bool {
+    files.keys().value?.seedSlot == backup.seedSlot
+  }
+
+  /// Whether it is this wallet's, and is known to lack a later change.
+  package func hasChanged(since backup: BackupFile) -> Bool {
+    hasKeys(of: backup)
+      && (try? lastBackup())?.currentChecksums.contains(backup.secretsChecksum) == false
+  }
+
+  /// `path` is nil for a file that the shell has opened.
+  package func noteBackup(_ backup: BackupFile, at path: String? = nil) {
     warnIfFails(LockedWallet.notingBackupStep) {
       try withLock { locked in
         // The lock was free since the backup was read, so another wallet may have this name by now.
-        if files.keys().value?.seedSlot == backup.seedSlot { locked.noteBackup(backup) }
+        if hasKeys(of: backup) { locked.noteBackup(backup, at: path) }
       }
     }
   }

@@ -1,3 +1,4 @@
+import Coding
 import Pin
 import SeedPhrase
 import Sodium
@@ -7,7 +8,7 @@ import WalletFormats
 package struct OpenBackup {
   /// Nil if they were altered, which only `force` lets pass.
   package let settings: Settings?
-  /// Those that were left out, which only `force` lets pass.
+  /// Those of which a value was left out, which only `force` lets pass.
   package let unreadableNames: [String]
   fileprivate let secrets: SecretsFile
   let file: BackupFile
@@ -32,11 +33,17 @@ extension BackupFile {
     else { throw Flaw.secretsAltered }
     let unreadable = opened.unreadableNames
     guard unreadable.isEmpty || force else { throw Flaw.secretsAltered }
-    for name in unreadable { try opened.remove(name) }
+    if !unreadable.isEmpty { try opened.dropUnreadableValues() }
     return OpenBackup(
       settings: isAuthentic ? settings.value : nil, unreadableNames: unreadable, secrets: opened,
       file: self, walletKey: walletKey)
   }
+}
+
+/// What lets a restore go over a wallet that exists.
+package enum Takeover {
+  case phrase(Recovery)
+  case pin(Unlocked)
 }
 
 extension Wallet {
@@ -44,23 +51,116 @@ extension Wallet {
   package func restore(
     _ backup: OpenBackup, pin: Pin, settings: Settings, beforeCommit: () throws -> Void = {}
   ) throws {
-    let commit = Commit(
-      pin: try HashedPin(pin, cost: settings.cost), settings: settings,
-      walletKey: backup.walletKey,
-      seed: TaggedSlot(vouchingFor: backup.file.seedSlot, walletKey: backup.walletKey))
+    let commit = try backup.commit(pin: pin, settings: settings)
+    try withNewWallet { try $0.install(backup, by: commit, beforeCommit: beforeCommit) }
+  }
+
+  /// Throws unless a backup with this seed slot could go over the wallet without any loss: it never stored
+  /// or approved anything, or it is the backup's own and was wiped. Nil stands for any backup.
+  package func requireRoom(forBackupWith slot: SeedSlot?) throws {
+    let (secrets, history) = (files.secretsOutline(.secrets), files.history())
+    if case .unreadable(let error) = secrets { throw error }
+    guard let keys = try files.keys().valueUnlessLost(), try files.movedAsideNames().isEmpty,
+      history.isMissing || history.value != nil
+    else { throw WalletError.walletInUse }
+    let kinds = history.value?.events.map(\.kind) ?? []
+    let uses: [Event.Kind] = [.secretStored, .secretRemoved, .released, .confirmed]
+    let isEmpty = secrets.value?.isEmpty == true
+    let isUnused = isEmpty && !kinds.contains(where: uses.contains)
+    let isWiped = (isEmpty || secrets.isMissing) && kinds.contains(.wiped)
+    guard isUnused || (isWiped && keys.seedSlot == slot ?? keys.seedSlot) else {
+      throw WalletError.walletInUse
+    }
+  }
+
+  /// Puts a backup in the place of a wallet that has nothing to lose.
+  package func restore(
+    _ backup: OpenBackup, over takeover: Takeover, pin: Pin, settings: Settings,
+    beforeCommit: () throws -> Void = {}
+  ) throws {
+    let slot = backup.file.seedSlot
+    if case .phrase(let recovery) = takeover, recovery.seedSlot == slot {
+      return try refill(from: backup, recovery, pin: pin, settings: settings, beforeCommit)
+    }
+    var commit = try backup.commit(pin: pin, settings: settings)
+    try withLockCreatingFolder { locked in
+      switch takeover {
+      case .phrase(let recovery): _ = try locked.survey(after: recovery)
+      case .pin(let unlocked): _ = try locked.open(after: unlocked)
+      }
+      try requireRoom(forBackupWith: slot)
+      let keys = try files.keys().valueUnlessLost()
+      guard let keys, keys.seedSlot != slot else { throw WalletError.changedMeanwhile }
+      commit.predecessorID = keys.enrolmentID
+      try locked.install(backup, by: commit, beforeCommit: beforeCommit)
+      // That is of the wallet which is gone, and no backup of this one would replace its file.
+      warnIfFails("ending the automatic backup") { try locked.state.remove(BackupPlaces.name) }
+    }
+  }
+
+  /// For the backup's own wallet. Its keys stay, so this is a reset and then a change of the secrets. A
+  /// crash between the two leaves it as empty as it was.
+  private func refill(
+    from backup: OpenBackup, _ recovery: Recovery, pin: Pin, settings: Settings,
+    _ beforeCommit: () throws -> Void
+  ) throws {
+    try reset(recovery, to: pin, settings: settings) {
+      try requireRoom(forBackupWith: recovery.seedSlot)
+      try beforeCommit()
+    }
+    do {
+      try withLock { locked in
+        try requireRoom(forBackupWith: recovery.seedSlot)
+        try backup.storedSecrets.withBytes {
+          try locked.data.replace(DataFile.secrets.name, with: $0)
+        }
+        locked.updateHistory { history, now in
+          history.addMissingEvents(from: backup.file.history.trace())
+          history.add(Event(.restored, at: now))
+        }
+        locked.finishRestoring(backup)
+      }
+    } catch {
+      throw WalletError.secretsNotRestored(error)
+    }
+  }
+}
+
+extension OpenBackup {
+  fileprivate func commit(pin: Pin, settings: Settings) throws -> Commit {
+    Commit(
+      pin: try HashedPin(pin, cost: settings.cost), settings: settings, walletKey: walletKey,
+      seed: TaggedSlot(vouchingFor: file.seedSlot, walletKey: walletKey))
+  }
+
+  /// What lacks secrets through no wish of the owner's must not go on to replace their backups.
+  fileprivate var storedSecrets: Slice<SecretBytes> {
+    unreadableNames.isEmpty ? file.secrets : secrets.stored(lineage: Lineage())[...]
+  }
+}
+
+extension LockedWallet {
+  fileprivate func install(_ backup: OpenBackup, by commit: Commit, beforeCommit: () throws -> Void)
+    throws
+  {
     var history = backup.file.history
     history.closeFailures(counted: nil)
-    history.add(Event(.restored, at: clock.date))
-    // What lacks secrets through no wish of the owner's must not go on to replace their backups.
-    let secrets =
-      backup.unreadableNames.isEmpty
-      ? backup.file.secrets : backup.secrets.stored(lineage: Lineage())
-    try withNewWallet { locked in
-      try locked.carryOut(commit, with: secrets, history, beforeRename: beforeCommit)
-      warnOfUncheckedCertificate(in: settings, from: backup.settings)
-      locked.renewRulebookAfterCommit(walletKey: backup.walletKey)
-      locked.noteBackup(backup.file)
-      locked.notePhraseChecked(for: backup.file.seedSlot)
+    history.add(Event(.restored, at: wallet.clock.date))
+    try carryOut(commit, with: backup.storedSecrets, history, beforeRename: beforeCommit)
+    wallet.warnOfUncheckedCertificate(in: commit.settings, from: backup.settings)
+    finishRestoring(backup)
+  }
+
+  fileprivate func finishRestoring(_ backup: OpenBackup) {
+    renewAfterCommit(backup.secrets.rulebook, walletKey: backup.walletKey)
+    noteBackup(backup.file)
+    notePhraseChecked(for: backup.file.seedSlot)
+    // Otherwise the next backup would tell what the earlier release's did.
+    guard backup.secrets.isOfEarlierVersion else { return }
+    wallet.warnIfFails("upgrading the secrets") {
+      let stored = try files.storedSecrets().valueUnlessLost() ?? SecretBytes()
+      let secrets = try SecretsFile(stored: stored[...], walletKey: backup.walletKey)
+      try upgrade(secrets, in: try open(), walletKey: backup.walletKey)
     }
   }
 }

@@ -5,6 +5,16 @@ import WalletFormats
 
 /// The owner may not need the phrase for years. So each right PIN checks that it would still work.
 extension LockedWallet {
+  /// Saves the same secrets in today's format.
+  func upgrade(_ secrets: SecretsFile, in current: WalletSnapshot, walletKey: Key) throws {
+    // The history goes first, since only an old `secrets` brings the next right PIN here.
+    if files.history().value?.showsTimes == true {
+      updateHistory { history, _ in history.sealTimes(walletKey: walletKey) }
+    }
+    try saveUnchanged(secrets)
+    try renewCopy(of: secrets.rulebook, in: current, walletKey: walletKey)
+  }
+
   /// Puts the good seed slot in each of its three places, and brings `keys` and `secrets` to their
   /// current formats. Each is one rename, and the next right PIN does what a crash left undone.
   /// Nothing here can refuse the PIN.
@@ -33,9 +43,9 @@ extension LockedWallet {
         current.keys = mended
       }
       try store.setSeedSlot(good, in: &current.enrolment)
-      if var secrets, secrets.seedSlot != good || !secrets.areValuesBound {
+      if var secrets, secrets.seedSlot != good || secrets.isOfEarlierVersion {
         secrets.seedSlot = good
-        try saveUnchanged(secrets)
+        try upgrade(secrets, in: current, walletKey: walletKey)
       }
       if !doAgree { wallet.warn(.seedSlotMended) }
     }
@@ -50,6 +60,7 @@ extension LockedWallet {
     if start == expected, keys.slotTag?.vouches(for: keys.seedSlot, walletKey: walletKey) == true {
       return nil
     }
-    return files.storedSecrets().decoded { try SecretsFile(stored: $0, walletKey: walletKey) }.value
+    return files.storedSecrets().decoded { try SecretsFile(stored: $0[...], walletKey: walletKey) }
+      .value
   }
 }

@@ -15,6 +15,8 @@ package struct Status: Sendable {
   package let usesDeviceKey: Bool
   /// Whether the next wrong PIN would erase the secrets.
   package let isOneFromWipe: Bool
+  /// Whether wrong PINs from here to the limit would.
+  package let isHeadingForWipe: Bool
 
   package var attemptsRemaining: Int { settings.policy.limit - failures }
 
@@ -30,7 +32,8 @@ extension Status {
     self.init(
       state: .ready, failures: 0, settings: settings, fingerprint: .off, isOutdated: false,
       usesDeviceKey: true,
-      isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1)
+      isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1,
+      isHeadingForWipe: settings.wipesAtLimit)
   }
 }
 

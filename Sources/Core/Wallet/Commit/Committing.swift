@@ -56,6 +56,7 @@ extension LockedWallet {
       try settling {
         let folder = try renameIntoPlace(keys, movingOldAside: commit.movesKeysAside)
         isRenamed = true
+        OutOfGuardedMemory.noteChangeInForce()
         try folder.synchronize()
         var current = WalletSnapshot(keys: keys, enrolment: enrolment)
         wallet.warnIfFails("the PIN change") {

@@ -7,7 +7,7 @@ extension WalletFiles {
   var hasStagedFiles: Bool { Path.isFile(location.data.path(of: DataFile.stagedSecrets.name)) }
 
   func secretsOutline(_ file: DataFile) -> ReadResult<SecretsFile.Outline> {
-    storedSecrets(named: file.name).decoded(SecretsFile.outline)
+    location.data.read(file.name, by: SecretsFile.outline)
   }
 
   /// Whether the staged secrets have this slot, and were made from the `secrets` that is in place.
@@ -27,7 +27,7 @@ extension WalletFiles {
 extension LockedWallet {
   /// A commit that brings its own `secrets` and history.
   func carryOut(
-    _ commit: Commit, with secrets: SecretBytes, _ history: History,
+    _ commit: Commit, with secrets: Slice<SecretBytes>, _ history: History,
     beforeRename: () throws -> Void
   ) throws {
     do {
@@ -43,10 +43,10 @@ extension LockedWallet {
     if files.hasStagedFiles { throw WalletError.commitUnfinished }
   }
 
-  private func stage(_ secrets: SecretBytes, _ history: History) throws {
+  private func stage(_ secrets: Slice<SecretBytes>, _ history: History) throws {
     try data.create()
     try discardStaged()
-    try data.replace(DataFile.stagedSecrets.name, with: secrets)
+    try secrets.withBytes { try data.replace(DataFile.stagedSecrets.name, with: $0) }
     try data.replace(DataFile.stagedHistory.name, with: history.stored)
   }
 
@@ -59,7 +59,9 @@ extension LockedWallet {
       // A copy of the folder may still have the staged file beside a later `secrets`.
       guard old.seedSlot != slot else { return try discardStaged() }
       // That may even be from after the next rotation.
-      if !staged.mayStem(from: old), let aside = try data.moveAside(DataFile.secrets.name) {
+      if !staged.mayStem(from: old), !old.isEmpty,
+        let aside = try data.moveAside(DataFile.secrets.name)
+      {
         warnOfMove(to: aside)
       }
     }
@@ -85,9 +87,11 @@ extension LockedWallet {
   }
 
   private func install(_ staged: String, as name: String) throws {
-    guard let content = try data.readOnly.readStored(staged).valueUnlessLost() else { return }
+    guard try data.readOnly.open(staged)?.fileSize != nil else { return }
     // A rename would replace a link, and leave the old file where it leads.
-    if try Path.kind(of: data.readOnly.path(of: name)) == .link {
+    if try Path.kind(of: data.readOnly.path(of: name)) == .link,
+      let content = try data.readOnly.readStored(staged).valueUnlessLost()
+    {
       if try writeThroughLink(name, content) { return try data.remove(staged) }
     }
     // A killed command's draft is under the old key.
@@ -111,6 +115,9 @@ extension LockedWallet {
   }
 
   private func seedSlot(in name: String) throws -> SeedSlot? {
-    try files.storedSecrets(named: name).decoded(SeedSlot.init(salvagedFrom:)).valueUnlessLost()
+    try data.readOnly.read(name) {
+      try SeedSlot(salvagedFrom: $0.read(count: SecretsFile.headSize))
+    }
+    .valueUnlessLost()
   }
 }

@@ -1,6 +1,7 @@
 import Backend
 import Coding
 import Platform
+import Sodium
 import WalletFormats
 
 extension Wallet {
@@ -19,6 +20,15 @@ extension Wallet {
       try locked.destroy(recovery.seedSlot, force: force)
       locked.warnIfEnrolmentIsOutOfSight(survey)
     }
+  }
+
+  /// How many secrets `destroy` would erase, the removed ones too. Nil if their file does not open.
+  package func countSecrets(_ unlocked: Unlocked) -> Int? { countSecrets(unlocked.walletKey) }
+  package func countSecrets(_ recovery: Recovery) -> Int? { countSecrets(recovery.walletKey) }
+
+  private func countSecrets(_ walletKey: Key) -> Int? {
+    files.storedSecrets().decoded { try SecretsFile(stored: $0[...], walletKey: walletKey) }
+      .value?.entries.count
   }
 
   /// Removes what a first `set-pin` or a `destroy` left when it was cut short.

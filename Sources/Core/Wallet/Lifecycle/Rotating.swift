@@ -45,7 +45,7 @@ extension Wallet {
           throw WalletError.newPhraseUnchecked
         }
       }
-      for name in dropped { try kept.remove(name) }
+      for name in dropped { try kept.purge(name) }
       let secrets = try kept.resealed(seedSlot: seedSlot, walletKey: walletKey)
       var history = try locked.readHistoryToRotate()
       history.sealDetails(under: walletKey, insteadOf: unlocked.walletKey)
@@ -63,11 +63,11 @@ extension Wallet {
       var commit = Commit(pin: hashed, settings: settings, replacing: old, unlocked)
       commit.walletKey = walletKey
       commit.seed = TaggedSlot(vouchingFor: seedSlot, walletKey: walletKey)
-      try locked.carryOut(commit, with: locked.nextVersion(of: secrets), history) {
+      try locked.carryOut(commit, with: locked.nextVersion(of: secrets)[...], history) {
         try beforeCommit(result)
       }
       if isPhraseChecked { locked.notePhraseChecked(for: seedSlot) }
-      locked.renewRulebookAfterCommit(walletKey: walletKey, formerKey: unlocked.walletKey)
+      locked.renewAfterCommit(secrets.rulebook, walletKey: walletKey, formerKey: unlocked.walletKey)
       return result
     }
   }

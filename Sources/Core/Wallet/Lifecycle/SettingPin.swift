@@ -4,11 +4,19 @@ import SeedPhrase
 import Sodium
 import WalletFormats
 
+/// How sure it is that the owner has a new phrase.
+package enum PhraseCustody {
+  /// They have typed it, or given it in a file.
+  case shown
+  case inAFile
+  /// It was printed where nobody may have kept it.
+  case mayBeLost
+}
+
 extension Wallet {
-  /// `isPhraseChecked` says that the owner has typed the phrase, or given it in a file.
   /// `beforeCommit` runs when nothing but the commit is left. If it throws, nothing is saved.
   package func create(
-    pin: Pin, phrase: Phrase, isPhraseChecked: Bool = false, settings: Settings,
+    pin: Pin, phrase: Phrase, custody: PhraseCustody = .inAFile, settings: Settings,
     beforeCommit: () throws -> Void = {}
   ) throws {
     let walletKey = Key.random()
@@ -20,9 +28,13 @@ extension Wallet {
       try locked.carryOut(commit) {
         try locked.data.create()
         try locked.save(SecretsFile(seedSlot: seedSlot, walletKey: walletKey))
+        if custody == .mayBeLost {
+          try locked.state.replace(
+            PhraseCheck.name, with: PhraseCheck(of: seedSlot, at: nil).stored)
+        }
         try beforeCommit()
       }
-      if isPhraseChecked { locked.notePhraseChecked(for: seedSlot) }
+      if custody == .shown { locked.notePhraseChecked(for: seedSlot) }
     }
   }
 
@@ -34,6 +46,7 @@ extension Wallet {
         // These would be of an earlier wallet, or of a try that never committed.
         try locked.discardStaged()
         try locked.forgetBackups()
+        try locked.state.remove(BackupPlaces.name)
         try locked.data.eraseContent(of: DataFile.secrets.name)
         if !files.history().isMissing { try locked.data.moveAside(DataFile.history.name) }
         try commit(locked)
@@ -41,6 +54,7 @@ extension Wallet {
         warnIfFails("cleaning up") {
           guard try !exists() else { return }
           try locked.data.eraseContent(of: DataFile.secrets.name)
+          try locked.state.remove(PhraseCheck.name)
           locked.data.removeIfEmpty()
         }
         throw error

@@ -11,8 +11,20 @@ extension Wallet {
   }
 
   package func phraseCheckTime(for slot: SeedSlot) throws -> Int? {
-    try location.state.read(PhraseCheck.name).decoded(PhraseCheck.init(stored:)).valueUnlessLost()?
-      .time(for: slot)
+    try phraseCheck().valueUnlessLost()?.time(for: slot)
+  }
+
+  /// Whether the phrase was printed where nobody may have kept it, and has not been typed back since.
+  package func mayPhraseBeLost() throws -> Bool {
+    guard let slot = files.keys().value?.seedSlot else { return false }
+    let check = phraseCheck()
+    // A damaged note may have said so, and only a wallet without secrets can have had one that did.
+    if case .malformed = check { return files.secretsOutline(.secrets).value?.isEmpty == true }
+    return try check.valueUnlessLost()?.mayBeLost(for: slot) ?? false
+  }
+
+  private func phraseCheck() -> ReadResult<PhraseCheck> {
+    location.state.read(PhraseCheck.name).decoded(PhraseCheck.init(stored:))
   }
 
   package func notePhraseChecked(by recovery: Recovery) {

@@ -32,6 +32,13 @@ extension Wallet {
   /// Works in any state. It changes nothing, except that a wrong phrase is recorded.
   /// `readings` are the phrases that the user's input can mean.
   package func recover(with readings: [Phrase]) throws -> Recovery {
+    if let recovery = try recovery(by: readings) { return recovery }
+    recordWrongPhrase()
+    throw WalletError.wrongPhrase
+  }
+
+  /// Nil for another phrase, which is not recorded: it may well have been meant for something else.
+  package func recovery(by readings: [Phrase]) throws -> Recovery? {
     try requireExists()
     let survey = try whileSettled { try RecoverySurvey(of: files) }
     guard !survey.seedSlots.isEmpty else {
@@ -47,8 +54,7 @@ extension Wallet {
           seedSlot: slot, phrase: phrase)
       }
     }
-    recordWrongPhrase()
-    throw WalletError.wrongPhrase
+    return nil
   }
 }
 

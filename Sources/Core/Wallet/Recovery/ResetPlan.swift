@@ -31,10 +31,10 @@ struct ResetPlan {
         copyFailure = error
         unusedCopies.append(name)
       }
-      guard let copy = try ResetPlan.open(stored, with: recovery), !copy.names.isEmpty else {
+      guard let copy = try ResetPlan.open(stored, with: recovery), !copy.entries.isEmpty else {
         continue
       }
-      if kept?.names.isEmpty == false {
+      if kept?.entries.isEmpty == false {
         unusedCopies.append(name)
       } else {
         (kept, takesBack) = (copy, name)
@@ -54,7 +54,9 @@ struct ResetPlan {
   private static func open(_ file: ReadResult<SecretBytes>, with recovery: Recovery) throws
     -> SecretsFile?
   {
-    let open = { (key: Key) in file.decoded { try SecretsFile(stored: $0, walletKey: key) }.value }
+    let open = { (key: Key) in
+      file.decoded { try SecretsFile(stored: $0[...], walletKey: key) }.value
+    }
     if let secrets = open(recovery.walletKey) { return secrets }
     // They may be from an earlier wallet with the same phrase, which their own slot opens.
     guard let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value, slot != recovery.seedSlot

@@ -6,10 +6,15 @@ import WalletFormats
 
 extension Wallet {
   /// A detail is nil if it does not open.
-  package func history(_ unlocked: Unlocked) throws -> [(event: Event, detail: Event.Detail?)] {
+  package func history(_ unlocked: Unlocked) throws -> [(
+    kind: Event.Kind, time: Int?, detail: Event.Detail?
+  )] {
     try withLock { locked in
       _ = try locked.open(after: unlocked)
-      return try files.intactHistory().events.map { ($0, $0.detail(unlocked.walletKey)) }
+      return try files.intactHistory().events.map { event in
+        let opened = event.opened(unlocked.walletKey)
+        return (event.kind, opened?.time ?? event.time, opened?.detail)
+      }
     }
   }
 
@@ -20,9 +25,12 @@ extension Wallet {
     warnIfFails(LockedWallet.recordingStep) {
       try withLock { locked in
         // After a rotation by another process, nothing new may be sealed under the old key.
-        let isKeyCurrent = try locked.open().keys.belongs(to: unlocked.walletKey)
-        events = locked.record(
-          isKeyCurrent ? uses : uses.map { ($0.kind, "") }, walletKey: unlocked.walletKey)
+        guard try locked.open().keys.belongs(to: unlocked.walletKey) else {
+          return locked.updateHistory { history, _ in
+            for use in uses { history.add(Event(use.kind, at: nil)) }
+          }
+        }
+        events = locked.record(uses, walletKey: unlocked.walletKey)
       }
     }
     return events
@@ -59,6 +67,7 @@ extension LockedWallet {
   func record(_ uses: [(kind: Event.Kind, detail: Event.Detail)], walletKey: Key) -> [Event] {
     let events = uses.map { Event($0, at: wallet.clock.date, detail: $1, walletKey: walletKey) }
     updateHistory { history, _ in
+      history.sealTimes(walletKey: walletKey)
       for event in events { history.add(event) }
     }
     return events
@@ -70,7 +79,7 @@ extension LockedWallet {
       var history = try readHistoryToReplace()
       change(&history, wallet.clock.date)
       // Without an fsync of the folder, a power cut may cost this event, and never the file.
-      _ = try history.stored.withBytes { try data.renameIntoPlace(DataFile.history.name, with: $0) }
+      _ = try data.renameIntoPlace(DataFile.history.name, filledBy: history.stored.write)
     }
   }
 

@@ -77,7 +77,9 @@ extension Wallet {
     do {
       try changeSecrets(unlocked, recovery) { secrets in
         // A lock on a value that does not open would promise what it cannot keep.
-        _ = try secrets.value(named: signer.name)
+        if secrets.entries.first(where: { $0.name == signer.name })?.isRemoved != true {
+          _ = try secrets.value(named: signer.name)
+        }
         guard secrets.rulebook[signer: signer.name] == shown else {
           throw WalletError.previewWasStale
         }
@@ -152,7 +154,8 @@ extension LockedWallet {
       .decoded { try SpendingRecord(stored: $0, walletKey: walletKey) }.valueUnlessLost()
     var record = stored ?? SpendingRecord()
     if stored == nil, !limited.isEmpty {
-      let latest = files.history().value?.events.compactMap(\.time).max() ?? 0
+      let events = files.history().value?.events ?? []
+      let latest = events.compactMap { $0.opened(walletKey)?.time }.max() ?? 0
       record = SpendingRecord(exhausting: limited, at: now, latest: latest)
       wallet.warn(.spendingRecordLost(signers: limited))
     }
@@ -170,10 +173,15 @@ extension LockedWallet {
   /// A new enrolment has a new device key, and so needs a new copy. After a rotation the record moves
   /// to the new wallet key too. If either is cut short, nothing is gained: the copy is then stale, and
   /// the record lost.
-  func renewRulebookAfterCommit(walletKey: Key, formerKey: Key? = nil) {
+  func renewRulebookAfterCommit(walletKey: Key) {
     // Whatever needs a `secrets` that does not open will say so.
-    let stored = files.storedSecrets().decoded { try SecretsFile(stored: $0, walletKey: walletKey) }
-    guard let rulebook = stored.value?.rulebook else { return }
+    let stored = files.storedSecrets().decoded {
+      try SecretsFile(stored: $0[...], walletKey: walletKey)
+    }
+    if let rulebook = stored.value?.rulebook { renewAfterCommit(rulebook, walletKey: walletKey) }
+  }
+
+  func renewAfterCommit(_ rulebook: Rulebook, walletKey: Key, formerKey: Key? = nil) {
     wallet.warnIfFails(LockedWallet.copyingStep) {
       guard !rulebook.isEmpty else { return try removeRulebookCopy() }
       if let formerKey,

@@ -10,7 +10,8 @@ import WalletFormats
 extension WalletFiles {
   /// The state folder's files that belong to no one enrolment.
   static let noteNames: [String] = [
-    PathHint.fileName, BackupNote.name, PhraseCheck.name, RulebookCopy.name, SpendingRecord.name,
+    PathHint.fileName, BackupNote.name, BackupPlaces.name, PhraseCheck.name, RulebookCopy.name,
+    SpendingRecord.name,
   ]
 
   /// Those in the data folder, drafts and moved-aside files included.

@@ -44,6 +44,11 @@ struct WalletFiles {
       BackupNote.init(stored:))
   }
 
+  func backupPlaces() -> ReadResult<BackupPlaces> {
+    location.state.read(BackupPlaces.name, limit: BackupPlaces.sizeLimit).decoded(
+      BackupPlaces.init(stored:))
+  }
+
   /// Tells today's `secrets` from any copy of it. Empty if there is none.
   var secretsStamp: String { Path.stamp(location.data.path(of: DataFile.secrets.name)) }
 
@@ -62,7 +67,6 @@ struct WalletFiles {
     let path = location.data.path(of: name)
     if Path.followingLinks(path) != path, location.data.readStored(name).isMissing { return false }
     guard file.signOfWallet == .unlessEmpty else { return true }
-    let isEmpty = storedSecrets(named: name).decoded { try SecretsFile.outline(of: $0).isEmpty }
-    return try isEmpty.valueUnlessLost() != true
+    return try location.data.read(name, by: SecretsFile.outline).valueUnlessLost()?.isEmpty != true
   }
 }

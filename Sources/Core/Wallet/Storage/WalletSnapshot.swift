@@ -58,7 +58,8 @@ struct WalletSnapshot {
       state: decision.state, failures: decision.failures, settings: settings,
       fingerprint: enrolment.fingerprint, isOutdated: hasOutdatedEnrolment,
       usesDeviceKey: keys.usesDeviceKey,
-      isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false)
+      isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false,
+      isHeadingForWipe: decision.entry.map(rules.isHeadingForWipe) ?? false)
   }
 }
 
