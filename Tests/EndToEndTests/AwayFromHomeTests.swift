@@ -121,7 +121,7 @@ private let pad = "Type or click"
     let screen = try shell(in: box, sudoers: "NOPASSWD: ALL")
     let lines = [
       "sudo -H -u owner bin/pinctl secret get a | cat",
-      "sudo su owner -c 'bin/pinctl secret get a'",
+      "sudo su owner -c 'bin/pinctl secret get a | cat'",
     ]
     for line in lines {
       try screen.type("clear; \(line); stty -a | grep -o ' echo '; echo done$?\r")

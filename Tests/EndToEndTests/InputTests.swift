@@ -132,12 +132,12 @@ import Testing
     try box.must(
       "pinctl set-pin --seed-file phrase \(cheap) --passcode --policy backoff --limit 7 --on-limit wipe",
       "café au quai 47 nuit")
-    try box.must("pinctl set-pin --delay 5", "cafe\u{301} au lait", "another one")
-    try box.must("pinctl reset-via-seed --max-delay 8", phrase, "a third one")
+    try box.must("pinctl set-pin --delay 5", "cafe\u{301} au quai 47 nuit", "plum velvet anchor moth")
+    try box.must("pinctl reset-via-seed --max-delay 8", phrase, "tiger lamp orbit fudge")
     let status = try box.status()
     #expect(
       status.json["schedule"] as? [Int] == [0, 0, 0, 0, 5, 8] && status.text("on_limit") == "wipe")
-    try box.must("pinctl set-pin --no-passcode --allow-weak", "a third one", "1234")
+    try box.must("pinctl set-pin --no-passcode --allow-weak", "tiger lamp orbit fudge", "1234")
     #expect(try box.verify("1234").status == 0)
   }
 

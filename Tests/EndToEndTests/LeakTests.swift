@@ -68,7 +68,7 @@ import WalletFormats
       ("secret get a --pin-file pin --plain", "-x 80 -y 24", "marked-"),
       ("secret get a --pin-file pin", "-x 30 -y 6", "marked-"),
       ("set-pin --pin-file pin --generate-pin", "-x 80 -y 24", #"(?m)^\s*\d{6}$"#),
-      ("set-pin --wallet b \(cheap) < pin", "-x 30 -y 6", #"\d\. [a-z]+"#),
+      ("set-pin --wallet b --words 12 \(cheap) < pin", "-x 30 -y 6", #"\d\. [a-z]+"#),
       ("rotate --pin-file pin --new-pin-file pin --words 24", "-x 30 -y 6", #"\d\. [a-z]+"#),
     ], ["on", "off"])
   func whatIsShownLeavesNothingInTheScrollback(

@@ -48,6 +48,8 @@ private struct Aftermath: Equatable {
       releases = try box.history().filter { $0["event"] as? String == "released" }
         .compactMap { $0["detail"] as? String }
     }
+    // A limit binds the secret.
+    if !sweep.leftToday.isEmpty { try box.sh("pinctl signer remove a --pin-file pin") }
     let run = try box.sh("pinctl secret get \(sweep.secretName) --pin-file pin")
     (secret, secretStatus) = (run.out, run.status)
     enrolments = try box.enrolments(in: .file)

@@ -32,7 +32,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var testDescription: String { name }
   var startsSigner: Bool { command.hasPrefix("sign ") || command.contains("--keystore") }
   var secretName: String { fixture == nil ? "a" : "password" }
-  var failuresBefore: Int { fixture == nil ? 0 : 2 }
+  var failuresBefore: Int { fixture != nil ? 2 : preparation.contains("wrong") ? 1 : 0 }
 
   private static let setSigner =
     #"signer set a --expect ethereum --max-per-day '1 ETH' --stdin --pin-file pin -- grep -c old - {tx}"#

@@ -60,6 +60,7 @@ extension Wallet {
   package func requireRoom(forBackupWith slot: SeedSlot?) throws {
     let (secrets, history) = (files.secretsOutline(.secrets), files.history())
     if case .unreadable(let error) = secrets { throw error }
+    if case .unreadable(let error) = history { throw error }
     guard let keys = try files.keys().valueUnlessLost(), try files.movedAsideNames().isEmpty,
       history.isMissing || history.value != nil
     else { throw WalletError.walletInUse }
