@@ -1,28 +1,24 @@
 #!/usr/bin/env bash
 # Lints, builds, and runs the tests against the release binaries, installing what is missing.
 #   Scripts/test.sh --quick         lint and the fast unit tests, with no release build
-#   Scripts/test.sh --thorough      also the sweep with no state skipped, KeePassXC and KWallet,
+#   Scripts/test.sh --thorough      also the sweep with every fault at every call, KeePassXC and KWallet,
 #                                   later Electrums, libFuzzer with AddressSanitizer, and the mutants
 #   Scripts/test.sh --providers     only the keyring backend on KeePassXC and KWallet
-#   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the other steps
+#   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the gates
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 strict=(-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
-times=()
-trap 'printf "%s\n" "" "Seconds for each stage:" "${times[@]}" "$(printf "%6d  in all" "$SECONDS")"' EXIT
+# A folder of its own lets the test build run beside the release build.
+testing=(--scratch-path .build/tests -debug-info-format none)
+mkdir -p .build && : >.build/times
+trap 'printf "\nSeconds for each stage:\n%s\n%6d  in all\n" "$(<.build/times)" "$SECONDS"' EXIT
 
 # stage NAME COMMAND...
 stage() {
   local start=$SECONDS
   "${@:2}"
-  times+=("$(printf '%6d  %s' $((SECONDS - start)) "$1")")
-}
-
-install_missing() {
-  Scripts/require-swift.sh
-  Scripts/dependencies.sh core helpers test "$@"
-  Scripts/peers.sh
+  printf '%6d  %s\n' $((SECONDS - start)) "$1" >>.build/times
 }
 
 lint() {
@@ -32,24 +28,41 @@ lint() {
   Scripts/mutate.sh --check
 }
 
-build_both() {
-  stage "release build" Scripts/build.sh "${strict[@]}"
-  stage "test build" swift build --build-tests "${strict[@]}"
+# tools [PACKAGE_GROUP]
+tools() {
+  Scripts/dependencies.sh test "$@"
+  Scripts/peers.sh
+  lint
+}
+
+# prepare RELEASE_BUILD [PACKAGE_GROUP]: each of the three leaves a core idle for long, so they run together.
+prepare() {
+  local jobs=() job status=0
+  Scripts/require-swift.sh
+  stage "installing the libraries" Scripts/dependencies.sh core helpers
+  stage "beside each other: the tests' tools, and lint" tools "${@:2}" &
+  jobs+=($!)
+  stage "beside each other: the test build" swift build --build-tests "${testing[@]}" "${strict[@]}" &
+  jobs+=($!)
+  if $1; then
+    stage "beside each other: the release build" Scripts/build.sh "${strict[@]}" &
+    jobs+=($!)
+  fi
+  for job in "${jobs[@]}"; do wait "$job" || status=$?; done
+  return "$status"
 }
 
 # The two ways in which docs/ci.md has users gate their own CI.
 gates() {
   PATH=$PWD/.build/release:$PATH Scripts/brute-force.sh
-  .build/release/pinctl simulate --max-limit 10 --max-guesses 10 --junit .build/simulate.xml
+  .build/release/pinctl simulate --max-limit 10 --junit .build/simulate.xml
 }
 
-run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release swift test --skip-build "$@"; }
+run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release swift test --skip-build "${testing[@]}" "$@"; }
 
 # run_everything [PACKAGE_GROUP]
 run_everything() {
-  stage install install_missing "$@"
-  stage lint lint
-  build_both
+  prepare true "$@"
   stage gates gates
   stage tests run_tests
 }
@@ -65,20 +78,17 @@ case ${1-} in
     stage mutants Scripts/mutate.sh
     ;;
   --quick)
-    stage install install_missing
-    stage lint lint
-    stage "test build" swift build --build-tests "${strict[@]}"
+    prepare false
     # Beside the end-to-end tests, this leaves out those that try thousands of PINs or start services.
-    stage tests swift test --skip-build --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel|AllSixDigitPins'
+    stage tests swift test --skip-build "${testing[@]}" \
+      --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel|AllSixDigitPins'
     ;;
   --providers)
-    stage install install_missing providers
-    build_both
+    prepare true providers
     PINCTL_TEST_PROVIDERS=1 stage tests run_tests --filter KeyringProviderTests
     ;;
   *)
-    stage install install_missing
-    build_both
+    prepare true
     stage tests run_tests "$@"
     ;;
 esac

@@ -9,8 +9,8 @@ mutant "no lock" sixtyFourAtOnceGetThreeChecks \
   's/flock\(file.number, .*LOCK_NB\)/Int32(0)/' Core/Platform/FileLock.swift
 # Both pinctl and the backend count first, so it takes edits to both to answer an uncounted guess.
 mutant "compare before counting" anUncountedGuessLooksTheSameRightOrWrong '
-  /if let entry = decision.entry \{ try save/ s/decision.entry/&, entry == .clear/
-  s/^    case .wrong:/& try save(counted ?? before, of: current)/
+  /if let ownCount = decision.ownCount \{ try counts.save/ s/decision.ownCount/&, ownCount == .clear/
+  s/^    case .wrong:/& try counts.save(counted ?? before, of: current)/
   s/(countAttempt.*) save: store/\1 save: { _ in }/
   s/return (try attempt.compare.*) save: store\)/let verdict = \1 save: { _ in }); if case .wrong = verdict { try store(counter) }; return verdict/
 ' Core/Wallet/Check/PinCheck.swift Core/Backend/CountingBackend.swift
@@ -28,19 +28,19 @@ mutant "the server keeps no waits" neitherTheClientsFilesNorItsClockGainAGuess \
 
 # The owner does not pay for a fault.
 mutant "files are written in place" everyFaultLeavesTheOwnerAWayIn \
-  's/let draft = StrayName.draftPath\(for: path\)/let draft = path/' Core/Platform/LockedFolder.swift
+  's/let tempFile = StrayName.tempFilePath\(for: path\)/let tempFile = path/' Core/Platform/LockedFolder.swift
 mutant "no fsync before the rename" aFileIsWrittenSavedAndRenamedAndThenItsFolderIsSaved \
   '/try file.synchronize\(\)/d' Core/Platform/LockedFolder.swift
 mutant "interrupts act at once" aSignalWaitsUntilTheAttemptIsSettled \
   's/Interrupts.deferred\(during: steps\)/steps()/' Core/Wallet/LockedWallet.swift
 mutant "any failure counts towards a wipe" unfinishedAttemptsBlockAndNeverWipe \
-  's/entry.wrongPins == policy.limit - 1/entry.failures >= policy.limit - 1/' Core/Lockout/LockoutRules.swift
+  's/ownCount.wrongPins == policy.limit - 1/ownCount.failures >= policy.limit - 1/' Core/Lockout/LockoutRules.swift
 mutant "a reset overlooks what was staged" aCopyTakenAtAnyPointOpensElsewhere \
-  's/let hadStaged = .*/let hadStaged = false/' Core/Wallet/Recovery/Resetting.swift
+  's/let hadStaged = .*/let hadStaged = false/' Core/Wallet/Reset/Reset.swift
 mutant "any backup of this wallet is replaced" cronNeverReplacesTheLastCopyOfWipedSecrets \
-  's/guard rule != .anything else/guard rule != .anything, old.seedSlot != new.seedSlot else/' Core/Wallet/Backup/BackingUp.swift
+  's/guard rule != .anything else/guard rule != .anything, old.seedSlot != new.seedSlot else/' Core/Wallet/Backup/Backups.swift
 mutant "the backup from before a rotation is replaced" theCodeAgreesWithTheModelAtEveryStep \
-  's/let kept = try folder.keep.*/let kept = name/' Core/Wallet/Backup/BackingUp.swift
+  's/let kept = try folder.keep.*/let kept = name/' Core/Wallet/Backup/Backups.swift
 mutant "a piped phrase counts as kept" aPhraseThatWentToAPipeGuardsNoSecret \
   's/\? .mayBeLost : .inAFile/? .inAFile : .inAFile/' CLI/Commands/Enrolling/NewPhrase.swift
 mutant "undo drops the present value" undoReachesEachValueAndLosesNone \
@@ -48,9 +48,9 @@ mutant "undo drops the present value" undoReachesEachValueAndLosesNone \
 mutant "an automatic backup makes a file" aDriveThatIsAwayWarnsAndCatchesUp \
   's/replacing: .earlierBackupOnly/replacing: .earlierBackupOrNothing/' CLI/Commands/Subcommands/Backup.swift
 mutant "any empty wallet is unused" aWalletThatWasUsedIsNeverReplaced \
-  's/isEmpty && !kinds.contains\(where: uses.contains\)/isEmpty \&\& !uses.isEmpty/' Core/Wallet/Backup/Restoring.swift
+  's/isEmpty && !kinds.contains\(where: uses.contains\)/isEmpty \&\& !uses.isEmpty/' Core/Wallet/Restore/Restoration.swift
 mutant "drafts stay" aKilledRotationNeverKeepsTheRoomThatTheOwnerNeeds \
-  '/locked.clearLeftovers\(\)/d' Core/Wallet/Wallet.swift
+  '/Leftovers\(locked: locked\).clear/d' Core/Wallet/Wallet.swift
 mutant "any marked copy is earlier" mondayNeverReplacesTuesday \
   's/!new.marks.contains\(mark\)/mark.isEmpty/' Server/PinServer/CopyRecord.swift
 mutant "an unknown token is gone" aResetKeepsTheEnrolmentUntilItCanBeRetired \
@@ -62,9 +62,9 @@ mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
 mutant "settings go unchecked" theRightPinNoticesAlteredSettingsAndThePhraseRecovers \
   's/guard current.isAuthentic\(underWalletKey: walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
 mutant "a certificate changes in silence" aCertificateThatChangedInPlaceWorksAndIsToldOfOnce \
-  '/warn\(.certificateChanged/d' Core/Wallet/Check/CertificateReview.swift
+  '/warn\(.certificateChanged/d' Core/Wallet/Upkeep/Upkeep.swift
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
-  's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Check/SeedSlotReview.swift
+  's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Upkeep/SeedSlotReview.swift
 mutant "values are not bound" anOlderValueCannotBeSplicedIn \
   's/guard Digest.blake2b\(value.sealed\) == value.digest,/guard/' Core/WalletFormats/SecretsFile.swift
 mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNoGuessing \
@@ -72,13 +72,13 @@ mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNo
 mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \
   's/number\(in: HashCost.\w+\)/number()/' Core/WalletFormats/Settings.swift
 mutant "the old enrolment stays in its backend" aCommitRetiresItsPredecessorWhateverThatSays \
-  '/\.retire\(other.handle\)/d' Core/Wallet/Commit/Retiring.swift
+  '/\.retire\(other.handle\)/d' Core/Wallet/Enrolments/Retirement.swift
 mutant "siblings stay" noSiblingStaysOnTheServer \
-  '/try retireSiblings\(ofLast: other\)/d' Core/Wallet/Commit/Retiring.swift
+  '/try retireSiblings\(ofLast: other\)/d' Core/Wallet/Enrolments/Retirement.swift
 mutant "rotate keeps the wallet key" anOldCopyOpensNothingNew \
-  's/let walletKey = Key.random\(\)/let walletKey = unlocked.walletKey/' Core/Wallet/Lifecycle/Rotating.swift
+  's/let walletKey = Key.random\(\)/let walletKey = unlocked.walletKey/' Core/Wallet/Rotation/Rotation.swift
 mutant "a backup holds the PIN slot" needsNoBackendAndHoldsNothingOfThePin \
-  's/secrets: secrets\[...\]\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot)[...])/' Core/Wallet/Backup/BackingUp.swift
+  's/secrets: secrets\[...\]\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot)[...])/' Core/Wallet/Backup/Backups.swift
 mutant "values keep their lengths" aBackupTellsNoLengthAndNoTime \
   's/paddingBlock: Int = 256/paddingBlock: Int = 16/' Core/WalletFormats/SecretsFile.swift
 mutant "zxcvbn has no say" refusesCommonPasscodesAndTheirVariations \
@@ -123,17 +123,17 @@ mutant "a script is asked" aWarningStopsAScriptUntilTheNamedLineAllowsIt \
 mutant "any warning can be allowed under a rule" noAllowPassesWhatHidesTheAmountUnderARule \
   's/guard blinding.isEmpty/guard blinding.count < 99/' Core/Rules/Judge.swift
 mutant "a stale copy is no payees" payeesThatCannotBeReadAreNeverNone \
-  's/hasRulebook \? nil :/hasRulebook ? Rulebook() :/' Core/Wallet/Secrets/Rulebooks.swift
+  's/hasRulebook \? nil :/hasRulebook ? Rulebook() :/' Core/Wallet/Rulebook/Rulebooks.swift
 mutant "the mask forgets the last write" theMaskCoversTheSecretHoweverItIsCut \
   's/else if !isEnd/else if !isEnd, width > 99/' CLI/Commands/Signing/SecretMask.swift
 mutant "only the copy knows of a lock" aBoundSecretGoesOnlyToItsSignerWhateverIsDeleted \
-  's/refusal\(toRelease: request.names\)/refusal(toRelease: [])/' Core/Wallet/Secrets/Gate.swift
+  's/refusal\(toRelease: names\)/refusal(toRelease: [])/' Core/Wallet/Gate/Gate.swift
 mutant "a new payee takes no phrase" whatWouldSetOrLoosenALockTakesThePhrase \
   's/return before.rules.paysOnlyPayees/return !before.rules.paysOnlyPayees/' Core/Rules/Locks.swift
 mutant "the copy is trusted" nothingButThePhraseGetsPastALockOrADailyLimit \
-  's/(guard let signer = )secrets(.rulebook)/\1approved\2/; s/secrets.rulebook.stored == approved/approved.rulebook.stored == approved/' Core/Wallet/Secrets/Gate.swift
+  's/(guard let signer = )secrets(.rulebook)/\1consent\2/; s/(consent.rulebook.stored == )rulebook/\1consent.rulebook/' Core/Wallet/Gate/Gate.swift
 mutant "a lost record is an empty one" aLostRecordCountsAsUsedAndALostCopyIsRenewed \
-  's/exhausting: limited/exhausting: []/' Core/Wallet/Secrets/Rulebooks.swift
+  's/exhausting: limited/exhausting: []/' Core/Wallet/Rulebook/RulebookWriter.swift
 mutant "a signer gets the caller's variables" aSignerTakesNothingFromItsCaller \
   's/environment: variables/environment: Process.environmentEntries + variables/' CLI/Commands/Signing/SignerProcess.swift
 mutant "all events share one room" whatNeedsNoPinPushesOutNothingThatDoes \

@@ -63,7 +63,7 @@ private struct Subject {
     switch try backend.attempt(handle, proof: right ? proof : .random(), failures: 0) {
     case .right(let share): share.hex
     case .wrong: "wrong"
-    case .refused(let tally): tally.stage == .open ? "waiting" : "blocked"
+    case .refused(let backendCount): backendCount.stage == .open ? "waiting" : "blocked"
     }
   }
 }
@@ -74,7 +74,8 @@ func countsWrongProofsAndClearsOnTheLastAllowed(kind: BackendKind) throws {
   let (handle, share) = try subject.enrol()
   for failures in 1...2 {
     #expect(try subject.attempt(handle, right: false) == "wrong")
-    #expect(try subject.backend.count(handle) == Tally(failures: failures, stage: .open, wait: 0))
+    #expect(
+      try subject.backend.count(handle) == BackendCount(failures: failures, stage: .open, wait: 0))
   }
   #expect(try subject.attempt(handle, right: true) == share.hex)
   #expect(try subject.backend.count(handle).failures == 0)
@@ -88,7 +89,8 @@ func refusesForGoodAtTheLimit(kind: BackendKind) throws {
     try (0..<4).map { _ in try subject.attempt(handle, right: false) } == [
       "wrong", "wrong", "wrong", "blocked",
     ])
-  #expect(try subject.backend.count(handle) == Tally(failures: 3, stage: .exhausted, wait: 0))
+  #expect(
+    try subject.backend.count(handle) == BackendCount(failures: 3, stage: .exhausted, wait: 0))
   try subject.backend.block(handle)
   let successor = try subject.enrol(after: handle)
   #expect(try subject.attempt(handle, right: true) == "blocked")
@@ -103,7 +105,8 @@ func blockingEndsTheShare(kind: BackendKind) throws {
   do {
     #expect(try subject.attempt(handle, right: true) == "blocked")
   } catch let error as BackendError {
-    #expect(kind == .tpm && error.kind == .lost)
+    #expect(kind == .tpm)
+    #expect(error.kind == .lost)
   }
 }
 
@@ -166,7 +169,7 @@ func aCounterSavesBeforeItCompares(isRight: Bool) throws {
   #expect(saved == (isRight ? [1, 0] : [1]))
 }
 
-/// A helper of version 1.0 ends after a count, and any helper does if it is left waiting too long.
+/// A helper ends if it is left waiting too long.
 @Test(arguments: [BackendKind.keyring, .tpm, .server])
 func anAttemptGetsANewHelperIfTheOneThatCountedIsGone(kind: BackendKind) throws {
   let subject = try Subject(kind)
@@ -181,12 +184,12 @@ func anAttemptGetsANewHelperIfTheOneThatCountedIsGone(kind: BackendKind) throws 
   let subject = try Subject(.keyring)
   let handle = try subject.enrol().handle
   try subject.box.must("mv session-bus away")
-  let tally = try subject.backend.count(handle) {
+  let backendCount = try subject.backend.count(handle) {
     subject.clock.advance(nanoseconds: 6 * Instant.second)
     // The helper ends once it has sent its failure.
     try? subject.waitForLastHelperToEnd()
     _ = try? subject.box.must("mv away session-bus")
   }
-  #expect(tally.failures == 0)
+  #expect(backendCount.failures == 0)
   #expect(subject.helpers.count == 3, "one enrolled, one gave up, and one answered")
 }

@@ -46,7 +46,8 @@ func textThatIsShortLongOrNotUTF8IsMalformed(bytes: [UInt8]) {
   #expect(try second.decode(old) { reader, version in [try reader.number(), version] } == [7, 1])
   #expect(try second.decode(new) { reader, version in [try reader.number(), version] } == [8, 2])
   #expect(throws: FormatError.newer) { try first.decode(new) { reader, _ in try reader.number() } }
-  #expect(first.isNewer(new) && !second.isNewer(old))
+  #expect(first.isNewer(new))
+  #expect(!second.isNewer(old))
 }
 
 @Test func anAlteredFrameIsMalformedAndNeverNewer() {

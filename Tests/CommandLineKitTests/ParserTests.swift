@@ -23,7 +23,8 @@ private func parse(_ line: String) throws -> Invocation {
   #expect(try parse("greet --name - -").value(name) == "-")
   #expect(try parse("greet -- --loud").arguments == ["--loud"])
   #expect(try parse("run -- ls --help --").tail == ["ls", "--help", "--"])
-  #expect(try parse("greet -h --nonsense").helpOrVersion?.hasPrefix("OVERVIEW: Greet.") == true)
+  #expect(
+    try parse("greet -h --nonsense").helpOrVersion?.hasPrefix("EXAMPLE:\n  tool greet you") == true)
 }
 
 @Test(arguments: [
@@ -39,5 +40,6 @@ private func parse(_ line: String) throws -> Invocation {
 ])
 func refusesWithoutRepeatingWhatWasTyped(line: String, expected: String) {
   let message = #expect(throws: UsageError.self) { try parse(line) }?.message ?? ""
-  #expect(message.contains(expected) && !message.contains("482915"), "\(message)")
+  #expect(message.contains(expected), "\(message)")
+  #expect(!message.contains("482915"), "\(message)")
 }

@@ -10,12 +10,10 @@ import WalletFormats
 
 @testable import Commands
 
-private func context(_ line: String) throws -> Context {
+private func parse(_ line: String) throws -> Invocation {
   var invocation = Invocation(program: Pinctl.program)
   try invocation.parse(line.split(separator: " ").map(String.init))
-  return Context(
-    invocation, of: Pinctl.root.descendant(at: invocation.path), in: Surroundings(),
-    wantsJSON: false)
+  return invocation
 }
 
 @Test func aWalletGoesFromReadyToBlockedAndBack() throws {
@@ -40,13 +38,15 @@ private func context(_ line: String) throws -> Context {
 func aFailureIsOneJSONObjectToo(line: String) throws {
   let run = try Sandbox.withWallet().pinctl(line, wrongPin)
   let object = try JSONSerialization.jsonObject(with: Data(run.out.utf8)) as? [String: Any]
-  #expect(run.report.outcome != .ok && object?["result"] as? String == run.report.outcome.rawValue)
+  #expect(run.report.outcome != .ok)
+  #expect(object?["result"] as? String == run.report.outcome.rawValue)
 }
 
 @Test(arguments: ["secret get a --json", "exec a --json -- true"])
 func commandsThatGiveStandardOutputAwayNeverPrintJSON(line: String) throws {
   let run = try Sandbox().pinctl(line)
-  #expect(run.report.outcome == .usage && run.out.isEmpty)
+  #expect(run.report.outcome == .usage)
+  #expect(run.out.isEmpty)
 }
 
 @Test(
@@ -68,17 +68,19 @@ func onlyExecTurnsItsFailuresInto125(line: String, status: Int32) throws {
 }
 
 @Test func anErrorIsDescribedAsWhatItIs() throws {
-  let context = try context("verify")
+  let context = Context(
+    CommonOptions(try parse("verify"), of: .verify, in: Surroundings()), in: Surroundings())
   #expect(context.wording.describe(InputTooLong(limit: 256)).message.contains("limit of 256 bytes"))
   let unknown = context.wording.describe(TestFailure(rightPin))
-  #expect(unknown.outcome == .ioError && unknown.message.contains("TestFailure"))
+  #expect(unknown.outcome == .ioError)
+  #expect(unknown.message.contains("TestFailure"))
   #expect(!unknown.message.contains(rightPin))
 }
 
 @Test func optionsOverrideThePresetAndThePresetTheWallet() throws {
   var wallet = Settings()
   wallet.policy.delay = 7
-  let policy = { (line: String) in try context(line).invocation.settings(over: wallet).policy }
+  let policy = { (line: String) in try SettingsChange(parse(line)).applied(to: wallet).policy }
   #expect(
     try policy("set-pin --limit 4") == Policy(delayAfter: 3, delay: 7, maxDelay: 3600, limit: 4))
   #expect(

@@ -14,14 +14,15 @@ private let pad = "Type or click"
     let shown = try box.must("pinctl inspect tx").out
     try box.enrol()
     let refused = try box.sh("pinctl confirm tx --pin-file - --json; cat", wrongPin)
+    #expect(refused.err.hasPrefix(shown), "no PIN was read")
+    #expect(refused.out.hasSuffix("}\n\(wrongPin)\n"), "no PIN was read")
+    #expect(refused.out.contains(#""result":"bad-input""#))
+    #expect(refused.out.contains("no-chain-id"))
+    #expect(try box.sh("pinctl inspect tx --strict").status == 65)
+    #expect(!box.has("tx.minisig"))
     #expect(
-      refused.err.hasPrefix(shown) && refused.out.hasSuffix("}\n\(wrongPin)\n"), "no PIN was read")
-    #expect(refused.out.contains(#""result":"bad-input""#) && refused.out.contains("no-chain-id"))
-    #expect(try box.sh("pinctl inspect tx --strict").status == 65 && !box.has("tx.minisig"))
-    #expect(
-      try box.must("pinctl confirm tx --allow no-chain-id --pin-file pin").err.hasPrefix(shown)
-        && box.has("tx.minisig")
-    )
+      try box.must("pinctl confirm tx --allow no-chain-id --pin-file pin").err.hasPrefix(shown))
+    #expect(box.has("tx.minisig"))
   }
 
   @Test func placeholdersAreFilledOnceAndOnlyForASigner() throws {
@@ -79,7 +80,8 @@ private let pad = "Type or click"
     try box.must("seq 60 > tx")
     let terminal = try PseudoTerminal("pinctl confirm tx --strict \(option)", in: box)
     try terminal.expect("39 more", then: rightPin)
-    #expect(terminal.output.contains("| 22\r") && !terminal.output.contains("| 23\r"))
+    #expect(terminal.output.contains("| 22\r"))
+    #expect(!terminal.output.contains("| 23\r"))
     try terminal.type("\r")
     try terminal.expect("16 more", then: " ")
     try terminal.expect("| 60\r")
@@ -95,7 +97,8 @@ private let pad = "Type or click"
     let terminal = try PseudoTerminal("pinctl confirm tx", in: box)
     try terminal.expect("despite 1 warning: ", then: answer + "\r")
     if status == 0 { try terminal.expect(pad, then: rightPin + "\r") }
-    #expect(try terminal.finish() == status && box.has("tx.minisig") == (status == 0))
+    #expect(try terminal.finish() == status)
+    #expect(box.has("tx.minisig") == (status == 0))
     #expect(!terminal.output.contains(rightPin), "a PIN that is typed too early is not echoed")
   }
 
@@ -136,7 +139,10 @@ private let pad = "Type or click"
     try screen.wait(for: "SHA-256")
     let rows = screen.text.split(separator: "\n").filter { $0.contains("漢") || $0.contains("Conf") }
     #expect(
-      rows.count >= 3 && rows.allSatisfy { $0.hasPrefix("| ") || $0.hasPrefix("+ ") },
+      rows.count >= 3,
+      "\(screen.text)")
+    #expect(
+      rows.allSatisfy { $0.hasPrefix("| ") || $0.hasPrefix("+ ") },
       "\(screen.text)")
   }
 

@@ -128,7 +128,8 @@ private let pad = "Type or click"
       try screen.wait(for: pad)
       try screen.type(rightPin + "\r")
       try screen.wait(for: "done0")
-      #expect(screen.text.contains("owners-a") && !screen.text.contains(rightPin), "\(screen.text)")
+      #expect(screen.text.contains("owners-a"), "\(screen.text)")
+      #expect(!screen.text.contains(rightPin), "\(screen.text)")
     }
   }
 

@@ -24,7 +24,8 @@ extension Sandbox {
     #expect(statuses == [1, 1, 1, 1, 1, 3, 3, 3])
     #expect(try box.verify(rightPin).status == 3)
     try box.must("pinctl reset-via-seed", phrase, newPin)
-    #expect(try box.verify(newPin).text("backend") == kind.name && box.enrolments(in: kind) == 1)
+    #expect(try box.verify(newPin).text("backend") == kind.name)
+    #expect(try box.enrolments(in: kind) == 1)
   }
 
   @Test(arguments: helpers)
@@ -38,7 +39,8 @@ extension Sandbox {
     // strace ends only when every process that it follows has.
     for (pin, status) in [(rightPin, Int32(0)), (wrongPin, 1), (rightPin, 2)] {
       let run = try box.sh("timeout 60 strace -f -s 0 -e trace=execve -o calls pinctl verify", pin)
-      #expect(run.status == status && box.read("calls").ranges(of: "/pinctl-backend-").count == 1)
+      #expect(run.status == status)
+      #expect(box.read("calls").ranges(of: "/pinctl-backend-").count == 1)
     }
   }
 
@@ -50,7 +52,8 @@ extension Sandbox {
       "for i in {1..12}; do mkdir $i; cp -a .local $i; done; for i in {1..12}; do echo \(wrongPin) | HOME=$PWD/$i pinctl verify 2>&1 & done; wait"
     )
     let checked = run.out.ranges(of: "Wrong PIN").count
-    #expect(try (1...5).contains(checked) && box.failures() == checked, "\(run)")
+    #expect((1...5).contains(checked), "\(run)")
+    #expect(try box.failures() == checked, "\(run)")
   }
 
   @Test(arguments: BackendKind.allCases, BackendKind.allCases)
@@ -61,9 +64,8 @@ extension Sandbox {
     #expect(
       try box.must("pinctl secret get a --pin-file -; pinctl public-key", newPin).out == "value"
         + key)
-    #expect(
-      try box.status().text("protection") == to.protection
-        && box.enrolments(in: from) == (from == to ? 1 : 0))
+    #expect(try box.status().text("protection") == to.protection)
+    #expect(try box.enrolments(in: from) == (from == to ? 1 : 0))
     try box.must("pinctl destroy --yes --pin-file -", newPin)
     #expect(try box.enrolments(in: to) == 0)
   }
@@ -88,7 +90,8 @@ extension Sandbox {
   @Test func withoutItsHelperPinctlNamesThePackageAndIgnoresPath() throws {
     let run = try Sandbox().sh(
       "mkdir bin; cp $(which pinctl) bin; bin/pinctl set-pin --backend keyring \(cheap)", rightPin)
-    #expect(run.ended(69, "Install the pinctl-backend-keyring package") && run.out.isEmpty)
+    #expect(run.ended(69, "Install the pinctl-backend-keyring package"))
+    #expect(run.out.isEmpty)
   }
 
   @Test func fiftyWalletsAtOnceAllGetThroughTheKeyring() throws {
@@ -123,6 +126,7 @@ extension Sandbox {
     daemon.send(SIGKILL)
     daemon.wait()
     try box.startKeyring()
-    #expect(try box.failures() == 2 && box.verify(rightPin).status == 0)
+    #expect(try box.failures() == 2)
+    #expect(try box.verify(rightPin).status == 0)
   }
 }

@@ -13,18 +13,22 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     try box.must("umask 0; pinctl backup copy < /dev/null; rm -r .local")
     #expect(try box.must("stat -c %a copy").out == "600\n")
     if kind == .server {
-      #expect(try box.sh(restore + " copy").ended(65, "add --backend file") && !box.has(box.data))
+      #expect(try box.sh(restore + " copy").ended(65, "add --backend file"))
+      #expect(!box.has(box.data))
       try box.invite()
     }
     let run = try box.must(
       restore + " copy --wallet moved --json" + (kind == .server ? " --invite-file invite" : ""))
-    #expect(run.number("secrets_kept") == 2 && run.text("backend") == kind.name)
+    #expect(run.number("secrets_kept") == 2)
+    #expect(run.text("backend") == kind.name)
     box.environment["PINCTL_WALLET"] = "moved"
     let status = try box.status()
-    #expect(status.number("limit") == 7 && status.text("on_limit") == "wipe")
+    #expect(status.number("limit") == 7)
+    #expect(status.text("on_limit") == "wipe")
     #expect(status.json["secrets_changed_since_backup"] as? Bool == false)
     #expect(try box.events(pin: "new") == filling + ["released", "restored"])
-    #expect(try box.holdsBothSecrets(pin: "new") && box.must("pinctl public-key").out == key)
+    #expect(try box.holdsBothSecrets(pin: "new"))
+    #expect(try box.must("pinctl public-key").out == key)
   }
 
   @Test func needsNoBackendAndHoldsNothingOfThePin() throws {
@@ -49,7 +53,8 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
       ("theirs", "another wallet"), ("cut", "damaged"), ("pin", "not a backup"),
     ] {
       let before = try box.bytes(file)
-      #expect(try box.sh("pinctl backup \(file)").ended(65, cause) && box.bytes(file) == before)
+      #expect(try box.sh("pinctl backup \(file)").ended(65, cause))
+      #expect(try box.bytes(file) == before)
     }
     #expect(try box.sh("pinctl backup --force \(box.data)/keys").ended(65, "own folder"))
     #expect(try box.sh("pinctl backup missing/file").status == 74)
@@ -173,14 +178,20 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
   @Test func statusFollowsTheBackup() throws {
     let box = try Sandbox(filledOn: .file)
     let hasChanged = { try box.status().json["secrets_changed_since_backup"] as? Bool }
-    #expect(try hasChanged() == nil && box.sh("pinctl status").out.contains("none known"))
+    #expect(try hasChanged() == nil)
+    #expect(try box.sh("pinctl status").out.contains("none known"))
     let time = try box.must("pinctl backup copy --json").text("backup_time")
     try box.must("pinctl set-pin --keep-pin --pin-file pin; pinctl secret get a --pin-file pin")
-    #expect(try hasChanged() == false && time != nil && box.status().text("last_backup") == time)
+    #expect(try hasChanged() == false)
+    #expect(time != nil)
+    #expect(try box.status().text("last_backup") == time)
     try box.must("pinctl secret remove a --pin-file pin")
-    #expect(try hasChanged() == true && box.sh("pinctl status").out.contains("changed since"))
-    #expect(try box.sh("pinctl backup - > /dev/full").status == 74 && hasChanged() == true)
-    #expect(try box.sh("pinctl backup /dev/null").status == 0 && hasChanged() == true)
+    #expect(try hasChanged() == true)
+    #expect(try box.sh("pinctl status").out.contains("changed since"))
+    #expect(try box.sh("pinctl backup - > /dev/full").status == 74)
+    #expect(try hasChanged() == true)
+    #expect(try box.sh("pinctl backup /dev/null").status == 0)
+    #expect(try hasChanged() == true)
     #expect(try box.sh("pinctl backup - | cat > piped").ended(0, "does not count it"))
     #expect(try hasChanged() == true)
     try box.must("pinctl backup copy; pinctl rotate --seed-file other", rightPin, newPin)
@@ -195,7 +206,9 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     for command in ["status --check", "verify --pin-file pin", "backup copy"] {
       let run = try box.sh("pinctl " + command)
       let text = run.out + run.err
-      #expect(run.status == 5 && text.contains("is a copy") && text.contains("reset-via-seed"))
+      #expect(run.status == 5)
+      #expect(text.contains("is a copy"))
+      #expect(text.contains("reset-via-seed"))
       #expect(!text.contains("damaged"))
     }
     #expect(try box.status().text("state") == "damaged")

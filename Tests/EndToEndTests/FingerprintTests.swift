@@ -55,9 +55,11 @@ struct Fingerprint {
     try box.must("pinctl fingerprint enable --pin-file pin")
     try box.fail(times: 1)
     #expect(try box.verify(finger: "mine").said.contains("reader with your right index finger."))
-    #expect(try box.verify(finger: "mine").status == 0 && box.failures() == 1)
+    #expect(try box.verify(finger: "mine").status == 0)
+    #expect(try box.failures() == 1)
     for _ in 0..<5 { #expect(try box.verify(finger: "other").said.contains("did not match")) }
-    #expect(try box.verify(finger: "mine").said.contains("suspended") && box.failures() == 1)
+    #expect(try box.verify(finger: "mine").said.contains("suspended"))
+    #expect(try box.failures() == 1)
     try box.verify(rightPin)
     #expect(try box.verify(finger: "mine").status == 0)
     try box.fail(times: 2)
@@ -72,7 +74,8 @@ struct Fingerprint {
     try box.enrolFinger()
     try box.must("pinctl fingerprint enable --pin-file pin; pinctl set-pin", rightPin, newPin)
     try box.fail(times: 1)
-    #expect(try box.verify(finger: "mine").status == 0 && box.status().status == 2)
+    #expect(try box.verify(finger: "mine").status == 0)
+    #expect(try box.status().status == 2)
   }
 
   @Test(arguments: [

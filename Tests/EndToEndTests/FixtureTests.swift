@@ -28,19 +28,17 @@ extension Sandbox {
     let (pin, isBlocked) = (wallet == "passcode" ? "café au lait" : rightPin, wallet == "blocked")
 
     let status = try box.status()
-    #expect(
-      status.number("failures") == (isBlocked ? 4 : 2) && status.number("limit") == 4, "\(status)")
-    #expect(
-      status.text("fingerprint") == "on"
-        && status.text("on_limit") == (wallet == "file" ? "wipe" : "block"))
+    #expect(status.number("failures") == (isBlocked ? 4 : 2), "\(status)")
+    #expect(status.number("limit") == 4, "\(status)")
+    #expect(status.text("fingerprint") == "on")
+    #expect(status.text("on_limit") == (wallet == "file" ? "wipe" : "block"))
     let first = try box.verify(pin)
     // Version 1 cannot show who turned it on, so the owner hears of it once.
     #expect(first.err.contains("fingerprint is on") == (version == "version-1" && !isBlocked))
-    #expect(
-      try !box.verify(pin).err.contains("fingerprint") && box.status().text("fingerprint") == "on")
-    #expect(
-      try first.status == (isBlocked ? 3 : 0)
-        && box.sh("find home -name '*.damaged-*'").out.isEmpty)
+    #expect(try !box.verify(pin).err.contains("fingerprint"))
+    #expect(try box.status().text("fingerprint") == "on")
+    #expect(first.status == (isBlocked ? 3 : 0))
+    #expect(try box.sh("find home -name '*.damaged-*'").out.isEmpty)
 
     let contents = """
       pinctl secret get password --pin-file pin; pinctl secret get binary --pin-file pin
@@ -62,7 +60,8 @@ extension Sandbox {
     )
     #expect(try box.must("pinctl secret get password --pin-file -", newPin).out == "hunter2")
     let events = try box.must("pinctl history --json --pin-file - | jq -r .events[].event", newPin)
-    #expect(events.out.contains("wrong-pin\nwrong-pin\n") && events.out.contains("rotated"))
+    #expect(events.out.contains("wrong-pin\nwrong-pin\n"))
+    #expect(events.out.contains("rotated"))
 
     try box.must("pinctl restore copy --wallet again --backend file", phrase, rightPin)
     let secret = try box.must("pinctl secret get password --wallet again --pin-file pin")

@@ -45,7 +45,8 @@ import Testing
     try box.must(
       "export \(variable); pinctl reset-via-seed; pinctl destroy --yes --pin-file -", phrase,
       newPin, newPin)
-    #expect(try box.failures() == 2 && box.verify(rightPin).status == 0)
+    #expect(try box.failures() == 2)
+    #expect(try box.verify(rightPin).status == 0)
   }
 
   @Test(arguments: [".local/share", ".local/state"])
@@ -54,10 +55,12 @@ import Testing
     let key = try box.must("pinctl public-key").out
     try box.must("rm -r \(folder)")
     #expect(try box.sh("pinctl set-pin", newPin).ended(5, "reset-via-seed"))
-    #expect(try box.sh("pinctl status").status == 0 && box.status().text("state") == "damaged")
+    #expect(try box.sh("pinctl status").status == 0)
+    #expect(try box.status().text("state") == "damaged")
     let reset = try box.must("pinctl reset-via-seed", phrase, newPin)
     #expect(reset.err.contains("secrets are gone") == (folder == ".local/share"))
-    #expect(try box.status().number("limit") == 7 && box.must("pinctl public-key").out == key)
+    #expect(try box.status().number("limit") == 7)
+    #expect(try box.must("pinctl public-key").out == key)
   }
 
   @Test func anOldDataFolderNeverRevivesAnOldPin() throws {
@@ -70,8 +73,8 @@ import Testing
     let box = try Sandbox(wallet: "--delay-after 1 --delay 100")
     try box.fail(times: 1)
     try box.must("sleep 1; : > \(box.data)/lockout")
-    #expect(
-      try box.status().number("retry_after") == 100 && box.has(box.data + "/lockout.damaged-1"))
+    #expect(try box.status().number("retry_after") == 100)
+    #expect(box.has(box.data + "/lockout.damaged-1"))
     try eventually("the wait falls") { try box.status().number("retry_after") ?? 100 < 100 }
   }
 
@@ -97,9 +100,8 @@ import Testing
   @Test func whatIsNotAWalletIsNeverRemoved() throws {
     let box = try Sandbox()
     try box.must("mkdir -p \(box.data)/default; echo backup > \(box.data)/default/keys")
-    #expect(
-      try box.sh("pinctl destroy").status == 4
-        && box.sh("pinctl set-pin \(cheap) >/dev/full", rightPin).status == 74)
+    #expect(try box.sh("pinctl destroy").status == 4)
+    #expect(try box.sh("pinctl set-pin \(cheap) >/dev/full", rightPin).status == 74)
     #expect(box.read(box.data + "/default/keys") == "backup\n")
   }
 

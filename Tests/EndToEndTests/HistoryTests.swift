@@ -43,18 +43,24 @@ extension Sandbox {
       ])
     let digest = try box.must("sha256sum tx").out.prefix(64)
     let details = try box.history().dropFirst(2).compactMap { $0["detail"] as? String }
-    #expect(details[0].contains(digest) && details[0].contains("alice") && details[1] == details[0])
+    #expect(details[0].contains(digest))
+    #expect(details[0].contains("alice"))
+    #expect(details[1] == details[0])
     #expect(details[2...3] == ["'a' to true", "'b' to true"])
     let text = try box.must("pinctl history --pin-file pin").out
-    #expect(text.split(separator: "\n").count == 14 && !text.contains("\u{1b}"))
-    #expect(!text.contains("private-argument") && !text.contains(wrongPin))
+    #expect(text.split(separator: "\n").count == 14)
+    #expect(!text.contains("\u{1b}"))
+    #expect(!text.contains("private-argument"))
+    #expect(!text.contains(wrongPin))
     #expect(try box.sh("grep -rlE 'alice|to true|\(digest)' .local").out.isEmpty)
   }
 
   @Test func needsThePinAndCountsIt() throws {
     let box = try Sandbox(filledOn: .file)
     let run = try box.sh("pinctl history --pin-file wrong")
-    #expect(try run.status == 1 && run.out.isEmpty && box.failures() == 1)
+    #expect(run.status == 1)
+    #expect(run.out.isEmpty)
+    #expect(try box.failures() == 1)
   }
 
   @Test func theFirstRightPinSaysHowManyAndWhen() throws {
@@ -62,7 +68,8 @@ extension Sandbox {
     try box.fail(times: 3)
     let first = try box.verify(rightPin)
     let times = try box.history().dropFirst(2).compactMap { $0["time"] as? String }
-    #expect(first.json["previous_failure_times"] as? [String] == times && times.count == 3)
+    #expect(first.json["previous_failure_times"] as? [String] == times)
+    #expect(times.count == 3)
     #expect(first.text("message")?.contains("after 3 wrong attempts. They came") == true)
     #expect(try box.verify(rightPin).text("message") == "PIN accepted.")
   }
@@ -106,7 +113,8 @@ extension Sandbox {
       try box.sh("strace -o trace -e trace=openat pinctl " + command)
       return box.read("trace").contains("pin-history")
     }
-    #expect(try !opens("verify --pin-file pin") && !opens("status"))
+    #expect(try !opens("verify --pin-file pin"))
+    #expect(try !opens("status"))
     #expect(try opens("verify --pin-file wrong"))
   }
 }

@@ -83,7 +83,9 @@ import Testing
     try box.fail(times: 1)
     let before = try box.files()
     let run = try box.sh(command)
-    #expect(run.ended(status, cause) && run.err.contains("Hint: ") && run.out.isEmpty, "\(run)")
+    #expect(run.ended(status, cause), "\(run)")
+    #expect(run.err.contains("Hint: "), "\(run)")
+    #expect(run.out.isEmpty, "\(run)")
     #expect(![rightPin, wrongPin, "saus", "\u{1b}"].contains(where: run.err.contains))
     #expect(try box.files() == before)
   }
@@ -91,8 +93,8 @@ import Testing
   @Test func aGeneratedPhraseIsPrintedOnceAndRecovers() throws {
     let box = try Sandbox()
     let printed = try box.must("pinctl set-pin \(cheap) --words 24 --language japanese", rightPin)
-    #expect(
-      printed.out.split(separator: " ").count == 24 && printed.err.contains("does not replace"))
+    #expect(printed.out.split(separator: " ").count == 24)
+    #expect(printed.err.contains("does not replace"))
     try box.must("pinctl reset-via-seed --check", String(printed.out.dropLast()))
 
     let object = try box.must("pinctl set-pin --wallet b \(cheap) --generate-pin --json")
@@ -113,9 +115,9 @@ import Testing
     let box = try Sandbox()
     #expect(
       [65, 74].contains(try box.sh("pinctl set-pin \(cheap) \(redirection)", rightPin).status))
-    #expect(
-      try box.status().status == 4 && box.sh("find .local -type f").out.isEmpty
-        && box.read("phrase") == phrase + "\n")
+    #expect(try box.status().status == 4)
+    #expect(try box.sh("find .local -type f").out.isEmpty)
+    #expect(box.read("phrase") == phrase + "\n")
   }
 
   @Test(arguments: ["english", "french"])
@@ -132,11 +134,12 @@ import Testing
     try box.must(
       "pinctl set-pin --seed-file phrase \(cheap) --passcode --policy backoff --limit 7 --on-limit wipe",
       "café au quai 47 nuit")
-    try box.must("pinctl set-pin --delay 5", "cafe\u{301} au quai 47 nuit", "plum velvet anchor moth")
+    try box.must(
+      "pinctl set-pin --delay 5", "cafe\u{301} au quai 47 nuit", "plum velvet anchor moth")
     try box.must("pinctl reset-via-seed --max-delay 8", phrase, "tiger lamp orbit fudge")
     let status = try box.status()
-    #expect(
-      status.json["schedule"] as? [Int] == [0, 0, 0, 0, 5, 8] && status.text("on_limit") == "wipe")
+    #expect(status.json["schedule"] as? [Int] == [0, 0, 0, 0, 5, 8])
+    #expect(status.text("on_limit") == "wipe")
     try box.must("pinctl set-pin --no-passcode --allow-weak", "tiger lamp orbit fudge", "1234")
     #expect(try box.verify("1234").status == 0)
   }
@@ -155,6 +158,7 @@ import Testing
     let run = try box.sh(
       "mkfifo f; pinctl set-pin --pin-file f --new-pin-file pin & exec 3>f; cat pin pin | pinctl set-pin --limit 3; cat pin >&3; wait $!"
     )
-    #expect(try run.ended(69, "meanwhile") && box.status().number("limit") == 3)
+    #expect(run.ended(69, "meanwhile"))
+    #expect(try box.status().number("limit") == 3)
   }
 }

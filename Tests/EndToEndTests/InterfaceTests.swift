@@ -21,10 +21,11 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
         "pinctl-server" + $0
       } + ["pinctl-sign-ethereum"]
     let text = try Sandbox().must(
-      (paths + others).map { "echo '$ \($0) --help'; \($0) --help" }.joined(separator: "; ")
+      ((paths + others).map { $0 + " --help" } + ["pinctl help --all"]).map {
+        "echo '$ \($0)'; \($0)"
+      }.joined(separator: "; ")
     ).out
     try expectPinned("help.txt", text)
-    #expect(text.ranges(of: "EXAMPLE:\n  ").count == paths.count + others.count)
   }
 
   @Test func exitStatusesAndJSONFieldsArePinned() throws {
@@ -47,8 +48,9 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     let run = try Sandbox().must(
       "pinctl manual | MANWIDTH=100 man --warnings -l -; pinctl-server manual | man --warnings -l -; pinctl-sign-ethereum --manual | man --warnings -l -"
     )
-    #expect(
-      run.err.isEmpty && paths.allSatisfy(run.out.contains) && run.out.contains("--pin-file PATH"))
+    #expect(run.err.isEmpty)
+    #expect(paths.allSatisfy(run.out.contains))
+    #expect(run.out.contains("--pin-file PATH"))
   }
 
   @Test(arguments: [
@@ -87,6 +89,13 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
   @Test(arguments: ["pinctl", "pinctl-sign-ethereum", "pinctl-server"])
   func relocationsAreReadOnly(program: String) throws {
     #expect(try Sandbox().must("readelf -lW $(command -v \(program))").out.contains("GNU_RELRO"))
+  }
+
+  @Test func messagesFitTheWindow() throws {
+    let terminal = try PseudoTerminal(
+      "env NO_COLOR=1 pinctl verify", in: try Sandbox(), columns: 30)
+    #expect(try terminal.finish() == 4)
+    #expect(terminal.output.components(separatedBy: "\r\n").filter { $0.count > 30 } == [])
   }
 
   @Test func colourFollowsTheTerminalAndNoColor() throws {

@@ -27,7 +27,8 @@ extension Sandbox {
     let box = try Sandbox(backend: kind, "--limit 1")
     let run = try box.sh(
       "exec strace -o trace -e inject=fsync:signal=\(signal):when=2 pinctl verify < pin")
-    #expect(run.status > 128 && box.read("trace").contains("killed by SIG\(signal)"), "\(run)")
+    #expect(run.status > 128, "\(run)")
+    #expect(box.read("trace").contains("killed by SIG\(signal)"), "\(run)")
     #expect(try box.failures() == 0)
   }
 
@@ -40,7 +41,8 @@ extension Sandbox {
     let before = try box.files()
     let run = try box.sh(
       "exec strace -o trace -e inject=munmap:signal=INT:when=\(hash) pinctl verify < pin")
-    #expect(try run.status == 130 && box.files() == before)
+    #expect(run.status == 130)
+    #expect(try box.files() == before)
   }
 
   @Test func ctrlCWhileTheServerIsBusyCostsNothing() throws {
@@ -56,14 +58,16 @@ extension Sandbox {
     check.wait()
     try box.write("done", "")
     writer.wait()
-    #expect(try box.failures() == 0 && box.verify(rightPin).status == 0)
+    #expect(try box.failures() == 0)
+    #expect(try box.verify(rightPin).status == 0)
   }
 
   @Test func aCountThatCannotBeClearedIsDropped() throws {
     let box = try Sandbox(wallet: "--limit 1")
     // The fourth rename clears `lockout`, after the two counts and the backend's clearing.
     let run = try box.run("verify --pin-file pin", at: "/rename:when=4", "error=ENOSPC")
-    #expect(try run.ended(0, "saving the cleared count") && box.failures() == 0, "\(run)")
+    #expect(run.ended(0, "saving the cleared count"), "\(run)")
+    #expect(try box.failures() == 0, "\(run)")
   }
 
   @Test func aRestoredLockoutBringsNoWipe() throws {
@@ -81,7 +85,8 @@ extension Sandbox {
     let terminal = try PseudoTerminal("pinctl verify --plain", in: box)
     try terminal.expect("A wrong PIN blocks the wallet): ", then: wrongPin + "\r")
     try terminal.expect("Its secrets were kept")
-    #expect(try terminal.finish() == 1 && box.verify(rightPin).status == 3)
+    #expect(try terminal.finish() == 1)
+    #expect(try box.verify(rightPin).status == 3)
     #expect(try box.sh("pinctl reset-via-seed", phrase, rightPin).ended(0, "1 secret kept"))
   }
 
@@ -94,7 +99,8 @@ extension Sandbox {
     let service = kind == .keyring ? try box.startKeyring() : try box.startServer().child
     try box.enrol(box.options(for: kind) + " --limit 1")
     try box.slowDisk(of: service, milliseconds: 5500)
-    #expect(try box.verify(rightPin).status == 0 && box.failures() == 0)
+    #expect(try box.verify(rightPin).status == 0)
+    #expect(try box.failures() == 0)
   }
 
   @Test(arguments: [
@@ -112,8 +118,8 @@ extension Sandbox {
       pinctl status --json | jq -r '"\\(.state) \\(.failures)"'
       """)
     let states = seen.out.split(separator: "\n")
-    #expect(
-      Set(states).isSubset(of: ["ready 2", "ready 0"]) && states.last == "ready 0", "\(seen)")
+    #expect(Set(states).isSubset(of: ["ready 2", "ready 0"]), "\(seen)")
+    #expect(states.last == "ready 0", "\(seen)")
   }
 
   @Test(.waitsInRealTime) func aStoppedProcessIsNamedAndNotWaitedFor() throws {
@@ -128,11 +134,13 @@ extension Sandbox {
     chip.send(SIGCONT)
     for command in ["verify", "reset-via-seed --seed-file phrase"] {
       let run = try box.sh("pinctl \(command) < pin")
-      #expect(run.ended(69, "Waiting for process \(first.id)") && run.err.contains("is stopped"))
+      #expect(run.ended(69, "Waiting for process \(first.id)"))
+      #expect(run.err.contains("is stopped"))
     }
     #expect(try box.status().status == 0)
     first.send(SIGCONT)
-    #expect(try first.wait() == 0 && box.failures() == 0)
+    #expect(first.wait() == 0)
+    #expect(try box.failures() == 0)
   }
 
   @Test(.waitsInRealTime) func aRunningProcessIsNamedAndWaitedFor() throws {

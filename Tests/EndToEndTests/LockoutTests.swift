@@ -6,12 +6,19 @@ import Testing
   @Test func theWholeScheduleAtTheDefaultCost() throws {
     let box = try Sandbox()
     try box.must("pinctl set-pin --seed-file phrase", rightPin)
-    #expect(try box.status().number("kdf_memory") == 256 && box.verify(rightPin).status == 0)
+    #expect(try box.status().number("kdf_memory") == 256)
+    #expect(try box.verify(rightPin).status == 0)
     var offset = 0
     for (index, wait) in [0, 0, 30, 60, 120, 240, 480, 960, 1920, nil].enumerated() {
       let run = try box.sh("\(later(offset)) pinctl verify --json", wrongPin)
       #expect(
-        run.status == 1 && run.number("failures") == index + 1 && run.number("retry_after") == wait,
+        run.status == 1,
+        "\(run)")
+      #expect(
+        run.number("failures") == index + 1,
+        "\(run)")
+      #expect(
+        run.number("retry_after") == wait,
         "\(run)")
       guard let wait, wait > 0 else { continue }
       #expect(
@@ -37,7 +44,8 @@ import Testing
     let faked = try #require(Double(box.must("\(fake) date +%s").out.dropLast()))
     #expect(abs(faked - Date().timeIntervalSince1970) > 80_000)
     let run = try box.sh("\(fake) \(debugBinaries)/pinctl verify --json", rightPin)
-    #expect(run.status == 2 && (3500...3600).contains(run.number("retry_after") ?? 0), "\(run)")
+    #expect(run.status == 2, "\(run)")
+    #expect((3500...3600).contains(run.number("retry_after") ?? 0), "\(run)")
   }
 
   @Test func aRebootDuringAWaitKeepsThatOneWait() throws {
@@ -140,7 +148,9 @@ import Testing
     let lines = try box.sh("unshare \(isRoot ? "" : "-Ur") --mount bash", script).out.split(
       separator: "\n")
     try #require(lines.count == 7, "\(lines)")
-    #expect(lines[0..<3] == lines[3..<6] && lines[2] == "exit 74" && lines[6] == "intact")
+    #expect(lines[0..<3] == lines[3..<6])
+    #expect(lines[2] == "exit 74")
+    #expect(lines[6] == "intact")
   }
 
   @Test func withoutLockingNoPinIsChecked() throws {

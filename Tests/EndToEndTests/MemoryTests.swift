@@ -103,8 +103,7 @@ struct Memory {
   func coreDumpsAreOff(command: String) throws {
     let box = try Sandbox(wallet: "")
     let trace = try box.must("strace -e trace=prctl,prlimit64 \(command)").err
-    #expect(
-      trace.contains("PR_SET_DUMPABLE, SUID_DUMP_DISABLE) = 0")
-        && trace.contains("RLIMIT_CORE, {rlim_cur=0, rlim_max=0}"))
+    #expect(trace.contains("PR_SET_DUMPABLE, SUID_DUMP_DISABLE) = 0"))
+    #expect(trace.contains("RLIMIT_CORE, {rlim_cur=0, rlim_max=0}"))
   }
 }

@@ -37,15 +37,18 @@ extension Sandbox {
     try box.must("echo theirs > \(box.state)/notes")
     let notes = box.state + "/notes"
     let run = try box.sh("pinctl destroy --yes \(option)")
-    #expect(
-      run.ended(0, "backups, keys.damaged-2, keystore") && run.err.contains("notes."), "\(run)")
-    #expect(try list() == theirs && box.has(notes) && box.status().status == 4)
+    #expect(run.ended(0, "backups, keys.damaged-2, keystore"), "\(run)")
+    #expect(run.err.contains("notes."), "\(run)")
+    #expect(try list() == theirs)
+    #expect(box.has(notes))
+    #expect(try box.status().status == 4)
   }
 
   @Test func oneInAFilesPlaceIsKeptToo() throws {
     let box = try Sandbox(wallet: "")
     try box.must("echo theirs > \(box.data)/secrets; pinctl destroy --yes --pin-file pin")
-    #expect(try box.read(box.data + "/secrets.damaged-1") == "theirs\n" && box.status().status == 4)
+    #expect(box.read(box.data + "/secrets.damaged-1") == "theirs\n")
+    #expect(try box.status().status == 4)
   }
 
   @Test func aLinkToOneIsNeverWrittenThroughOrErased() throws {
@@ -67,17 +70,20 @@ extension Sandbox {
     let path = String(try box.must("find $PWD/.local -name '\(name)'").out.dropLast())
     try box.must("chmod 0 \(path)")
     let run = try box.sh("\(withoutPrivileges) \(reset)")
-    #expect(run.ended(74, path) && run.err.contains("--force"), "\(run)")
+    #expect(run.ended(74, path), "\(run)")
+    #expect(run.err.contains("--force"), "\(run)")
     let failed = try box.sh(
       "\(withoutPrivileges) pinctl reset-via-seed --seed-file phrase --force --generate-pin >/dev/full"
     )
     try box.must("chmod 600 \(path)")
-    #expect(try failed.status == 74 && box.files() == before)
+    #expect(failed.status == 74)
+    #expect(try box.files() == before)
 
     try box.must(
       "chmod 0 \(path); \(withoutPrivileges) sh -c '\(reset) --force && pinctl verify < pin'")
     try box.must("chmod -R u+rw .local; \(reset)")
-    #expect(try box.must(getSecret).out == "value" && box.enrolments(in: .file) == 1)
+    #expect(try box.must(getSecret).out == "value")
+    #expect(try box.enrolments(in: .file) == 1)
   }
 
   @Test func anUnreadableLockoutIsNotTakenForALostOne() throws {
@@ -86,7 +92,8 @@ extension Sandbox {
     let run = try box.sh(
       "chmod 0 \(box.data)/lockout; \(withoutPrivileges) pinctl verify < pin; s=$?; chmod 600 \(box.data)/lockout; exit $s"
     )
-    #expect(try run.ended(74, "lockout") && box.files() == before)
+    #expect(run.ended(74, "lockout"))
+    #expect(try box.files() == before)
   }
 
   @Test(arguments: ["rm -f secrets", "echo junk > secrets"])
@@ -95,7 +102,8 @@ extension Sandbox {
     try box.must(
       "cd \(box.data); mv secrets secrets.damaged-1; echo junk > secrets.damaged-2; \(damage)")
     #expect(try box.sh(reset).ended(0, "1 secret kept, taken back from"))
-    #expect(try box.must(getSecret).out == "value" && !box.has(box.data + "/secrets.damaged-1"))
+    #expect(try box.must(getSecret).out == "value")
+    #expect(!box.has(box.data + "/secrets.damaged-1"))
   }
 
   @Test func aResetPrefersTheSecretsInUseAndNamesTheOlderOnes() throws {
@@ -103,7 +111,8 @@ extension Sandbox {
     try box.must(
       "cp \(box.data)/secrets{,.damaged-1}; pinctl secret set a --force --pin-file pin", "newer")
     #expect(try box.sh(reset).ended(0, "secrets.damaged-1 may hold older secrets"))
-    #expect(try box.must(getSecret).out == "newer" && box.has(box.data + "/secrets.damaged-1"))
+    #expect(try box.must(getSecret).out == "newer")
+    #expect(box.has(box.data + "/secrets.damaged-1"))
   }
 
   @Test func aLinkIntoAnUnmountedDiskIsNoLoss() throws {
@@ -126,10 +135,17 @@ extension Sandbox {
         "cd \(box.data); cp secrets secrets.damaged-1; cp secrets secrets.damaged-2",
         "mount --bind \(stuck) \(stuck); echo \(wrongPin) | pinctl verify; echo secrets*")
       #expect(
-        run.out == stuck + "\n" && run.err.contains(says) && !run.err.contains("are erased"),
+        run.out == stuck + "\n",
+        "\(run)")
+      #expect(
+        run.err.contains(says),
+        "\(run)")
+      #expect(
+        !run.err.contains("are erased"),
         "\(run)")
       #expect(run.err.contains("Could not remove \(box.data)/\(stuck):"))
-      #expect(try box.verify(rightPin).status == 3 && !box.has(box.data + "/secrets"))
+      #expect(try box.verify(rightPin).status == 3)
+      #expect(!box.has(box.data + "/secrets"))
     }
   }
 
@@ -155,7 +171,8 @@ extension Sandbox {
     try box.must(reset)
     #expect(try links() == "3\nkeys lockout secrets\n")
     try box.must("pinctl destroy --yes --pin-file pin")
-    #expect(try box.must("ls -A dotfiles").out.isEmpty && !box.has(box.data))
+    #expect(try box.must("ls -A dotfiles").out.isEmpty)
+    #expect(!box.has(box.data))
   }
 
   @Test func aCopyOfTheLinksNeverReachesTheOriginal() throws {
@@ -181,8 +198,8 @@ extension Sandbox {
     let run = try box.sh("pinctl \(ending) --wallet b")
     #expect(try box.must(getSecret).out == "value")
     if run.status == 1 {
-      #expect(
-        box.has(box.data + "/../b/secrets.damaged-1") && run.err.contains("not this wallet's"))
+      #expect(box.has(box.data + "/../b/secrets.damaged-1"))
+      #expect(run.err.contains("not this wallet's"))
     }
   }
 
@@ -217,7 +234,8 @@ extension Sandbox {
   @Test func aLinkToAWalletsFolderIsThatWallet() throws {
     let box = try Sandbox(wallet: "")
     try box.must("ln -s default .local/share/pinctl/alias")
-    #expect(try box.sh("pinctl verify --wallet alias", wrongPin).status == 1 && box.failures() == 1)
+    #expect(try box.sh("pinctl verify --wallet alias", wrongPin).status == 1)
+    #expect(try box.failures() == 1)
   }
 
   @Test func aLinkMayBePointedAtAnotherDisk() throws {
@@ -251,7 +269,8 @@ extension Sandbox {
     let killed =
       "strace -o /dev/null -P $PWD/shown -e inject=write:signal=KILL pinctl \(command) --generate-pin > shown"
     let statuses = try box.must("for i in {1..17}; do \(killed) || echo $?; done | uniq").out
-    #expect(try statuses == "137\n" && box.serverEnrolments() == 2)
+    #expect(statuses == "137\n")
+    #expect(try box.serverEnrolments() == 2)
     try box.must(reset)
     #expect(try box.serverEnrolments() == 1)
   }

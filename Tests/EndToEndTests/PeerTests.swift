@@ -45,8 +45,8 @@ private let pythonPayment = payment.replacing("gasLimit", with: "gas")
       pinctl sign key tx.json --pin-file later &
       exec 3>later; sed -i s/25/99/ tx.json; cat pin >&3; wait $!
       """)
-    #expect(
-      run.out == "\(recipient) 250000000000000000\n" && run.err.contains("Value:    0.25 ETH"))
+    #expect(run.out == "\(recipient) 250000000000000000\n")
+    #expect(run.err.contains("Value:    0.25 ETH"))
   }
 
   @Test(.enabled(if: hasPeers)) func web3SignsAQuotedNumberOtherwiseAndNoScriptLetsIt() throws {

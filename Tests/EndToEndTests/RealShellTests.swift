@@ -38,9 +38,8 @@ extension Sandbox {
     try screen.wait(for: "=0")
     try screen.type("stty -a | grep -o ' echo '; echo done$?\r")
     try screen.wait(for: "done0")
-    #expect(
-      try box.failures() == 0
-        && box.must("pinctl status --wallet other --json").number("failures") == 0)
+    #expect(try box.failures() == 0)
+    #expect(try box.must("pinctl status --wallet other --json").number("failures") == 0)
   }
 
   @Test(arguments: ["env PS1='ready> ' bash --norc", "env PS1='ready> ' zsh -f"])
@@ -49,7 +48,8 @@ extension Sandbox {
     let screen = try Screen(in: box, shell: shell)
     try screen.type("cat <(pinctl secret get a); stty -a | grep -o ' echo '; echo done$?\r")
     try screen.wait(for: "done0")
-    #expect(screen.text.contains("pinctl exec NAME") && !screen.text.contains("Enter PIN"))
+    #expect(screen.text.contains("pinctl exec NAME"))
+    #expect(!screen.text.contains("Enter PIN"))
     try screen.type("echo got$(pinctl secret get a)\r")
     try screen.wait(for: pad)
     try screen.type(rightPin + "\r")
@@ -64,7 +64,8 @@ extension Sandbox {
     try terminal.expect("again: ", then: "plum-garden-4\u{1b}x8\r")
     try terminal.expect("not understood")
     try terminal.expect("again: ", then: "plum-garden-48\r")
-    #expect(try terminal.finish() == 0 && box.verify("plum-garden-48").status == 0)
+    #expect(try terminal.finish() == 0)
+    #expect(try box.verify("plum-garden-48").status == 0)
   }
 
   @Test func aPhraseThatDoesNotFitIsPaged() throws {
@@ -129,7 +130,8 @@ extension Sandbox {
     let box = try Sandbox(wallet: "")
     #expect(
       try box.must("pinctl set-pin --keep-pin --limit 5; cat", rightPin, "rest").out == "rest\n")
-    #expect(try box.status().number("limit") == 5 && box.verify(rightPin).status == 0)
+    #expect(try box.status().number("limit") == 5)
+    #expect(try box.verify(rightPin).status == 0)
     #expect(try box.sh("pinctl set-pin --keep-pin --wallet absent", rightPin).status == 4)
     #expect(try box.sh("pinctl set-pin --keep-pin --passcode", rightPin).status == 64)
   }

@@ -31,8 +31,10 @@ extension Sandbox {
     let status = { try box.must("pinctl status --json | jq 'del(.phrase_checked)'").out }
     let before = try status()
     let run = try box.must(rotate + " > new.pub")
-    #expect(run.err.contains("2 secrets kept") && run.err.contains("change those passwords"))
-    #expect(try status() == before && box.enrolments(in: kind) == 1)
+    #expect(run.err.contains("2 secrets kept"))
+    #expect(run.err.contains("change those passwords"))
+    #expect(try status() == before)
+    #expect(try box.enrolments(in: kind) == 1)
     #expect(try box.holdsBothSecrets(pin: "new"))
     try box.must(
       """
@@ -67,7 +69,8 @@ extension Sandbox {
     try box.must("cp rotated/share/pinctl/default/{secrets,pin-history} \(box.data)")
     #expect(try box.sh("pinctl secret list --pin-file pin").status == 5)
     let history = try box.must("pinctl history --pin-file pin").out
-    #expect(history.contains("unreadable") && !history.contains("'a'"))
+    #expect(history.contains("unreadable"))
+    #expect(!history.contains("'a'"))
   }
 
   @Test(arguments: ["other", "phrase"])
@@ -95,9 +98,8 @@ extension Sandbox {
       \(withoutPrivileges) \(rotate)
       """)
     #expect(run.err.contains("may still open \(box.data)/\(name).damaged-1"))
-    #expect(
-      try box.events(pin: "new") == filling + ["released", "rotated"]
-        && box.holdsBothSecrets(pin: "new"))
+    #expect(try box.events(pin: "new") == filling + ["released", "rotated"])
+    #expect(try box.holdsBothSecrets(pin: "new"))
   }
 
   @Test func leavesNoDraftAndNoFalseWordOfAWipe() throws {
@@ -153,7 +155,8 @@ extension Sandbox {
     try box.must("cp \(box.data)/secrets \(box.data)/secrets.damaged-1")
     let run = try box.must("pinctl rotate --seed-file other --json", rightPin, rightPin)
     #expect(run.json["old_files"] as? [String] == [box.data + "/secrets.damaged-1"])
-    #expect(run.err.contains("secrets.damaged-1") && run.err.contains("PIN is the same"))
+    #expect(run.err.contains("secrets.damaged-1"))
+    #expect(run.err.contains("PIN is the same"))
   }
 
   @Test func writesThroughLinks() throws {

@@ -69,8 +69,8 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
 
   @Test func areWipedAtTheLimitIfSoSet() throws {
     let box = try holding("hunter2", options: "--limit 1 --on-limit wipe")
-    #expect(
-      try box.sh("pinctl verify", wrongPin).ended(1, "erased") && !box.has(box.data + "/secrets"))
+    #expect(try box.sh("pinctl verify", wrongPin).ended(1, "erased"))
+    #expect(!box.has(box.data + "/secrets"))
     #expect(try box.sh("pinctl reset-via-seed", phrase, rightPin).ended(0, "secrets are gone"))
     #expect(try box.must("pinctl secret list --pin-file pin").out.isEmpty)
   }
@@ -126,7 +126,8 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
         == [127, 126, 125])
     #expect(
       try box.sh("echo 'touch ran' > s; chmod +x s; pinctl exec key --pin-file pin -- ./s {}")
-        .status == 126 && !box.has("ran"))
+        .status == 126)
+    #expect(!box.has("ran"))
   }
 
   @Test func ageDecryptsWithAnIdentity() throws {
@@ -173,16 +174,16 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
       try show("cat text").contains("| to <U+202E>bob<U+001B>[2K<U+000D>ä<U+200B>\n| SHA-256: 0\n"))
     for making in ["printf 'a\\0b'", "printf '\\xff'"] {
       let shown = try show(making)
-      #expect(
-        try shown.contains("summary") && shown.count < 4000
-          && shown.contains(box.must("sha256sum tx").out.prefix(64)))
+      #expect(shown.contains("summary"))
+      #expect(shown.count < 4000)
+      #expect(try shown.contains(box.must("sha256sum tx").out.prefix(64)))
     }
   }
 
   @Test func neverWritesThroughAPlantedLink() throws {
     let box = try Sandbox(wallet: "")
     try box.must("echo tx > tx; ln -s phrase tx.minisig; pinctl confirm tx --pin-file pin")
-    #expect(
-      box.read("phrase") == phrase + "\n" && box.read("tx.minisig").hasPrefix("untrusted comment"))
+    #expect(box.read("phrase") == phrase + "\n")
+    #expect(box.read("tx.minisig").hasPrefix("untrusted comment"))
   }
 }

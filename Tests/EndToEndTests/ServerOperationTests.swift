@@ -104,7 +104,8 @@ extension Sandbox {
       let trusted = try ["old", "new"].filter {
         try box.sh("curl -sf --cacert \($0).pem \(address)/v1/health").status == 0
       }
-      #expect(results()[index] == result && trusted == [expected], "\(change)")
+      #expect(results()[index] == result, "\(change)")
+      #expect(trusted == [expected], "\(change)")
     }
   }
 
@@ -134,7 +135,8 @@ extension Sandbox {
       "dd if=typo.db of=pins.db bs=1024 count=1 conv=notrunc skip=$(sqlite3 typo.db \"\(page)\") seek=$(sqlite3 pins.db \"\(page)\")"
     )
     #expect(try box.sh("pinctl-server backup \(database) copy.db").ended(65, "damaged"))
-    #expect(try box.bytes("copy.db") == copy && box.sh("ls -A | grep copy").out == "copy.db\n")
+    #expect(try box.bytes("copy.db") == copy)
+    #expect(try box.sh("ls -A | grep copy").out == "copy.db\n")
   }
 
   /// What it wrote from then on, counts and new enrolments alike, would be gone at its next start.
@@ -143,7 +145,8 @@ extension Sandbox {
     try box.startServer()
     try box.enrol(box.options(for: .server))
     try box.must("pinctl-server backup \(database) copy.db; mv copy.db pins.db")
-    #expect(try box.verify(wrongPin).status == 69 && box.verify(rightPin).status == 69)
+    #expect(try box.verify(wrongPin).status == 69)
+    #expect(try box.verify(rightPin).status == 69)
     try eventually("the log names the cause") { box.read("server.log").contains("was moved") }
     #expect(box.read("server.log").contains("event=new-database"))
   }
@@ -173,7 +176,8 @@ extension Sandbox {
     for arguments in ["\(database) pins.db", "\(database) phrase", "--database copy.db pins.db"] {
       #expect(try box.sh("pinctl-server backup " + arguments).ended(65, "untouched"))
     }
-    #expect(try box.sh("pinctl-server backup --database typo.db x").status == 74 && !box.has("x"))
+    #expect(try box.sh("pinctl-server backup --database typo.db x").status == 74)
+    #expect(!box.has("x"))
     server.send(SIGTERM)
     server.wait()
     try box.must("rm pins.db*; mv copy.db pins.db")
@@ -191,8 +195,10 @@ extension Sandbox {
     #expect(try (box.listed()[0]["last_attempt"] as? String)?.hasSuffix("Z") == true)
     try box.fail(times: 2)
     let row = try box.listed()[0]
-    #expect(row["label"] as? String == "laptop" && row["state"] as? String == "waiting")
-    #expect(row["failures"] as? Int == 2 && (3000...3600).contains(row["retry_after"] as? Int ?? 0))
+    #expect(row["label"] as? String == "laptop")
+    #expect(row["state"] as? String == "waiting")
+    #expect(row["failures"] as? Int == 2)
+    #expect((3000...3600).contains(row["retry_after"] as? Int ?? 0))
     try eventually("the label is logged") { box.read("server.log").contains("wrong label=laptop") }
   }
 
@@ -231,9 +237,9 @@ extension Sandbox {
     let box = try Sandbox(backend: .server)
     try box.must("sqlite3 pins.db 'DELETE FROM enrolments'")
     let run = try box.sh("pinctl verify", rightPin)
-    #expect(
-      run.ended(69, "does not know") && !run.err.contains("revoked")
-        && run.err.contains("reset-via-seed"))
+    #expect(run.ended(69, "does not know"))
+    #expect(!run.err.contains("revoked"))
+    #expect(run.err.contains("reset-via-seed"))
   }
 }
 
@@ -260,7 +266,8 @@ extension Sandbox {
         "failures") == 1)
     #expect(
       try !box.must("pinctl \(command) --server unix:new.sock").err.contains("Warning: Could"))
-    #expect(try box.holdsBothSecrets(pin: "pin") && box.serverEnrolments() == 1)
+    #expect(try box.holdsBothSecrets(pin: "pin"))
+    #expect(try box.serverEnrolments() == 1)
     #expect(!box.read("old.log").contains("client="))
   }
 
@@ -276,8 +283,8 @@ extension Sandbox {
       #expect(try box.run(follow, at: point, "signal=KILL").status == 137)
       // Before the commit this is the same move again, and after it a plain change.
       let again = try box.must("pinctl \(follow); pinctl verify --pin-file pin")
-      #expect(
-        try !again.err.contains("Warning") && box.serverEnrolments() == 1, "\(point): \(again)")
+      #expect(!again.err.contains("Warning"), "\(point): \(again)")
+      #expect(try box.serverEnrolments() == 1, "\(point): \(again)")
       #expect(!box.read("old.log").contains("client="), "\(point)")
     }
     #expect(points.count >= 8)
@@ -311,13 +318,15 @@ extension Sandbox {
     let box = try Sandbox(filledOn: .server)
     try box.start("pinctl-server serve --database other.db --socket new.sock", log: "other.log")
     try eventually("it starts") { box.read("other.log").contains("event=start") }
-    #expect(try box.sh("pinctl " + follow).ended(65, "takes an invite") && box.failures() == 0)
+    #expect(try box.sh("pinctl " + follow).ended(65, "takes an invite"))
+    #expect(try box.failures() == 0)
     try box.must("pinctl \(follow) --invite-file <(pinctl-server invite --database other.db)")
     try eventually("it is logged") { box.read("other.log").contains("event=enrol") }
     #expect(
       box.read("other.log").matches(of: /event=(\S+)/).map(\.1) == [
         "start", "new-database", "count", "health", "enrol",
       ])
-    #expect(try box.holdsBothSecrets(pin: "pin") && box.serverEnrolments() == 0)
+    #expect(try box.holdsBothSecrets(pin: "pin"))
+    #expect(try box.serverEnrolments() == 0)
   }
 }

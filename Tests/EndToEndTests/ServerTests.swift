@@ -48,7 +48,8 @@ extension Sandbox {
     try box.startServer()
     try box.enrolDirectly(delay: 3600, limit: 10)
     let replies = try box.must("for i in {1..64}; do \(box.wrongAttempt) & done; wait").out
-    #expect(replies.ranges(of: "wrong").count == 3 && replies.ranges(of: "waiting").count == 61)
+    #expect(replies.ranges(of: "wrong").count == 3)
+    #expect(replies.ranges(of: "waiting").count == 61)
   }
 
   @Test func aKillUnderLoadLosesNoAnsweredAttempt() throws {
@@ -78,7 +79,8 @@ extension Sandbox {
     }
     defer { relay.stop() }
     let (right, wrong) = (try box.verify(rightPin), try box.verify(wrongPin))
-    #expect(right.status == 69 && right.err == wrong.err)
+    #expect(right.status == 69)
+    #expect(right.err == wrong.err)
     #expect(try box.failures() == 1)
   }
 
@@ -98,8 +100,10 @@ extension Sandbox {
     let noise = try box.must(
       "curl -si --unix-socket server.sock -H 'Authorization: Bearer \(token.replacing("a", with: "d"))' -d '{}' 'http://server/v1/attempt?[1-200]'"
     ).out
-    #expect(noise.contains("429 Too Many Requests") && noise.contains("Retry-After: 1"))
-    #expect(try box.failures() == 0 && box.verify(rightPin).status == 0)
+    #expect(noise.contains("429 Too Many Requests"))
+    #expect(noise.contains("Retry-After: 1"))
+    #expect(try box.failures() == 0)
+    #expect(try box.verify(rightPin).status == 0)
   }
 
   @Test(.waitsInRealTime) func stalledClientsAreDroppedAndHoldNobodyUp() throws {
@@ -144,12 +148,14 @@ extension Sandbox {
     try box.enrol("--backend server --invite-file invite --server \(address) --server-ca real.pem")
     try box.must("SSLKEYLOGFILE=curl.keys curl -s --cacert real.pem \(address)/v1/health")
     try box.must("SSLKEYLOGFILE=pinctl.keys pinctl verify", rightPin)
-    #expect(box.has("curl.keys") && !box.has("pinctl.keys"))
+    #expect(box.has("curl.keys"))
+    #expect(!box.has("pinctl.keys"))
 
     // The server itself stands in for a proxy that does not work.
     let proxy = address.replacing("https://", with: "http://user:hunter2@")
     let run = try box.sh("ALL_PROXY=\(proxy) pinctl verify", rightPin)
-    #expect(run.ended(69, "ALL_PROXY is set") && !run.err.contains("hunter2"), "\(run)")
+    #expect(run.ended(69, "ALL_PROXY is set"), "\(run)")
+    #expect(!run.err.contains("hunter2"), "\(run)")
     try box.must("ALL_PROXY=\(proxy) no_proxy=127.0.0.1 pinctl verify", rightPin)
   }
 
@@ -187,13 +193,14 @@ extension Sandbox {
       "curl -s --unix-socket server.sock -H 'Authorization: Bearer \(token)' -d '{\"proof\":\"\(token)\"}' http://server/v1/"
     let share = try #require(try box.must(ask + "attempt").text("share"))
     let stored = { try box.must("cat pins.db* | od -An -v -tx1 | tr -d ' \\n'").out }
-    #expect(
-      try stored().contains(share) && !stored().contains(token)
-        && !stored().contains(box.read("invite").dropLast()))
+    #expect(try stored().contains(share))
+    #expect(try !stored().contains(token))
+    #expect(try !stored().contains(box.read("invite").dropLast()))
     try box.must(ask + "block")
     #expect(try !stored().contains(share))
     server.send(SIGTERM)
-    #expect(server.wait() == 0 && !box.has("server.sock"))
+    #expect(server.wait() == 0)
+    #expect(!box.has("server.sock"))
     #expect(
       box.read("server.log").matches(of: /event=(\S+)/).map(\.1) == [
         "start", "new-database", "enrol", "attempt", "block", "stop",
@@ -210,7 +217,7 @@ extension Sandbox {
     try box.must("sqlite3 pins.db '\(change)'")
     let before = try box.bytes("pins.db")
     #expect(
-      try box.sh("pinctl-server serve --database pins.db --socket s").ended(status, "untouched")
-        && box.bytes("pins.db") == before)
+      try box.sh("pinctl-server serve --database pins.db --socket s").ended(status, "untouched"))
+    #expect(try box.bytes("pins.db") == before)
   }
 }

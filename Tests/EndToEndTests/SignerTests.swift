@@ -154,7 +154,8 @@ extension Sandbox {
       try box.restore()
       for way in ways {
         let run = try box.sh("rm -f \(file); pinctl \(way)")
-        #expect(run.status != 0 && run.out.isEmpty, "\(file): \(way)")
+        #expect(run.status != 0, "\(file): \(way)")
+        #expect(run.out.isEmpty, "\(file): \(way)")
       }
     }
     try box.restore()

@@ -9,7 +9,7 @@ import Testing
     let box = try Sandbox(wallet: "")
     let (options, before) = (try box.startBackend(kind), try box.files())
     try box.must(
-      "\(withoutPrivileges) pinctl simulate \(options) --delay 600 --json --max-guesses 10 > report"
+      "\(withoutPrivileges) pinctl simulate \(options) --delay 600 --json --max-limit 10 > report"
     )
     let rows = try box.must(
       #"jq -r '.scenarios[] | select(.name != "kill") | "\(.name) \(.held) \(.expected) \(.guesses_checked)"' report"#
@@ -22,20 +22,22 @@ import Testing
       rows
         == "sweep true true 10\nparallel true true 3\nset-pin true true 3\nclock true true 3\ndelete-lockout true true 10\nrestore-data true true 10\n"
         + last)
-    #expect(try box.files() == before && box.sh("ls -d pinctl-simulate-*").out.isEmpty)
+    #expect(try box.files() == before)
+    #expect(try box.sh("ls -d pinctl-simulate-*").out.isEmpty)
     #expect(try box.enrolments(in: kind) == (kind == .file ? 1 : 0))
   }
 
   @Test func theGateFailsTheRunAndTheJUnitFile() throws {
     let box = try Sandbox()
     let run = try box.sh(
-      "pinctl simulate --policy backoff --scenario sweep --scenario clock --scenario offline --max-guesses 19 --junit out.xml --json"
+      "pinctl simulate --policy backoff --scenario sweep --scenario clock --scenario offline --max-limit 19 --junit out.xml --json"
     )
-    #expect(run.status == 1 && run.text("result") == "not-held")
+    #expect(run.status == 1)
+    #expect(run.text("result") == "not-held")
     #expect(
       try box.must(
         "xmllint --xpath 'concat(count(//testcase), //failure/../@name, //skipped/../@name)' out.xml"
-      ).out == "3sweepoffline\n")
+      ).out == "4max-limitoffline\n")
   }
 
   @Test func showsPeopleAChartTheOddsAndAProgressBar() throws {
@@ -48,20 +50,18 @@ import Testing
     #expect(try terminal.finish() == 0)
   }
 
-  @Test func theOddsFollowThePolicyAndAShortRunSaysWhatItCannotShow() throws {
+  @Test func theOddsAndTheGateFollowThePolicyHoweverShortTheRun() throws {
     let box = try Sandbox()
     try box.write("three.csv", "123456\n111111\n000000\n")
-    for choice in ["--scenario sweep --pins three.csv --delay 0", "--scenario parallel"] {
-      let run = try box.sh("pinctl simulate \(choice) --limit 100 --max-guesses 10")
-      #expect(run.ended(0, "--max-limit 10 does") && run.out.contains("1 in 10,000."), "\(run)")
-      #expect(try box.sh("pinctl simulate \(choice) --limit 100 --max-limit 10").status == 1)
-    }
-    #expect(try box.must("pinctl simulate --scenario clock --max-guesses 10").err.isEmpty)
+    let run = try box.sh(
+      "pinctl simulate --scenario sweep --pins three.csv --limit 100 --max-limit 10")
+    #expect(run.status == 1)
+    #expect(run.out.contains("1 in 10,000."))
+    #expect(try box.sh("pinctl simulate --max-guesses 10").ended(64, "Give --max-limit N"))
   }
 
   @Test(arguments: [
     ("--scenario clock", ""),
-    ("--scenario sweep --scenario clock --policy backoff --max-guesses 10", "sweep"),
     ("--scenario offline --scenario restore-both", ""),
     ("--scenario offline --scenario restore-both --strict", "restore-both offline"),
     ("--scenario clock --max-limit 10 --min-seconds 3810 --min-offline-seconds 2400", ""),
@@ -101,12 +101,14 @@ import Testing
     let before = try box.files()
     let run = try box.sh(
       "pinctl simulate --wallet weak --limit 40 --scenario set-pin --max-limit 10 --json")
-    #expect(run.status == 1 && run.text("settings_from") == "the wallet 'weak', changed by --limit")
+    #expect(run.status == 1)
+    #expect(run.text("settings_from") == "the wallet 'weak', changed by --limit")
     #expect(
       ["limit", "delay", "kdf_memory", "odds", "offline_gpu_seconds"].map(run.number) == [
         40, 0, 64, 25_000, 600,
       ])
-    #expect(try box.files() == before && box.sh("pinctl simulate --wallet absent").status == 4)
+    #expect(try box.files() == before)
+    #expect(try box.sh("pinctl simulate --wallet absent").status == 4)
     #expect(
       try box.must("PINCTL_WALLET=weak pinctl simulate --scenario clock").out.hasPrefix(
         "Settings:     the defaults (PINCTL_WALLET is not used here"))
@@ -118,12 +120,14 @@ import Testing
       "pinctl simulate --wallet default --scenario offline --strict --min-offline-seconds 999999999"
     #expect(try !box.must(command).out.contains("GPU"))
     #expect(try box.must(command + " --json").json["offline_gpu_seconds"] is NSNull)
-    #expect(try box.tpmHandles().count == 1 && box.verify(rightPin).status == 0)
+    #expect(try box.tpmHandles().count == 1)
+    #expect(try box.verify(rightPin).status == 0)
   }
 
   @Test func aWalletOnAnOldTPMIndexNeverPasses() throws {
     let run = try Sandbox.withVersion1TPM().sh("pinctl simulate --wallet tpm --scenario offline")
-    #expect(run.ended(1, "old TPM index") && run.out.contains("one GPU"), "\(run)")
+    #expect(run.ended(1, "old TPM index"), "\(run)")
+    #expect(run.out.contains("one GPU"), "\(run)")
   }
 
   /// Each step runs as a CI service would run it. The last must see its gate fail.
@@ -153,8 +157,8 @@ import Testing
     let child = try box.start("pinctl simulate --limit 100 \(try box.startBackend(.tpm))")
     try eventually("it enrols") { try box.sh("ls pinctl-simulate-*/data/*/lockout").status == 0 }
     child.send(signal)
-    #expect(
-      try child.wait() == 128 + signal && box.sh("ls -d pinctl-simulate-*").out.isEmpty
-        && box.tpmHandles().isEmpty)
+    #expect(child.wait() == 128 + signal)
+    #expect(try box.sh("ls -d pinctl-simulate-*").out.isEmpty)
+    #expect(try box.tpmHandles().isEmpty)
   }
 }

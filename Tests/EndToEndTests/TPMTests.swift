@@ -14,9 +14,9 @@ import Testing
     }
     let (name, policy) = (try describe("name"), try describe("authorization policy").dropLast())
     let write = "printf '\\0\\0\\0\\0\\0\\0\\0\\x64' | tpm2_nvwrite -i - \(index) -C"
-    #expect(
-      try box.sh(write + " o").status != 0 && box.sh(write + " \(index)").status != 0
-        && box.failures() == 3)
+    #expect(try box.sh(write + " o").status != 0)
+    #expect(try box.sh(write + " \(index)").status != 0)
+    #expect(try box.failures() == 3)
 
     try box.write(
       "policy",
@@ -27,10 +27,13 @@ import Testing
     let define =
       "tpm2_nvundefine \(index); tpm2_nvdefine \(index) -s 8 -L policy -p mine -a 'nt=pinfail|policywrite|ownerread|authread|no_da"
     try box.must(define + "'")
-    #expect(try box.sh(write + " o").status != 0 && box.sh(write + " \(index) -P mine").status != 0)
-    #expect(try describe("name") != name && box.verify(rightPin).status == 5)
+    #expect(try box.sh(write + " o").status != 0)
+    #expect(try box.sh(write + " \(index) -P mine").status != 0)
+    #expect(try describe("name") != name)
+    #expect(try box.verify(rightPin).status == 5)
     try box.must(define + "|ownerwrite'; \(write) o")
-    #expect(try describe("name") != name && box.verify(rightPin).status == 5)
+    #expect(try describe("name") != name)
+    #expect(try box.verify(rightPin).status == 5)
 
     // That index is someone else's now.
     try box.must("pinctl reset-via-seed; pinctl destroy --yes --pin-file pin", phrase, rightPin)
@@ -58,7 +61,8 @@ import Testing
     #expect(
       try succeeds("\(readBranch); tpm2_policyor -S session -l sha256:read,branch", then: read)
         == isVersion1)
-    #expect(try !succeeds(readBranch, then: read) && !succeeds("true", then: read))
+    #expect(try !succeeds(readBranch, then: read))
+    #expect(try !succeeds("true", then: read))
     let write = "head -c 8 branch | tpm2_nvwrite -i - \(index) -P session:session"
     #expect(
       try !succeeds(
@@ -96,7 +100,8 @@ import Testing
       try box.restore()
       return try box.verify(wrongPin).status
     }
-    #expect(try statuses == [1, 1, 1, 3, 3] && box.status().status == 3)
+    #expect(statuses == [1, 1, 1, 3, 3])
+    #expect(try box.status().status == 3)
   }
 
   @Test func theOwnerPasswordCrossesTheBusInSaltedSessionsOnly() throws {
@@ -118,7 +123,8 @@ import Testing
     let (startSession, noKey): ([UInt8], [UInt8]) = ([0, 0, 1, 0x76], [0x40, 0, 0, 7])
     // The session's type comes before six bytes of cipher and two of hash. Zero is HMAC.
     let hmacSessions = seen.filter { $0[6...].starts(with: startSession) && $0[$0.count - 9] == 0 }
-    #expect(hmacSessions.count > 5 && !hmacSessions.contains { $0[10...].starts(with: noKey) })
+    #expect(hmacSessions.count > 5)
+    #expect(!hmacSessions.contains { $0[10...].starts(with: noKey) })
     #expect(!seen.contains { $0.contains(Array("owner secret".utf8)) })
   }
 
@@ -136,7 +142,8 @@ import Testing
       "ln -s tpm.ctrl bad.ctrl; pinctl set-pin \(cheap) --backend tpm --tpm swtpm:path=bad",
       rightPin)
     #expect(run.ended(69, "does not keep the count"), "\(run)")
-    #expect(try box.status().status == 4 && box.tpmHandles().isEmpty)
+    #expect(try box.status().status == 4)
+    #expect(try box.tpmHandles().isEmpty)
   }
 
   @Test(.waitsInRealTime) func fullSlotsHaveAWayOut() throws {
@@ -144,7 +151,8 @@ import Testing
     try box.must("while tpm2_createprimary -C n -G ecc; do :; done")
     #expect(try box.sh("pinctl verify", rightPin).ended(69, "tpm2_flushcontext -t"))
     try box.must("tpm2_flushcontext -t; tpm2_flushcontext -l")
-    #expect(try box.failures() == 0 && box.verify(rightPin).status == 0)
+    #expect(try box.failures() == 0)
+    #expect(try box.verify(rightPin).status == 0)
   }
 
   @Test func leavesTheSharedLockoutAndTheSlotsAlone() throws {
@@ -166,7 +174,8 @@ import Testing
     chip.wait()
     try box.startTPM()
     try box.restore()
-    #expect(try box.failures() == 2 && box.verify(rightPin).status == 0)
+    #expect(try box.failures() == 2)
+    #expect(try box.verify(rightPin).status == 0)
   }
 
   @Test(.waitsInRealTime) func anOldLockoutFileSkipsNoWait() throws {
@@ -214,8 +223,8 @@ import Testing
     try box.must(
       "n=1; for size in 2048 128 8; do while tpm2_nvdefine $((++n)) -s $size; do :; done; done")
     #expect(
-      try box.sh("pinctl set-pin \(cheap) \(options)", rightPin).ended(69, "NV space is full")
-        && box.status().status == 4)
+      try box.sh("pinctl set-pin \(cheap) \(options)", rightPin).ended(69, "NV space is full"))
+    #expect(try box.status().status == 4)
   }
 
   /// swtpm has them, so a relay answers NV_DefineSpace as a chip without them does: with

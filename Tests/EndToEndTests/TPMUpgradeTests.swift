@@ -22,14 +22,19 @@ extension Sandbox {
     let box = try Sandbox.withVersion1TPM()
     let old = try box.tpmHandles()
     try box.fail(times: 1)
-    #expect(try box.isOnOldIndex() && box.tpmHandles() == old)
+    #expect(try box.isOnOldIndex())
+    #expect(try box.tpmHandles() == old)
     #expect(
       try box.sh("pinctl secret set new --pin-file pin", "value").ended(0, "choose a new PIN"))
-    #expect(try !box.isOnOldIndex() && box.tpmHandles().count == 1 && box.tpmHandles() != old)
+    #expect(try !box.isOnOldIndex())
+    #expect(try box.tpmHandles().count == 1)
+    #expect(try box.tpmHandles() != old)
     let again = try box.must(
       "pinctl secret get password --pin-file pin; pinctl public-key | cmp - tpm.pub")
-    #expect(again.out == "hunter2" && again.err.isEmpty)
-    #expect(try box.status().number("limit") == 4 && box.status().text("fingerprint") == "on")
+    #expect(again.out == "hunter2")
+    #expect(again.err.isEmpty)
+    #expect(try box.status().number("limit") == 4)
+    #expect(try box.status().text("fingerprint") == "on")
   }
 
   @Test(arguments: ["signal=KILL", "error=EIO"])
@@ -48,23 +53,26 @@ extension Sandbox {
       #expect(
         try box.must("pinctl secret get password --pin-file pin").out == "hunter2",
         "\(point): \(run)")
-      #expect(try !box.isOnOldIndex() && box.tpmHandles().count == 1, "\(point): \(run)")
+      #expect(try !box.isOnOldIndex(), "\(point): \(run)")
+      #expect(try box.tpmHandles().count == 1, "\(point): \(run)")
     }
   }
 
   @Test func withoutTheOwnerPasswordTheCheckStillSucceeds() throws {
     let box = try Sandbox.withVersion1TPM()
     try box.must("tpm2_changeauth -c o secret; echo secret > owner")
-    #expect(
-      try box.sh("pinctl verify", rightPin).ended(0, "still on an old kind") && box.isOnOldIndex())
+    #expect(try box.sh("pinctl verify", rightPin).ended(0, "still on an old kind"))
+    #expect(try box.isOnOldIndex())
     try box.must("pinctl set-pin --tpm-owner-file owner", rightPin, newPin)
-    #expect(try !box.isOnOldIndex() && box.tpmHandles().count == 1)
+    #expect(try !box.isOnOldIndex())
+    #expect(try box.tpmHandles().count == 1)
   }
 
   @Test func aBlockRemovesTheOldIndex() throws {
     let box = try Sandbox.withVersion1TPM()
     try box.fail(times: 2)
-    #expect(try box.tpmHandles().isEmpty && box.verify(rightPin).status == 3)
+    #expect(try box.tpmHandles().isEmpty)
+    #expect(try box.verify(rightPin).status == 3)
     #expect(try box.sh("pinctl reset-via-seed", phrase, newPin).ended(0, "2 secrets kept"))
   }
 }

@@ -94,13 +94,16 @@ struct Forger {
     #expect(try box.status().status == 0, "nothing shows it without the PIN")
     for command in ["verify", "secret get a", "confirm phrase", "set-pin --new-pin-file pin"] {
       let run = try box.sh("pinctl \(command) --pin-file pin")
-      #expect(run.ended(5, "altered by someone without the PIN") && run.out.isEmpty, "\(run)")
+      #expect(run.ended(5, "altered by someone without the PIN"), "\(run)")
+      #expect(run.out.isEmpty, "\(run)")
     }
-    #expect(try box.failures() == 0 && !box.has("phrase.minisig"))
+    #expect(try box.failures() == 0)
+    #expect(!box.has("phrase.minisig"))
     #expect(try box.must("pinctl-server list --database pins.db").out.contains("0/10 "))
 
     try box.must("pinctl reset-via-seed", phrase, rightPin)
-    #expect(try box.status().number("limit") == 10 && box.status().text("backend") == "server")
+    #expect(try box.status().number("limit") == 10)
+    #expect(try box.status().text("backend") == "server")
     #expect(
       try box.must("pinctl secret get a --pin-file pin; pinctl public-key").out == "value" + key)
   }
@@ -125,7 +128,8 @@ struct Forger {
     try box.reframe(try forger.enrolmentPath) { $0.replaceSubrange(8..<128, with: otherSlot) }
     let old = try box.tpmHandles()
     try box.must("pinctl \(command)", newPin)
-    #expect(try box.tpmHandles().count == 1 && box.tpmHandles() != old)
+    #expect(try box.tpmHandles().count == 1)
+    #expect(try box.tpmHandles() != old)
   }
 
   @Test func aResetWithoutTrustworthySettingsSaysWhatItEndsOn() throws {
@@ -134,8 +138,8 @@ struct Forger {
     try forger.editKeys { $0[Forger.limitOffset] = 100 }
     try box.reframe(try forger.enrolmentPath) { $0[Forger.limitOffset] = 100 }
     let run = try box.sh("pinctl reset-via-seed \(cheap)", phrase, newPin)
-    #expect(
-      run.ended(0, "now uses the file backend") && run.err.contains("failure 10 blocks"), "\(run)")
+    #expect(run.ended(0, "now uses the file backend"), "\(run)")
+    #expect(run.err.contains("failure 10 blocks"), "\(run)")
   }
 
   @Test func copiesOfTheStateFolderShareOneCount() throws {
@@ -145,7 +149,8 @@ struct Forger {
       for i in {1..24}; do mkdir -p $i/.local; cp -a .local/state $i/.local; ln -s ~/.local/share $i/.local; done
       for i in {1..24}; do echo \(wrongPin) | HOME=$PWD/$i pinctl verify 2>&1 & done; wait
       """)
-    #expect(try run.out.ranges(of: "Wrong PIN").count == 5 && box.failures() == 5, "\(run)")
+    #expect(run.out.ranges(of: "Wrong PIN").count == 5, "\(run)")
+    #expect(try box.failures() == 5, "\(run)")
   }
 
   @Test func aCopiedTokenGainsNoFootholdOnTheServer() throws {
@@ -161,12 +166,14 @@ struct Forger {
     let siblings = (0..<15).map { _ in Random.bytes(32).hex }
     for sibling in siblings { #expect(try post("enrol", as: first, token: sibling) == "200") }
     try box.must("pinctl set-pin", rightPin, rightPin)
-    #expect(try box.serverEnrolments() == 1 && post("block", as: siblings[0]) == "401")
+    #expect(try box.serverEnrolments() == 1)
+    #expect(try post("block", as: siblings[0]) == "401")
 
     let (second, successor) = (try Forger(box: box).handle.bytes.hex, Random.bytes(32).hex)
     #expect(try post("enrol", as: second, token: successor) == "200")
     #expect(try post("retire", as: second) == "200")
     #expect(try post("enrol", as: successor, token: second) == "400")
-    #expect(try box.verify(rightPin).status == 5 && box.has(box.data + "/secrets"))
+    #expect(try box.verify(rightPin).status == 5)
+    #expect(box.has(box.data + "/secrets"))
   }
 }

@@ -13,9 +13,9 @@ private let pad = "Type or click"
       #expect(try terminal.finish() == 65)
       return terminal.output
     }
-    #expect(
-      outputs[0] == outputs[1] && outputs[0].contains("● ● ● ● ○ ○")
-        && outputs[0].count { $0 == "\u{7}" } == 4)
+    #expect(outputs[0] == outputs[1])
+    #expect(outputs[0].contains("● ● ● ● ○ ○"))
+    #expect(outputs[0].count { $0 == "\u{7}" } == 4)
   }
 
   @Test(arguments: [
@@ -27,7 +27,9 @@ private let pad = "Type or click"
     let terminal = try PseudoTerminal("pinctl verify", in: try Sandbox(wallet: ""))
     try terminal.expect("10 attempts remaining", then: keys)
     try terminal.expect("Checking…")
-    #expect(try terminal.finish() == 0 && terminal.echoes && !terminal.output.contains("482"))
+    #expect(try terminal.finish() == 0)
+    #expect(terminal.echoes)
+    #expect(!terminal.output.contains("482"))
   }
 
   @Test(arguments: ["48x29l5\r\r", "\u{1b}[200~48x29l5\r\u{1b}[201~"])
@@ -36,7 +38,8 @@ private let pad = "Type or click"
     let terminal = try PseudoTerminal("pinctl verify", in: box)
     try terminal.expect(pad, then: keys)
     try terminal.expect(keys.hasSuffix("~") ? "Digits only" : "skipped", then: "\u{4}")
-    #expect(try terminal.finish() == 65 && box.failures() == 0)
+    #expect(try terminal.finish() == 65)
+    #expect(try box.failures() == 0)
   }
 
   @Test(arguments: ["", "--plain"])
@@ -51,7 +54,8 @@ private let pad = "Type or click"
       #expect(!terminal.echoes)
       try terminal.type("48" + end.key)
       terminal.child.send(end.signal)
-      #expect(try terminal.finish() == end.status && terminal.echoes)
+      #expect(try terminal.finish() == end.status)
+      #expect(terminal.echoes)
       #expect(
         option == "--plain" || terminal.output.contains("\u{1b}[?1000l\r\u{1b}[2K\u{1b}[C\u{1b}[J"))
     }
@@ -81,7 +85,8 @@ private let pad = "Type or click"
       ("did not match", newPin), ("again", newPin),
     ]
     for (prompt, keys) in steps { try terminal.expect(prompt, then: keys + "\r") }
-    #expect(try terminal.finish() == 0 && box.verify(newPin).status == 0)
+    #expect(try terminal.finish() == 0)
+    #expect(try box.verify(newPin).status == 0)
   }
 
   @Test func hidesAPasscodesLengthAndWarnsBeforeAWipe() throws {
@@ -91,7 +96,8 @@ private let pad = "Type or click"
     try terminal.expect(
       "(LAST ATTEMPT. A wrong passcode blocks the wallet and WIPES its secrets): ",
       then: "correct horsé\u{7f}e\r")
-    #expect(try terminal.finish() == 0 && terminal.output.contains("): \r\n"))
+    #expect(try terminal.finish() == 0)
+    #expect(terminal.output.contains("): \r\n"))
   }
 
   @Test func waitCountsDown() throws {
@@ -105,7 +111,8 @@ private let pad = "Type or click"
       }
       return Set(shown).count >= 3
     }
-    #expect(shown == shown.sorted(by: >) && shown[0] <= 3000)
+    #expect(shown == shown.sorted(by: >))
+    #expect(shown[0] <= 3000)
   }
 
   /// A wait that began in the future starts when it is first seen, however slow the machine is.
@@ -135,7 +142,9 @@ private let pad = "Type or click"
     for (prompt, keys) in [("ask", "hunter2"), (pad, rightPin), ("its name", "default")] {
       try terminal.expect(prompt, then: keys + "\r")
     }
-    #expect(try terminal.finish() == 0 && box.has("sig") && box.status().status == 4)
+    #expect(try terminal.finish() == 0)
+    #expect(box.has("sig"))
+    #expect(try box.status().status == 4)
   }
 
   @Test func scrambledKeysCanBeClickedAndThePadErasesItself() throws {
@@ -185,7 +194,8 @@ private let pad = "Type or click"
     let terminal = try PseudoTerminal(
       "pinctl reset-via-seed --check \(option)", in: try Sandbox(wallet: ""))
     try terminal.expect(option.isEmpty ? "paste the phrase" : "word): ", then: keys)
-    #expect(try terminal.finish() == 0 && !words.contains(where: terminal.output.contains))
+    #expect(try terminal.finish() == 0)
+    #expect(!words.contains(where: terminal.output.contains))
   }
 
   @Test func completesHidesPointsAndGoesBack() throws {

@@ -62,7 +62,7 @@ struct Target {
     )
     let command = Signer.Command(arguments: [[1]], delivery: .variable("A"), folder: "/")
     var signer = Signer(name: "name", program: "/a", kind: .command(command), home: "/")
-    (signer.references.account, signer.rules.maxPerDay) = ([2], ["BTC": "1"])
+    (signer.ownerFiles.account, signer.rules.maxPerDay) = ([2], ["BTC": "1"])
     try secrets.rulebook.set(signer)
     try secrets.rulebook.add(Payee(name: "a", address: "b"))
     var history = History()
@@ -70,7 +70,7 @@ struct Target {
     history.add(Event(.released, at: 6, detail: "name", walletKey: key))
     let backup = BackupFile(
       seedSlot: slot, time: 7, settings: enrolment.settings, history: history,
-      secrets: secrets.stored(lineage: Lineage())[...])
+      secrets: secrets.stored(ancestors: Ancestors())[...])
     let files = [
       history.stored.joined, backup.stored.joined, places.stored,
       BackupNote(of: try SecretsFile.outline(of: backup.secrets), time: 7, path: "/a", after: nil)
@@ -144,7 +144,7 @@ struct Target {
         String(decoding: $0, as: UTF8.self)
       }
       guard (try? invocation.parse(words)) != nil,
-        let settings = try? invocation.settings(over: Settings())
+        let settings = try? SettingsChange(invocation).applied(to: Settings())
       else { return }
       precondition(
         (try? Reader.whole(Writer(settings.write).bytes[...], Settings.init)) == settings)

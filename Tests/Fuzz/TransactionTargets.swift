@@ -8,8 +8,8 @@ private let tpub =
   "tpubDDTdc5jr92Ukn6u2tNodPXWqdEHBxDjpwzsbdpNdJXXMDKU9EDhGuh1v4kQNvuhLgoVPHFfdTrWfeGMPgtaiuAFNfHytEjSvMHMCvft9Ap8"
 
 /// Whatever the bytes, no row may overflow its window or hold a control code.
-private func show(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) {
-  guard let preview = try? Preview(TransactionFile(bytes, knowing: knowledge)) else { return }
+private func show(_ bytes: [UInt8], knowing facts: OwnerFacts = OwnerFacts()) {
+  guard let preview = try? Preview(TransactionFile(bytes, knowing: facts)) else { return }
   for row in preview.rows(width: 30) {
     precondition(row.unicodeScalars.map(\.widestCellCount).reduce(0, +) <= 30)
     precondition(!row.utf8.contains { $0 < 0x20 })
@@ -18,7 +18,7 @@ private func show(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) 
   _ = preview.historyFields
   // What the signer would sign is a transaction of the same fields.
   if let unsigned = try? TransactionFile(bytes).signable().transaction {
-    let again = try! Preview(TransactionFile(unsigned.bytes, knowing: knowledge))
+    let again = try! Preview(TransactionFile(unsigned.bytes, knowing: facts))
     precondition(again.summary.dropLast() == preview.summary.dropLast())
   }
 }
@@ -44,7 +44,7 @@ extension Target {
         try! Preview(TransactionFile(seed)).summary[0].hasPrefix("Pay"), "a seed is malformed")
     }
     return Target(seeds: seeds + [Array(seeds[0].base64.utf8)]) {
-      show($0, knowing: Knowledge(accounts: known))
+      show($0, knowing: OwnerFacts(accounts: known))
     }
   }
 
@@ -66,8 +66,8 @@ extension Target {
 
   /// The input is a call's data. The seeds are a Safe's batch, and a call that an ABI names.
   static var call: Target {
-    var knowledge = Knowledge()
-    try! knowledge.functions.add(file: Array("f((string,int8[2],bytes3)[],bool[][])".utf8))
+    var facts = OwnerFacts()
+    try! facts.functions.add(file: Array("f((string,int8[2],bytes3)[],bool[][])".utf8))
     let words = { (numbers: [Int]) in numbers.flatMap { BigNumber($0).word } }
     let selector = { (line: String) in ABIFunction(builtIn: line).selector }
     let batcher = hex("9641d764fc13c8b624c04430c7356c1c7c8102e2")
@@ -81,7 +81,7 @@ extension Target {
       + words([64, 288, 1, 32, 128, 1, 2, 0, 0, 1, 32, 1, 1])
     return Target(seeds: [batch, exec, named]) {
       let file = #"{"chainId":1,"to":"0x\#(batcher.hex)","data":"0x\#($0.hex)"}"#
-      show(Array(file.utf8), knowing: knowledge)
+      show(Array(file.utf8), knowing: facts)
     }
   }
 
@@ -105,9 +105,9 @@ extension Target {
       #"{"tokens":[{"chainId":1,"address":"0x\#(String(repeating: "35", count: 20))","symbol":"A","decimals":6}]}"#,
     ]
     return Target(seeds: texts.map { Array($0.utf8) }) { bytes in
-      var knowledge = Knowledge()
-      try? knowledge.functions.add(file: bytes)
-      try? knowledge.tokens.add(file: bytes)
+      var facts = OwnerFacts()
+      try? facts.functions.add(file: bytes)
+      try? facts.tokens.add(file: bytes)
       _ = try? CheckedAddress(String(decoding: bytes, as: UTF8.self))
     }
   }

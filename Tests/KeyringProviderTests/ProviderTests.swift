@@ -120,7 +120,8 @@ struct KeyringProviders {
     #expect(try box.sh("pinctl verify", rightPin).ended(0, "after 2 wrong attempts"))
     let destroyed = try box.must("pinctl destroy --yes --pin-file pin")
     try box.restore()
-    #expect(try destroyed.err == "Wallet destroyed.\n" && box.verify(rightPin).status == 5)
+    #expect(destroyed.err == "Wallet destroyed.\n")
+    #expect(try box.verify(rightPin).status == 5)
   }
 
   @Test(arguments: Provider.allCases)
@@ -188,7 +189,8 @@ struct KeyringProviders {
     #expect(
       try box.sh("pinctl set-pin --backend keyring", rightPin, newPin).ended(
         69, "answer its prompt"))
-    #expect(try box.verify(rightPin).status == 0 && box.status().text("backend") == "file")
+    #expect(try box.verify(rightPin).status == 0)
+    #expect(try box.status().text("backend") == "file")
   }
 
   @Test func atATerminalItsPromptGetsTime() throws {

@@ -37,12 +37,13 @@ private func at(_ seconds: Int, boot: String = "a") -> Instant {
 }
 
 @Test func theHigherCountWinsAndAnOldEntryWaitsAgain() {
-  let own = LockoutEntry(FailureRecord(failures: 3, since: at(0)), backendFailures: 3)
-  let rebuilt = { (loaded: LockoutEntry?, backend: Int) in
+  let own = OwnCount(FailureRecord(failures: 3, since: at(0)), backendFailures: 3)
+  let rebuilt = { (loaded: OwnCount?, backend: Int) in
     LockoutRules(policy: .wallet, wipesAtLimit: false, backendAdoptsHigherCount: true)
       .decide(
-        .look(backend: Tally(failures: backend, stage: .open, wait: 0)), stored: loaded, at: at(50)
-      ).entry?.record
+        .look(backend: BackendCount(failures: backend, stage: .open, wait: 0)), stored: loaded,
+        at: at(50)
+      ).ownCount?.record
   }
   #expect(rebuilt(own, 3) == own.record)
   #expect(rebuilt(own, 1) == FailureRecord(failures: 3, since: at(50)))

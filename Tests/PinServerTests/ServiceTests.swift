@@ -92,7 +92,8 @@ private final class Rig {
   #expect((0..<120).count { _ in rig.enrol(rig.token) == 200 } == 100)
   var held = 0
   try rig.store.forEachEnrolment { _ in held += 1 }
-  #expect(held == 16 && rig.send(.count, rig.token).status == 200)
+  #expect(held == 16)
+  #expect(rig.send(.count, rig.token).status == 200)
 }
 
 @Test func aLaterEnrolmentNeverPushesOutAnEarlierOne() throws {
@@ -148,7 +149,8 @@ func aTokenThatIsGoneNeverReturns(route: Route?) throws {
     _ = limiter.wait(for: key, at: 0)
     return limiter.wait(for: 0, at: 0) == 0
   }
-  #expect(allowed == 1 && limiter.count <= 100)
+  #expect(allowed == 1)
+  #expect(limiter.count <= 100)
 }
 
 @Test func aBatchCountsEachAttemptAndKeepsItsOrder() throws {
@@ -177,7 +179,8 @@ func aTokenThatIsGoneNeverReturns(route: Route?) throws {
   rig.enrol(try rig.invite(), as: rig.token)
   for number in 0..<3000 { rig.send(.count, "", from: number < 2000 ? "loud" : "c\(number)") }
   #expect(try rig.guess() == .wrong)
-  #expect(rig.log.lines.count == 22 && rig.log.lines[21].hasSuffix("result=wrong label=x"))
+  #expect(rig.log.lines.count == 22)
+  #expect(rig.log.lines[21].hasSuffix("result=wrong label=x"))
   rig.clock.advance(nanoseconds: 10 * Instant.second)
   _ = rig.service.respond(to: [])
   #expect(

@@ -70,10 +70,12 @@ func relativePathsGoBySpelling(start: String, end: String, expected: String) {
 
 @Test func aStampTellsAFileFromItsCopy() throws {
   let box = try Sandbox()
-  let before = Path.stamp(box.path + "/pin")
-  #expect(!before.isEmpty && Path.stamp(box.path + "/pin") == before)
+  let before = Path.identity(box.path + "/pin")
+  #expect(!before.isEmpty)
+  #expect(Path.identity(box.path + "/pin") == before)
   try box.must("cp -a pin copy; mv copy pin")
-  #expect(Path.stamp(box.path + "/pin") != before && Path.stamp(box.path + "/copy").isEmpty)
+  #expect(Path.identity(box.path + "/pin") != before)
+  #expect(Path.identity(box.path + "/copy").isEmpty)
 }
 
 @Test func aChildReportsItsStatusOrItsSignal() throws {
@@ -101,5 +103,6 @@ func relativePathsGoBySpelling(start: String, end: String, expected: String) {
   let folder = try locked(box)
   try box.must("mkdir folder/inner; ln -s ../pin folder/link")
   for name in ["inner", "link", "absent"] { try folder.remove(name) }
-  #expect(try folder.readOnly.names() == ["inner"] && box.has("pin"))
+  #expect(try folder.readOnly.names() == ["inner"])
+  #expect(box.has("pin"))
 }

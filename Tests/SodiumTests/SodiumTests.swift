@@ -30,7 +30,8 @@ private func reader(of text: String) throws -> Descriptor {
   let sealed = key.seal(plain, context: [1])
   #expect(key.open(sealed, context: [1]) == plain)
   #expect(key.seal(plain, context: [1]) != sealed, "each seal has a nonce of its own")
-  #expect(key.open(sealed, context: [2]) == nil && Key.random().open(sealed, context: [1]) == nil)
+  #expect(key.open(sealed, context: [2]) == nil)
+  #expect(Key.random().open(sealed, context: [1]) == nil)
   for index in sealed.indices {
     var altered = sealed
     altered[index] ^= 1
@@ -61,7 +62,8 @@ private func reader(of text: String) throws -> Descriptor {
 @Test func hexadecimalIsAllOrNothing() {
   #expect(SecretBytes(hex: "00fF".utf8).map { Array($0) } == [0, 255])
   #expect(["0", "0g", "00 "].allSatisfy { SecretBytes(hex: $0.utf8) == nil })
-  #expect(Array(SecretBytes([0, 255]).hex) == Array("00ff".utf8) && [0, 255].base64 == "AP8=")
+  #expect(Array(SecretBytes([0, 255]).hex) == Array("00ff".utf8))
+  #expect([0, 255].base64 == "AP8=")
 }
 
 @Test func linesAreReadOneAtATimeAndWithinTheirLimit() throws {

@@ -24,9 +24,8 @@ func noEscapeSequenceBecomesText(sequence: String) {
 @Test(arguments: ["5", "x", "(0", "[53;5u", "[27;5;53~"])
 func aKeyThatMayBeACharacterIsReportedAndNeverGuessedAt(sequence: String) {
   let decoded = keys("\u{1b}" + sequence + "7")
-  #expect(
-    decoded.first == .unknownCharacter
-      && decoded.filter { $0 != .unknownCharacter } == [.text(0x37)])
+  #expect(decoded.first == .unknownCharacter)
+  #expect(decoded.filter { $0 != .unknownCharacter } == [.text(0x37)])
 }
 
 @Test func theKeypadInApplicationModeIsText() {

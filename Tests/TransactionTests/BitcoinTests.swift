@@ -101,9 +101,8 @@ func eachWarningHasItsCause(sample: Sample, codes: String) throws {
 
 @Test func withoutAnAccountChangeIsOnlyClaimedAndLeaves() throws {
   let preview = try Sample().preview(account: nil)
-  #expect(
-    preview.change == ["no", "claimed"]
-      && preview.rows().contains("Leaves:   1.00000000 BTC, with the fee"))
+  #expect(preview.change == ["no", "claimed"])
+  #expect(preview.rows().contains("Leaves:   1.00000000 BTC, with the fee"))
 }
 
 @Test func claimedChangeDoesNotThinTheFeesShare() throws {

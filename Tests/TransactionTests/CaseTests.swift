@@ -3,7 +3,6 @@ import Transaction
 
 /// Files that a preview could get wrong, each with its warnings, its notes and some of its words.
 @Test(
-  .enabled(if: hasSharedFiles, "the sample files are absent"),
   arguments: [
     ("sweep.psbt", "account", "sighash high-fee", "", "Bitcoin"),
     ("sweep-base43.txt", "account", "sighash high-fee", "", "Bitcoin"),
@@ -28,8 +27,8 @@ import Transaction
     ("safe-builder-approve.json", nil, "not-shown", "", "inside other JSON"),
   ] as [(String, String?, String, String, String)])
 func sample(name: String, account: String?, warnings: String, notes: String, words: String) throws {
-  let accounts = try account.map { try AccountFile(try sharedFile("cases/\($0).txt")) }
-  let preview = try Preview(try sharedFile("cases/" + name), accounts: accounts)
+  let accounts = try account.map { try AccountFile(try caseFile("\($0).txt")) }
+  let preview = try Preview(try caseFile(name), accounts: accounts)
   #expect(preview.codes == warnings)
   #expect(preview.noteCodes == notes)
   #expect(preview.words.contains(words), "\(preview.words)")

@@ -107,9 +107,9 @@ func noRowOverflowsItsWindowAndEachOfTheFilesHasABar(width: Int) throws {
   let lines = { (count: Int) in (1...count).map { "\($0)\n" }.joined() }
   #expect(try preview(lines(40)).codes == "")
   #expect(try preview(lines(41)).codes == "not-shown")
-  for use in [Use(reader: .person), Use(reader: .script), Use(isFull: true)] {
-    #expect(try Preview(text: lines(41), for: use).codes == "")
-    #expect(try Preview(text: lines(41), for: use).rows().contains("| 41"))
+  for audience in [Audience(reader: .person), Audience(reader: .script), Audience(isFull: true)] {
+    #expect(try Preview(text: lines(41), for: audience).codes == "")
+    #expect(try Preview(text: lines(41), for: audience).rows().contains("| 41"))
   }
   #expect(try Preview([0xff]).codes == "not-shown")
 }
@@ -138,9 +138,12 @@ func aTransactionThatIsNotDecodedIsNoHarmlessText(text: String) throws {
   }
 }
 
-@Test(arguments: [Use(), Use(reader: .script), Use(reader: .person), Use(isFull: true)])
-func aWarningIsOneWhateverTheOptions(use: Use) throws {
-  let preview = try Preview(text: json(#""value":"10","gasLimit":21000,"gasPrice":1"#), for: use)
+@Test(arguments: [
+  Audience(), Audience(reader: .script), Audience(reader: .person), Audience(isFull: true),
+])
+func aWarningIsOneWhateverTheOptions(audience: Audience) throws {
+  let preview = try Preview(
+    text: json(#""value":"10","gasLimit":21000,"gasPrice":1"#), for: audience)
   #expect(preview.codes == "signer-may-differ")
   #expect(preview.noteCodes == "")
 }
@@ -149,5 +152,6 @@ func aWarningIsOneWhateverTheOptions(use: Use) throws {
   let text = json(#""data":"0x12345678\#(word("abcd"))ef""#)
   #expect(try !preview(text).words.contains("abcd"))
   #expect(
-    try Preview(text: text, for: Use(isFull: true)).words.contains("0x12345678 \(word("abcd")) ef"))
+    try Preview(text: text, for: Audience(isFull: true)).words.contains(
+      "0x12345678 \(word("abcd")) ef"))
 }

@@ -83,10 +83,12 @@ enum Eth {
 }
 
 extension Preview {
-  init(text: String, abi: String? = nil, tokens: String? = nil, for use: Use = Use()) throws {
-    var knowledge = Knowledge()
-    if let abi { try knowledge.functions.add(file: Array(abi.utf8)) }
-    if let tokens { try knowledge.tokens.add(file: Array(tokens.utf8)) }
-    try self.init(TransactionFile(Array(text.utf8), knowing: knowledge), for: use)
+  init(text: String, abi: String? = nil, tokens: String? = nil, for audience: Audience = Audience())
+    throws
+  {
+    var facts = OwnerFacts()
+    if let abi { try facts.functions.add(file: Array(abi.utf8)) }
+    if let tokens { try facts.tokens.add(file: Array(tokens.utf8)) }
+    try self.init(TransactionFile(Array(text.utf8), knowing: facts), for: audience)
   }
 }

@@ -150,11 +150,13 @@ private let table: [(String, String, String)] = [
 ]
 
 extension Preview {
-  init(paying file: String, payees: [String] = [Eth.alice], for use: Use = Use()) throws {
-    var knowledge = Knowledge()
-    knowledge.payees = PayeeBook(payees.map { ("alice", $0) })
-    try knowledge.functions.add(file: Array("named(address,uint256)".utf8))
-    try self.init(TransactionFile(Array(file.utf8), knowing: knowledge), for: use)
+  init(paying file: String, payees: [String] = [Eth.alice], for audience: Audience = Audience())
+    throws
+  {
+    var facts = OwnerFacts()
+    facts.payees = PayeeBook(payees.map { ("alice", $0) })
+    try facts.functions.add(file: Array("named(address,uint256)".utf8))
+    try self.init(TransactionFile(Array(file.utf8), knowing: facts), for: audience)
   }
 }
 
@@ -177,7 +179,7 @@ private func signer(_ options: String) -> Signer {
     case "program": signer.program = "/b"
     case "wallet": signer.kind = .electrum(wallet: "/b")
     case "home": signer.home = "/b"
-    case "account": signer.references.account = [1]
+    case "account": signer.ownerFiles.account = [1]
     case "spent", "same", "lost", "person", "signer": break
     default: signer.rules.maxAmount[parts[1]] = parts[0]
     }
@@ -187,10 +189,11 @@ private func signer(_ options: String) -> Signer {
 
 private func decision(_ options: String, on file: String) throws -> String {
   let (words, signer) = (options.split(separator: " "), signer(options))
-  let reader: Use.Reader = words.contains("person") ? .person : .script
-  let use =
-    words.contains("signer") ? signer.use(by: reader, isOwnSigner: false) : Use(reader: reader)
-  let shown = try Preview(paying: file, for: use)
+  let reader: Audience.Reader = words.contains("person") ? .person : .script
+  let audience =
+    words.contains("signer")
+    ? signer.audience(by: reader, isOwnSigner: false) : Audience(reader: reader)
+  let shown = try Preview(paying: file, for: audience)
   var record = SpendingRecord(exhausting: words.contains("lost") ? ["a"] : [], at: 0)
   if words.contains("same") { record.add(for: "a", digest: shown.file.digest, amounts: [:], at: 0) }
   for word in words where word.hasPrefix("spent:") {

@@ -112,7 +112,7 @@ private let contractField = #"{"name":"verifyingContract","type":"address"}"#
   plain.replacing(#""domain""#, with: #""to":"\#(Eth.bob)","data":"0x01","domain""#),
 ])
 func whatIsNotSignedAsItStandsIsAmbiguous(file: String) throws {
-  let preview = try Preview(text: file, for: Use(isFull: true))
+  let preview = try Preview(text: file, for: Audience(isFull: true))
   #expect(preview.codes == "ambiguous")
   #expect(preview.meets == nil)
   #expect(preview["typed_data"] == nil)

@@ -60,11 +60,10 @@ func anAddressPastedWithMoreIsNotCalledATypo(typed: String, cause: String) throw
   #expect(error.fault.contains(cause))
 }
 
-@Test(.enabled(if: hasSharedFiles)) func aClaimOfTaprootInputsBoundsNoFeeForAnotherAccount() throws
-{
-  let accounts = try AccountFile(try sharedFile("cases/account.txt"))
+@Test func aClaimOfTaprootInputsBoundsNoFeeForAnotherAccount() throws {
+  let accounts = try AccountFile(try caseFile("account.txt"))
   let isOpen = { (name: String) in
-    try Preview(try sharedFile("cases/\(name).psbt"), accounts: accounts).outflow.isFeeOpen
+    try Preview(try caseFile("\(name).psbt"), accounts: accounts).outflow.isFeeOpen
   }
   #expect(try [isOpen("taproot-amount"), isOpen("consolidate")] == [true, false])
 }

@@ -6,7 +6,11 @@ import TestSupport
 @testable import Transaction
 
 let sharedFolder = projectRoot + "/../shared/"
-let hasSharedFiles = FileManager.default.fileExists(atPath: sharedFolder + "cases")
+let hasSharedFiles = FileManager.default.fileExists(atPath: sharedFolder + "accounts")
+
+func caseFile(_ name: String) throws -> [UInt8] {
+  Array(try Data(contentsOf: URL(fileURLWithPath: projectRoot + "/Tests/Fixtures/cases/" + name)))
+}
 
 func sharedFile(_ name: String) throws -> [UInt8] {
   Array(try Data(contentsOf: URL(fileURLWithPath: sharedFolder + name)))
@@ -28,10 +32,11 @@ extension AccountFile {
 extension Preview {
   init(
     _ bytes: [UInt8], network: Network = .mainnet, accounts: AccountFile? = nil,
-    for use: Use = Use()
+    for audience: Audience = Audience()
   ) throws {
     try self.init(
-      TransactionFile(bytes, knowing: Knowledge(network: network, accounts: accounts)), for: use)
+      TransactionFile(bytes, knowing: OwnerFacts(network: network, accounts: accounts)),
+      for: audience)
   }
 
   /// A field of `transaction` in the JSON output.

@@ -49,7 +49,8 @@ struct PublishedVectors {
       let preview = try Preview(text: text)
       let place = Comment(rawValue: "\(vector["case"] ?? text): \(preview.warnings)")
       if preview.kind != "psbt" {
-        #expect(!text.hasPrefix("cHNidP") && vector["expect"] as? String == "invalid", place)
+        #expect(!text.hasPrefix("cHNidP"), place)
+        #expect(vector["expect"] as? String == "invalid", place)
       } else if preview.codes == "malformed" {
         #expect(vector["expect"] as? String != "valid", place)
       } else {
@@ -72,10 +73,16 @@ struct PublishedVectors {
         guard let text = vector["unsigned" + form] as? String, !text.isEmpty else { continue }
         let place = Comment(rawValue: "\(vector["name"] ?? "") \(form)")
         let read = try #require(EthereumTransaction(unsignedRLP: try bytes(text)), place)
-        #expect(read.type == type && read.to?.text == fields["to"] as? String, place)
-        #expect(read.nonce == number("nonce") && read.value == number("value"), place)
+        #expect(read.type == type, place)
+        #expect(read.to?.text == fields["to"] as? String, place)
+        #expect(read.nonce == number("nonce"), place)
+        #expect(read.value == number("value"), place)
         #expect(
-          try read.data == bytes(fields["data"] ?? "") && read.fee.gasLimit == number("gasLimit"),
+          try read.data == bytes(fields["data"] ?? ""),
+          place
+        )
+        #expect(
+          read.fee.gasLimit == number("gasLimit"),
           place
         )
         #expect(read.fee.price == number(type < 2 ? "gasPrice" : "maxFeePerGas"), place)
@@ -90,7 +97,8 @@ struct PublishedVectors {
     let (valid, invalid): ([String: [String: Any]], [String: [String: Any]]) = (
       try load("rlp-valid"), try load("rlp-invalid")
     )
-    #expect(valid.count == 28 && invalid.count == 26)
+    #expect(valid.count == 28)
+    #expect(invalid.count == 26)
     for (name, vector) in valid {
       #expect(
         try tree(try RLP(whole: bytes(vector["out"])[...])) == tree(of: vector["in"] ?? ""),

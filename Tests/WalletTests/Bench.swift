@@ -37,7 +37,7 @@ struct Bench {
   func copy(of folder: Folder) throws -> FolderCopy { try FolderCopy(of: folder, in: box.home) }
 
   func create() throws {
-    try wallet.create(
+    try PinSetting(of: wallet).create(
       pin: try pin(rightPin), phrase: try phrases(phrase)[0], custody: .shown,
       settings: settings)
   }
@@ -47,17 +47,20 @@ struct Bench {
   }
 
   @discardableResult
-  func check(_ text: String) throws -> Unlocked { try wallet.check(SecretBytes(text.utf8)) }
+  func check(_ text: String) throws -> Unlocked {
+    try PinCheck(of: wallet).run(SecretBytes(text.utf8))
+  }
 
   @discardableResult
   func reset(to text: String, with words: String = phrase) throws -> Int? {
-    try wallet.reset(
-      try wallet.recover(with: try phrases(words)), to: try pin(text), settings: settings
+    try Reset(of: wallet).run(
+      try Recovery(of: wallet, with: try phrases(words)), to: try pin(text), settings: settings
     ).keptCount
   }
 
   func store(_ name: String, _ value: String, pin: String = rightPin) throws {
-    try wallet.storeSecret(name, value: SecretBytes(value.utf8), replacing: true, try check(pin))
+    try Secrets(of: wallet, try check(pin)).store(
+      name, value: SecretBytes(value.utf8), replacing: true)
   }
 
   /// The result as the JSON output would name it.
@@ -99,10 +102,10 @@ struct Bench {
   }
 }
 
-extension Approved {
+extension Consent {
   init(text: String, under rulebook: Rulebook = Rulebook()) throws {
-    var knowledge = Knowledge()
-    knowledge.payees = PayeeBook(rulebook.payees.map { ($0.name, $0.address) })
-    self.init(try Preview(TransactionFile(Array(text.utf8), knowing: knowledge)), under: rulebook)
+    var facts = OwnerFacts()
+    facts.payees = PayeeBook(rulebook.payees.map { ($0.name, $0.address) })
+    self.init(to: try Preview(TransactionFile(Array(text.utf8), knowing: facts)), under: rulebook)
   }
 }

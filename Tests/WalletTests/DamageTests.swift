@@ -24,9 +24,9 @@ func survivesEveryFlippedByteAndEveryCut(file: String) throws {
   for (number, damaged) in (flips + whole.indices.map { whole.prefix($0) }).enumerated() {
     for snapshot in snapshots { try snapshot.restore() }
     try bench.box.write(path, damaged)
-    let count = bench.outcome { "\(try bench.wallet.reconciledStatus().failures)" }
+    let count = bench.outcome { "\(try Status(of: bench.wallet).failures)" }
     let secrets = bench.outcome {
-      try bench.wallet.secrets(try bench.check(rightPin)).names.joined()
+      try Secrets(of: bench.wallet, try bench.check(rightPin)).read().names.joined()
     }
     try #require(
       count == (file == "lockout" || file == "secrets" ? "2" : "damaged"), "variant \(number)")
@@ -46,7 +46,8 @@ func anyOneSeedSlotIsEnoughEvenInARuinedFile(survivor: String) throws {
   )
   #expect(bench.verify(rightPin) == "damaged")
   try bench.reset(to: newPin)
-  #expect(try bench.verify(newPin) == "ok" && bench.wallet.publicKey() == key)
+  #expect(bench.verify(newPin) == "ok")
+  #expect(try bench.wallet.publicKey() == key)
 }
 
 /// Gives a file a right checksum again, as someone who knows the format would.
@@ -60,9 +61,10 @@ private func forge(_ path: String, in box: Sandbox, _ change: (inout [UInt8]) ->
   let bench = try Bench()
   try forge(bench.data.path(of: "keys"), in: bench.box) { $0[8 + 120 + 16 + 15] = 100 }
   #expect(bench.verify(rightPin) == "damaged")
-  #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings?.policy.limit == 10)
+  #expect(
+    try Recovery(of: bench.wallet, with: try bench.phrases(phrase)).settings?.policy.limit == 10)
   try bench.box.home.remove(bench.state)
-  #expect(try bench.wallet.recover(with: try bench.phrases(phrase)).settings == nil)
+  #expect(try Recovery(of: bench.wallet, with: try bench.phrases(phrase)).settings == nil)
 }
 
 /// The first row is the control: a forged cost that is in range does get hashed.
@@ -90,12 +92,12 @@ func aBackupOverANewWalletWithTheSamePhraseKeepsItsSecrets(files: String) throws
   let bench = try Bench()
   try bench.store("name", "value")
   try bench.box.must("cp -a data/w backup")
-  try bench.wallet.destroy(try bench.check(rightPin))
+  try Destruction(of: bench.wallet).run(try bench.check(rightPin))
   try bench.create()
   try bench.box.must("cd backup; cp \(files) ../data/w/")
   #expect(try bench.reset(to: newPin) == 1)
   #expect(
-    Array(try bench.wallet.secrets(try bench.check(newPin)).value(named: "name"))
+    Array(try Secrets(of: bench.wallet, try bench.check(newPin)).read().value(named: "name"))
       == Array("value".utf8))
 }
 

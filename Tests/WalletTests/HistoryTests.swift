@@ -45,7 +45,8 @@ func whatNeedsNoPinPushesOutNothingThatDoes(flood: Event.Kind) {
   var bytes = Array(history.stored.joined.dropLast(Digest.size))
   bytes[16] = Event.Kind.confirmed.rawValue
   let moved = try History(stored: SecretBytes(bytes + Digest.blake2b(bytes))).events[0]
-  #expect(moved.kind == .confirmed && moved.opened(key) == nil)
+  #expect(moved.kind == .confirmed)
+  #expect(moved.opened(key) == nil)
 }
 
 @Test func anEarlierCopyAddsOnlyWhatIsMissing() {

@@ -1,4 +1,5 @@
 import Testing
+import Wallet
 
 @Test(arguments: 1...6)
 func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
@@ -15,7 +16,7 @@ func theCodeAgreesWithTheModelAtEveryStep(seed: Int) throws {
       try walk.stick.names().count == (walk.model.nightly == nil ? 0 : 1 + walk.model.keptCount))
     if walk.model.data?.generation == walk.model.generation {
       try #require(
-        (try walk.real.wallet.phraseCheckTime() != nil) == walk.model.isPhraseChecked,
+        (try PhraseChecks(of: walk.real.wallet).lastTime() != nil) == walk.model.isPhraseChecked,
         "step \(number): \(step)")
     }
     let disturbance = walk.pick(weighted: Disturbance.weights)

@@ -27,7 +27,7 @@ func theAttemptIsSavedBeforeTheBackendIsAsked(guess: String) throws {
     // What a power cut would leave. The wallet itself shows no reader an unsettled attempt.
     try bench.box.must("mkdir copy; cp -a data state copy")
     let roots = Location.Roots(home: Folder(bench.box.path + "/copy"))
-    seen = try Wallet(at: try Location(name: "w", in: roots)).readOnlyStatus().failures
+    seen = try Status(readOnly: Wallet(at: try Location(name: "w", in: roots))).failures
   }
   _ = bench.verify(guess)
   hooks.before = {}
@@ -39,10 +39,10 @@ func theAttemptIsSavedBeforeTheBackendIsAsked(guess: String) throws {
   let silence = { throw BackendError(.unavailable, "silence") }
   hooks.before = silence
   #expect(bench.verify(wrongPin).contains("silence"))
-  #expect(try bench.wallet.reconciledStatus().failures == 0)
+  #expect(try Status(of: bench.wallet).failures == 0)
   (hooks.before, hooks.after) = ({}, silence)
   #expect(bench.verify(wrongPin).contains("silence"))
-  #expect(try bench.wallet.reconciledStatus().failures == 1)
+  #expect(try Status(of: bench.wallet).failures == 1)
 }
 
 /// As a crash just after the backend's answer to the last attempt leaves things.
@@ -64,7 +64,8 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
     try bench.box.must(
       "cp -a data/w/secrets backup; rm data/w/secrets; cp -a backup data/w/secrets")
   }
-  #expect(try bench.wallet.reconciledStatus().state == .blocked && bench.box.has("data/w/secrets"))
+  #expect(try Status(of: bench.wallet).state == .blocked)
+  #expect(bench.box.has("data/w/secrets"))
   #expect(bench.verify(rightPin) == "blocked")
   #expect(try bench.reset(to: newPin) == kept)
 }
@@ -95,7 +96,7 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
   let bench = try Bench()
   for _ in 0..<3 { _ = bench.verify(wrongPin) }
   bench.clock.sinceBoot = Instant.second
-  #expect(try bench.wallet.reconciledStatus().state == .waiting(nanoseconds: 30 * Instant.second))
+  #expect(try Status(of: bench.wallet).state == .waiting(nanoseconds: 30 * Instant.second))
   bench.clock.advance(nanoseconds: 30 * Instant.second)
   #expect(bench.verify(rightPin) == "ok")
 }
@@ -105,7 +106,8 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
   let stale = try bench.check(rightPin)
   try bench.reset(to: newPin)
   #expect(throws: WalletError.self) {
-    try bench.wallet.change(stale, to: try bench.pin(wrongPin), settings: bench.settings)
+    try PinSetting(of: bench.wallet).change(
+      stale, to: try bench.pin(wrongPin), settings: bench.settings)
   }
   #expect(bench.verify(newPin) == "ok")
 }
@@ -113,23 +115,24 @@ func aCrashAtTheLimitWipesOnlyTheOriginalAndOnlyAfterAWrongPin(
 @Test func theThousandAndFirstSecretIsRefused() throws {
   let bench = try Bench()
   let unlocked = try bench.check(rightPin)
-  try bench.wallet.changeSecrets(unlocked, nil) { secrets in
+  try Secrets(of: bench.wallet, unlocked).change(nil) { secrets in
     for number in 0..<1000 {
       try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false, at: 0)
     }
     return [(.secretStored, "")]
   }
-  var secrets = try bench.wallet.secrets(unlocked)
+  var secrets = try Secrets(of: bench.wallet, unlocked).read()
   #expect(throws: SecretsFile.Failure.full) {
     try secrets.set("more", to: SecretBytes(), replacing: true, at: 0)
   }
   try secrets.set("s7", to: SecretBytes([2]), replacing: true, at: 0)
-  #expect(try secrets.names.count == 1000 && Array(secrets.value(named: "s7")) == [2])
+  #expect(secrets.names.count == 1000)
+  #expect(try Array(secrets.value(named: "s7")) == [2])
 }
 
 @Test func earlierValuesEndAtAStatedLimitAndAreNeverDroppedInSilence() throws {
   let bench = try Bench()
-  var secrets = try bench.wallet.secrets(try bench.check(rightPin))
+  var secrets = try Secrets(of: bench.wallet, try bench.check(rightPin)).read()
   for number in 0...1000 {
     try secrets.set("s\(number)", to: SecretBytes([1]), replacing: false, at: 0)
     if number < 1000 { try secrets.remove("s\(number)", at: 0) }

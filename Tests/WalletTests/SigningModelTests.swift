@@ -37,11 +37,13 @@ private struct SigningWalk {
     try real.store("a", "earlier")
     try real.store("a", "secret")
     let unlocked = try real.check(rightPin)
-    try real.wallet.add(SigningWalk.payee, unlocked, nil)
-    try real.wallet.set(signer, replacing: nil, detail: "", unlocked, try recovery())
+    try Rulebooks(of: real.wallet).add(SigningWalk.payee, unlocked, nil)
+    try Rulebooks(of: real.wallet).set(signer, replacing: nil, detail: "", unlocked, try recovery())
   }
 
-  func recovery() throws -> Recovery { try real.wallet.recover(with: try real.phrases(phrase)) }
+  func recovery() throws -> Recovery {
+    try Recovery(of: real.wallet, with: try real.phrases(phrase))
+  }
   func setDate(_ seconds: Int) {
     real.clock.since1970 = seconds * Instant.second
   }
@@ -53,9 +55,9 @@ private struct SigningWalk {
       #"{"chainId":1,"nonce":\#(nonce),"to":"\#(SigningWalk.payee.address)","value":1000000000000000000,"gasLimit":21000,"gasPrice":0}"#
     let once = {
       real.outcome {
-        let shown = real.wallet.rulebookCopy()?.rulebook ?? Rulebook()
-        let released = try real.wallet.release(
-          toSigner: "a", for: try Approved(text: file, under: shown), try real.check(rightPin))
+        let shown = Rulebooks(of: real.wallet).copy()?.rulebook ?? Rulebook()
+        let released = try Gate(of: real.wallet).pass(
+          .payment(signer: "a", try Consent(text: file, under: shown)), try real.check(rightPin))
         return String(decoding: released.values[0], as: UTF8.self)
       }
     }
@@ -82,21 +84,23 @@ private struct SigningWalk {
     case .payAgain where paidToday > 0 && now >= excusedUntil && !isRecordLost:
       #expect(sign(nonce: paid.count - 1) == "secret")
     case .payAgain, .getSecret:
-      let request = Release(["a"], to: .standardOutput)
+      let request = Gate.Request.secrets(["a"], to: "")
       #expect(
-        real.outcome { "\(try wallet.release(request, try real.check(rightPin)))" } == "--lock")
+        real.outcome { "\(try Gate(of: wallet).pass(request, try real.check(rightPin)))" }
+          == "--lock")
     case .loosen: try tryToLoosen()
-    case .changePin: try wallet.change(try real.check(rightPin), to: pin, settings: real.settings)
+    case .changePin:
+      try PinSetting(of: wallet).change(try real.check(rightPin), to: pin, settings: real.settings)
     case .reset: try real.reset(to: rightPin)
     case .rotate:
-      try wallet.rotate(
+      try Rotation(of: wallet).run(
         try real.check(rightPin), to: pin, phrase: try real.phrases(phrase)[0],
         isPhraseChecked: true,
         settings: real.settings, lockedSecrets: .keep(try recovery()))
     case .restore:
-      let backup = try wallet.makeBackup().open(with: try real.phrases(phrase))
+      let backup = try Backups(of: wallet).make().open(with: try real.phrases(phrase))
       try real.box.must("rm -r data state")
-      try wallet.restore(backup, pin: pin, settings: real.settings)
+      try Restoration(of: wallet).run(backup, pin: pin, settings: real.settings)
       (excusedUntil, isRecordLost) = (now + SigningWalk.day, false)
     case .deleteRecord:
       try real.box.must("rm -f state/*/spending")
@@ -118,16 +122,20 @@ private struct SigningWalk {
     var loose = signer
     loose.rules.maxPerDay = [:]
     let changes: [() throws -> Void] = [
-      { try wallet.set(loose, replacing: signer, detail: "", unlocked, nil) },
-      { _ = try wallet.release(toTry: loose, replacing: signer, unlocked, nil) },
-      { try wallet.removeSigner("a", unlocked, nil) }, { try wallet.removeSecret("a", unlocked) },
-      { try wallet.storeSecret("a", value: SecretBytes([1]), replacing: true, unlocked) },
-      { try wallet.storeSecret("a", value: SecretBytes("secret".utf8), replacing: true, unlocked) },
-      { try wallet.undoSecret("a", unlocked) },
-      { try wallet.removeSecret("a", purging: true, unlocked) },
-      { try wallet.add(Payee(name: "thief", address: "0x22"), unlocked, nil) },
+      { try Rulebooks(of: wallet).set(loose, replacing: signer, detail: "", unlocked, nil) },
+      { _ = try Gate(of: wallet).pass(.trial(loose, replacing: signer, nil), unlocked) },
+      { try Rulebooks(of: wallet).removeSigner("a", unlocked, nil) },
+      { try Secrets(of: wallet, unlocked).remove("a") },
+      { try Secrets(of: wallet, unlocked).store("a", value: SecretBytes([1]), replacing: true) },
       {
-        try wallet.rotate(
+        try Secrets(of: wallet, unlocked).store(
+          "a", value: SecretBytes("secret".utf8), replacing: true)
+      },
+      { try Secrets(of: wallet, unlocked).undo("a") },
+      { try Secrets(of: wallet, unlocked).remove("a", purging: true) },
+      { try Rulebooks(of: wallet).add(Payee(name: "thief", address: "0x22"), unlocked, nil) },
+      {
+        try Rotation(of: wallet).run(
           unlocked, to: try real.pin(rightPin), phrase: try real.phrases(otherPhrase)[0],
           isPhraseChecked: true, settings: real.settings)
       },
@@ -145,7 +153,7 @@ private struct SigningWalk {
       walletKey: .random())
     let stored = copy.stored(deviceKey: try real.wallet.snapshot().enrolment.deviceKey)
     try real.box.write(real.state.path(of: RulebookCopy.name), .init(stored))
-    #expect(real.wallet.rulebookCopy()?.rulebook == rulebook)
+    #expect(Rulebooks(of: real.wallet).copy()?.rulebook == rulebook)
   }
 }
 

@@ -58,7 +58,8 @@ struct Walk {
     case .changePin:
       return (
         ok {
-          try wallet.change(try real.check(guess), to: try real.pin(new), settings: real.settings)
+          try PinSetting(of: wallet).change(
+            try real.check(guess), to: try real.pin(new), settings: real.settings)
         }, model.check(guess) { $0.enrol(new, secrets: $0.data?.secrets) }
       )
     case .reset:
@@ -78,32 +79,34 @@ struct Walk {
     case .getSecret:
       let got = real.outcome {
         String(
-          decoding: try wallet.release(Release([name], to: .standardOutput), try real.check(guess))
+          decoding: try Gate(of: wallet).pass(.secrets([name], to: ""), try real.check(guess))
             .values[0], as: UTF8.self)
       }
       return (got, model.check(guess) { $0.data?.secrets?[name] ?? "bad-input" })
     case .removeSecret, .purgeSecret:
       let purges = step == .purgeSecret
       return (
-        ok { try wallet.removeSecret(name, purging: purges, try real.check(guess)) },
+        ok { try Secrets(of: wallet, try real.check(guess)).remove(name, purging: purges) },
         model.check(guess) { purges ? $0.purge(name) : $0.replace(name, with: nil) }
       )
     case .undoSecret:
       return (
-        ok { try wallet.undoSecret(name, try real.check(guess)) },
+        ok { try Secrets(of: wallet, try real.check(guess)).undo(name) },
         model.check(guess) { $0.undo(name) }
       )
     case .sign:
       let id = publicKey[2..<10]
       let got = real.outcome {
-        let file = try wallet.sign(
-          try Approved(text: "Deploy"), trustedComment: "", try real.check(guess))
+        let file = String(
+          decoding: try Gate(of: wallet).pass(
+            .approval(try Consent(text: "Deploy"), trustedComment: ""), try real.check(guess)
+          ).values[0], as: UTF8.self)
         return file.contains((Array("ED".utf8) + id.dropLast()).base64) ? "ok" : "another key"
       }
       return (got, model.check(guess))
     case .destroyAndCreate:
       let got = ok {
-        try wallet.destroy(try real.check(guess))
+        try Destruction(of: wallet).run(try real.check(guess))
         try real.create()
         (backup, publicKey) = (nil, try wallet.publicKey())
       }
@@ -127,7 +130,9 @@ struct Walk {
       // Without `keys`, only a reset has a wallet to note it for.
       if model.data?.key == model.key { model.checkPhrase() }
       return (
-        ok { wallet.notePhraseChecked(by: try wallet.recover(with: try real.phrases(right))) }, "ok"
+        ok {
+          PhraseChecks(of: wallet).note(by: try Recovery(of: wallet, with: try real.phrases(right)))
+        }, "ok"
       )
     case .backUpNightly: return (backUpNightly(), model.backUpNightly())
     case .backUpByItself:
@@ -140,7 +145,7 @@ struct Walk {
       return (ok { try real.box.must("rm -f stick/*") }, "ok")
     case .backUp:
       let got = ok {
-        let stored = try wallet.makeBackup().stored.joined
+        let stored = try Backups(of: wallet).make().stored.joined
         backupFile = model.data.map { (stored, $0, right) }
       }
       return (got, model.isWhole ? "ok" : "damaged")
@@ -152,7 +157,7 @@ struct Walk {
       return (got, mayGo && got == "ok" ? "ok" : "walletInUse")
     case .readHistory:
       let got = real.outcome {
-        "\(try wallet.history(try real.check(guess)).count { $0.kind == .wrongSeed })"
+        "\(try Events(of: wallet).list(try real.check(guess)).count { $0.kind == .wrongSeed })"
       }
       return (got, model.check(guess) { "\($0.data?.wrongPhrases ?? -1)" })
     case .malformedPin:
@@ -180,7 +185,7 @@ struct Walk {
     let real = real
     let got = real.outcome {
       do {
-        try real.wallet.rotate(
+        try Rotation(of: real.wallet).run(
           try real.check(guess), to: try real.pin(new), phrase: try real.phrases(words)[0],
           isPhraseChecked: isChecked, settings: real.settings
         ) { _ in
@@ -205,14 +210,15 @@ struct Walk {
     guard isCutShort, got == "ok" else { return (got, expected) }
     // The nightly job comes before any other command has finished it.
     let night = (backUpNightly(), model.backUpNightly())
-    _ = try? real.wallet.reconciledStatus()
+    _ = try? Status(of: real.wallet)
     return night
   }
 
   func backUpNightly(replacing rule: BackupGuard = .earlierBackupOrNothing) -> String {
     real.outcome {
       do {
-        return try real.wallet.saveBackup(as: stick.path(of: "nightly"), replacing: rule).keptPath
+        return try Backups(of: real.wallet).save(as: stick.path(of: "nightly"), replacing: rule)
+          .keptPath
           == nil
           ? "ok" : "kept"
       } catch is BackupRefusal {
@@ -239,7 +245,7 @@ struct Walk {
   mutating func startAnewFromBackup(pin: String) throws {
     guard let file = backupFile else { return }
     try real.box.must("rm -rf data state")
-    try real.wallet.restore(
+    try Restoration(of: real.wallet).run(
       try BackupFile(stored: file.real).open(with: try real.phrases(file.phrase)),
       pin: try real.pin(pin), settings: real.settings)
     try follow(restoreOf: file, pin: pin)
@@ -249,9 +255,10 @@ struct Walk {
   mutating func restoreOverWallet(pin: String) throws {
     guard let file = backupFile else { return }
     let opened = try BackupFile(stored: file.real).open(with: try real.phrases(file.phrase))
-    try real.wallet.requireRoom(forBackupWith: try BackupFile(stored: file.real).seedSlot)
-    try real.wallet.restore(
-      opened, over: .phrase(try real.wallet.recover(with: try real.phrases(model.phrase))),
+    try Restoration(of: real.wallet).requireRoom(
+      forBackupWith: try BackupFile(stored: file.real).seedSlot)
+    try Restoration(of: real.wallet).run(
+      opened, over: .phrase(try Recovery(of: real.wallet, with: try real.phrases(model.phrase))),
       pin: try real.pin(pin), settings: real.settings)
     try follow(restoreOf: file, pin: pin)
     let events = try real.wallet.files.intactHistory().events
@@ -320,7 +327,7 @@ struct Walk {
 
   var realStatus: String {
     real.outcome {
-      let status = try real.wallet.reconciledStatus()
+      let status = try Status(of: real.wallet)
       guard case .waiting(let wait) = status.state else {
         return "\(status.state) \(status.failures) 0"
       }

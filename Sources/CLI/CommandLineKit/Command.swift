@@ -11,6 +11,10 @@ package struct Command: Sendable {
   package let subcommands: [Command]
   /// Options that it does not have, and that people will try, each with what to do instead.
   package var adviceForOptions: [String: String] = [:]
+  /// The same for words that are none of its subcommands, each with the command that was meant.
+  package var meantCommands: [String: String] = [:]
+  /// Whether its parent's short help lists it. With none marked, that lists them all.
+  package var isCommon: Bool = false
   /// Where it stands in its parent's help.
   package var heading: String = "Subcommands"
 
@@ -23,11 +27,13 @@ package struct Command: Sendable {
     self.summary = summary
     self.details = details
     self.arguments = arguments
-    self.options = options + [.help]
+    self.options = options + [Option.help].rare()
     self.tail = tail
     self.example = example
     self.subcommands = subcommands
   }
+
+  package func has(_ option: Option) -> Bool { options.contains { $0.name == option.name } }
 }
 
 /// What the shell offers for a value.
@@ -68,6 +74,7 @@ package struct Option: Sendable {
   let completion: Completion
   /// Where it stands in the help. Nil is among the general options.
   fileprivate(set) var heading: String?
+  fileprivate(set) var isRare: Bool = false
 
   package init(
     _ name: String, value: String? = nil, _ help: String, _ completion: Completion = .nothing
@@ -88,6 +95,15 @@ extension [Option] {
       var grouped = option
       grouped.heading = heading
       return grouped
+    }
+  }
+
+  /// The same, at the end of the help.
+  package func rare(under heading: String = "Less often needed") -> [Option] {
+    under(heading).map { option in
+      var rare = option
+      rare.isRare = true
+      return rare
     }
   }
 }

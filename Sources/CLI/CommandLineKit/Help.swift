@@ -16,14 +16,21 @@ extension CommandPath {
   /// The two lines that follow a usage error.
   package var usageAdvice: String { "Usage: \(usage)\nHint: See '\(fullName) --help'.\n" }
 
-  package func help(width: Int = Descriptor.standardOutput.windowSize?.columns ?? 80) -> String {
+  /// Without `showingAll`, a program lists only its common commands.
+  package func help(
+    showingAll: Bool = false, width: Int = Descriptor.standardOutput.windowSize?.columns ?? 80
+  ) -> String {
     let width = min(max(width, 40), 100)
-    var blocks = [wrap("OVERVIEW: " + command.summary, width: width)]
-    if !command.details.isEmpty { blocks.append(wrap(command.details, width: width)) }
+    let isShort = !showingAll && command.subcommands.contains(where: \.isCommon)
+    var blocks = [
+      "EXAMPLE:\n  " + command.example, wrap("OVERVIEW: " + command.summary, width: width),
+    ]
+    if !command.details.isEmpty, !isShort { blocks.append(wrap(command.details, width: width)) }
     blocks.append("USAGE: " + wrap(usage, width: width, indent: 7))
     let sections: [(String, [(String, String)])] =
-      [("ARGUMENTS", command.argumentRows)] + command.optionSections + command.subcommandSections
-    let indent = min(26, width / 3)
+      [("ARGUMENTS", command.argumentRows)] + command.subcommandSections(onlyCommon: isShort)
+      + (isShort ? [] : command.optionSections)
+    let indent = min(command.subcommands.isEmpty ? 26 : 18, width / 3)
     for (title, rows) in sections where !rows.isEmpty {
       let lines = rows.map { label, text in
         let fits = label.count + 4 <= indent
@@ -33,7 +40,11 @@ extension CommandPath {
       }
       blocks.append(([title + ":"] + lines).joined(separator: "\n"))
     }
-    blocks.append("EXAMPLE:\n  " + command.example)
+    if isShort {
+      let more =
+        "'\(fullName) help COMMAND' explains one, and '\(fullName) help --all' lists the rest."
+      blocks.append(wrap(more, width: width))
+    }
     return blocks.joined(separator: "\n\n") + "\n"
   }
 }
@@ -50,20 +61,22 @@ extension Command {
     (arguments + [tail].compactMap { $0 }).map { ($0.name, $0.help + $0.completion.note) }
   }
 
-  /// A section for each heading, in the order of first use, and then the general options.
+  /// A section for each heading in the order of first use, then the general options, and then the rare.
   var optionSections: [(String, [(String, String)])] {
-    var headings: [String] = []
-    for case let heading? in options.map(\.heading) where !headings.contains(heading) {
+    let headed = options.filter { !$0.isRare && $0.heading != nil }
+    var headings: [String?] = []
+    for heading in headed.map(\.heading) + [nil] + options.filter(\.isRare).map(\.heading)
+    where !headings.contains(heading) {
       headings.append(heading)
     }
-    return (headings + [nil]).map { heading in
+    return headings.map { heading in
       (heading?.uppercased() ?? "OPTIONS", rows(for: options.filter { $0.heading == heading }))
     }
   }
 
-  var subcommandSections: [(String, [(String, String)])] {
+  func subcommandSections(onlyCommon: Bool) -> [(String, [(String, String)])] {
     var sections: [(String, [(String, String)])] = []
-    for command in subcommands {
+    for command in subcommands where command.isCommon || !onlyCommon {
       let title = command.heading.uppercased()
       if sections.last?.0 != title { sections.append((title, [])) }
       sections[sections.count - 1].1.append((command.name, command.summary))

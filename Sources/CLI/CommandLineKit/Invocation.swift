@@ -14,10 +14,6 @@ package struct Invocation: Sendable {
 
   package func has(_ option: Option) -> Bool { given.contains { $0.name == option.name } }
 
-  package func accepts(_ option: Option) -> Bool {
-    path.options.contains { $0.name == option.name }
-  }
-
   /// The last repeat wins.
   package func value(_ option: Option) -> String? { values(option).last }
 

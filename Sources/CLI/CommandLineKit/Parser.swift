@@ -86,7 +86,9 @@ extension Invocation {
 extension CommandPath {
   package func descending(into word: String) throws(UsageError) -> CommandPath {
     guard let subcommand = command.subcommands.first(where: { $0.name == word }) else {
-      let advice = suggestion(for: word, among: command.subcommands.map(\.name)) ?? ""
+      let advice =
+        command.meantCommands[word].map { " Did you mean \($0)?" }
+        ?? suggestion(for: word, among: command.subcommands.map(\.name)) ?? ""
       throw UsageError("Unknown command.\(advice)")
     }
     return appending(subcommand)

@@ -1,8 +1,5 @@
-import CommandLineKit
-
 /// What one run of a command works with.
 struct Context {
-  let invocation: Invocation
   let surroundings: Surroundings
   let input: Input
   let messages: Messages
@@ -10,19 +7,20 @@ struct Context {
   let wording: Wording
   let printer: Printer
   let automaticBackup: AutomaticBackup
+  private let sitsOutWaits: Bool
 
-  init(
-    _ invocation: Invocation, of command: Subcommand, in surroundings: Surroundings, wantsJSON: Bool
-  ) {
-    self.invocation = invocation
+  /// `usageAdvice` follows a usage error.
+  init(_ options: CommonOptions, usageAdvice: String = "", in surroundings: Surroundings) {
     self.surroundings = surroundings
-    input = Input(invocation, in: surroundings)
-    messages = Messages(invocation, in: surroundings)
-    wallets = WalletChoice(input, messages, hasDefault: command.hasDefaultWallet)
-    wording = Wording(invocation: invocation, wallets: wallets)
-    printer = Printer(input, messages, wording, wantsJSON: wantsJSON)
+    sitsOutWaits = options.sitsOutWaits
+    input = Input(options, in: surroundings)
+    messages = Messages(isPlain: options.style.isPlain, in: surroundings)
+    wallets = WalletChoice(options.wallet, input, messages)
+    wording = Wording(wallets: wallets)
+    printer = Printer(
+      input, messages, wording, wantsJSON: options.wantsJSON, usageAdvice: usageAdvice)
     automaticBackup = AutomaticBackup(wallets, messages, wording)
   }
 
-  var unlocker: Unlocker { Unlocker(context: self) }
+  var unlocker: Unlocker { Unlocker(context: self, sitsOutWaits: sitsOutWaits) }
 }

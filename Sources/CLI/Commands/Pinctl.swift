@@ -12,17 +12,31 @@ package enum Pinctl {
       PINs and phrases come from the terminal, standard input or a file, never from an argument.
       """,
     options: [.version], example: "pinctl set-pin && pinctl verify",
-    subcommands: groups.flatMap { $0.commands.under($0.heading) })
+    subcommands: groups.flatMap { $0.commands.under($0.heading) }
+  ).pointing([
+    "'pinctl set-pin'": "init create new setup passwd change-pin generate",
+    "'pinctl verify'": "unlock login check auth",
+    "'pinctl reset-via-seed'": "recover forgot unblock",
+    "'pinctl secret list', or 'pinctl status --all' for the wallets": "list ls wallets",
+    "'pinctl secret get NAME'": "get show cat read",
+    "'pinctl secret set NAME'": "set add put insert store",
+    "'pinctl secret remove NAME', or 'pinctl destroy' for the wallet": "rm remove delete",
+    "'pinctl secret undo NAME'": "undo",
+    "'pinctl exec NAME -- COMMAND'": "run",
+    "'pinctl sign NAME FILE'": "pay send",
+    "'pinctl backup FILE'": "export",
+    "'pinctl restore FILE'": "import",
+    "'pinctl history'": "log",
+    "'pinctl --version'": "version",
+  ])
 
   /// Someone who wants only a PIN can stop after the first.
   private static let groups: [(heading: String, commands: [Subcommand])] = [
-    ("The PIN", [.setPin, .verify, .status, .resetViaSeed, .simulate]),
-    ("Secrets", [.secret, .exec]),
+    ("The PIN", [Subcommand.setPin, .verify, .status, .resetViaSeed].map(\.common)),
+    ("Secrets", [Subcommand.secret, .exec, .backup, .restore].map(\.common)),
+    ("In CI", [.simulate]),
     ("Transactions", [.sign, .signer, .payee, .inspect, .addresses, .confirm, .publicKey]),
-    (
-      "Upkeep",
-      [.history, .backup, .restore, .rotate, .fingerprint, .destroy, .completions, .manual, .help]
-    ),
+    ("Upkeep", [.history, .rotate, .fingerprint, .destroy, .completions, .manual, .help]),
   ]
 
   package static var program: Command { root.syntax }
@@ -36,27 +50,33 @@ package enum Pinctl {
 
   /// Runs a command line, prints how it ended, and returns that.
   static func run(_ words: [String], in surroundings: Surroundings) -> Report {
-    var invocation = Invocation(program: program)
-    var usageError: UsageError?
-    do { try invocation.parse(words) } catch { usageError = error }
-    let command = root.descendant(at: invocation.path)
-
-    let context: Context
-    var report: Report
-    if let usageError {
+    var line = Invocation(program: program)
+    let parsing = Result { try line.parse(words) }
+    let command = root.descendant(at: line.path)
+    var options = CommonOptions(line, of: command, in: surroundings)
+    if case .failure = parsing {
       // The parser may have stopped before it came to --json. A command without that option has
       // given standard output to a secret or to another program.
-      let mayPrintJSON = command.run == nil || invocation.accepts(.json)
-      let wantsJSON = mayPrintJSON && words.prefix { $0 != "--" }.contains(Option.json.name)
-      context = Context(invocation, of: command, in: surroundings, wantsJSON: wantsJSON)
-      report = context.wording.describe(usageError)
-    } else if let text = invocation.helpOrVersion {
-      context = Context(invocation, of: command, in: surroundings, wantsJSON: false)
-      report = Report(document: text)
-    } else {
-      guard let body = command.run else { preconditionFailure("the parser let a group through") }
-      context = Context(invocation, of: command, in: surroundings, wantsJSON: invocation.has(.json))
-      do { report = try body(context) } catch { report = context.wording.describe(error) }
+      let mayPrintJSON = command.run == nil || command.syntax.has(.json)
+      options.wantsJSON = mayPrintJSON && words.prefix { $0 != "--" }.contains(Option.json.name)
+    } else if line.helpOrVersion != nil {
+      options.wantsJSON = false
+    }
+    if words.isEmpty { options.wallet = .usual }
+    let context = Context(options, usageAdvice: line.path.usageAdvice, in: surroundings)
+
+    var report: Report
+    do {
+      if words.isEmpty {
+        report = Welcome(context: context).report
+      } else {
+        try parsing.get()
+        report =
+          try line.helpOrVersion.map(Report.init(document:))
+          ?? carryOut(line, as: command, in: context)
+      }
+    } catch {
+      report = context.wording.describe(error)
     }
 
     // The wallet's closures hold the input, whose PIN is wiped only when that is let go.
@@ -67,5 +87,12 @@ package enum Pinctl {
       report.ownExitStatus = command.failureStatus
     }
     return report
+  }
+
+  private static func carryOut(_ line: Invocation, as command: Subcommand, in context: Context)
+    throws -> Report
+  {
+    guard let parse = command.run else { preconditionFailure("the parser let a group through") }
+    return try parse(line).run(in: context)
   }
 }

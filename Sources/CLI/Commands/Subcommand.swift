@@ -1,10 +1,15 @@
 import CommandLineKit
 
-/// One of pinctl's commands: its syntax, and the function that carries it out.
-///
-/// The function returns or throws a `Report`. Printing that and exiting are left to `Pinctl`.
+/// A command line as a value. `init` is the only place that reads options, and touches nothing else.
+/// `run` returns or throws a `Report`. Printing that and exiting are left to `Pinctl`.
+protocol Runnable {
+  init(_ line: Invocation) throws
+  func run(in context: Context) throws -> Report
+}
+
+/// One row of the table of commands: a syntax, and the type that carries it out.
 struct Subcommand: Sendable {
-  typealias Body = @Sendable (Context) throws -> Report
+  typealias Parse = @Sendable (Invocation) throws -> any Runnable
 
   fileprivate(set) var syntax: Command
   /// Replaces the exit status of every failure, for a command whose own statuses mean something else.
@@ -12,14 +17,14 @@ struct Subcommand: Sendable {
   /// False if it touches a wallet only when `--wallet` names one.
   let hasDefaultWallet: Bool
   /// Nil for a group such as `secret`.
-  let run: Body?
+  let run: Parse?
   private let children: [Subcommand]
 
   init(
     _ name: String, _ summary: String, details: String = "", arguments: [Argument] = [],
     options: [Option] = [], tail: Argument? = nil,
     example: String, subcommands: [Subcommand] = [],
-    failureStatus: Int32? = nil, hasDefaultWallet: Bool = true, run: Body? = nil
+    failureStatus: Int32? = nil, hasDefaultWallet: Bool = true, run: Parse? = nil
   ) {
     syntax = Command(
       name, summary, details: details, arguments: arguments, options: options, tail: tail,
@@ -34,6 +39,22 @@ struct Subcommand: Sendable {
   func advising(_ advice: String, for optionNames: [String]) -> Subcommand {
     var command = self
     for name in optionNames { command.syntax.adviceForOptions[name] = advice }
+    return command
+  }
+
+  /// The same group, which answers each of these words with the command that was meant.
+  func pointing(_ words: [String: String]) -> Subcommand {
+    var group = self
+    for (meant, list) in words {
+      for word in list.split(separator: " ") { group.syntax.meantCommands[String(word)] = meant }
+    }
+    return group
+  }
+
+  /// The same command, which the short help lists too.
+  var common: Subcommand {
+    var command = self
+    command.syntax.isCommon = true
     return command
   }
 

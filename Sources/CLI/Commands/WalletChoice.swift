@@ -10,19 +10,20 @@ final class WalletChoice {
   let name: String?
   /// The wallet that the command last asked for.
   var current: Wallet?
+  /// Whether `--wallet` names it.
+  let isNamed: Bool
+  /// Whether the owner has been here. A guesser's tries never touch the drive of a backup.
+  var mayBackUp: Bool = false
   private let given: String
   private let input: Input
   private let messages: Messages
 
-  /// Without a default, the command has a wallet only if `--wallet` names one.
-  init(_ input: Input, _ messages: Messages, hasDefault: Bool) {
+  init(_ choice: CommonOptions.WalletName, _ input: Input, _ messages: Messages) {
     self.input = input
     self.messages = messages
-    let invocation = input.invocation
-    let usesWallet = invocation.accepts(.wallet) && (hasDefault || invocation.has(.wallet))
-    given =
-      invocation.value(.wallet) ?? input.surroundings.environment("PINCTL_WALLET") ?? "default"
-    name = usesWallet && given.isPlainName ? given : nil
+    let usual = input.surroundings.environment("PINCTL_WALLET") ?? "default"
+    (given, isNamed) = if case .given(let name) = choice { (name, true) } else { (usual, false) }
+    name = if case .unneeded = choice { nil } else { given.isPlainName ? given : nil }
   }
 
   func roots() throws -> Location.Roots {
@@ -51,7 +52,8 @@ final class WalletChoice {
   func named(_ name: String) throws -> Wallet {
     let wallet = Wallet(
       at: try Location(name: name, in: try roots()), credential: input.credential,
-      userCanAnswer: userCanAnswerKeyring, warn: messages.warn, announceWait: announceWait)
+      userCanAnswer: userCanAnswerKeyring, warn: messages.warn, announceWait: announceWait,
+      backUpSoon: { self.mayBackUp = true })
     current = wallet
     return wallet
   }
@@ -64,7 +66,7 @@ final class WalletChoice {
 
   /// A terminal is the sign that someone is there. If so, they are told where to look.
   private func userCanAnswerKeyring() -> Bool {
-    guard !input.invocation.has(.noInput), Terminal.device() != nil else { return false }
+    guard input.mayPrompt, Terminal.device() != nil else { return false }
     messages.say("The keyring is locked. Answer its prompt on the desktop.")
     return true
   }

@@ -18,7 +18,7 @@ extension BackendWrapper {
     try base.attempt(handle, proof: proof, failures: failures)
   }
 
-  package func count(_ handle: SecretBytes) throws -> Tally { try base.count(handle) }
+  package func count(_ handle: SecretBytes) throws -> BackendCount { try base.count(handle) }
   package func block(_ handle: SecretBytes) throws { try base.block(handle) }
   package func retire(_ handle: SecretBytes) throws { try base.retire(handle) }
 

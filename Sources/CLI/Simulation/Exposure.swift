@@ -14,17 +14,17 @@ package struct Exposure {
 
   package let settings: Settings
   /// Whether the wallet under test has an enrolment that does not keep its backend's claim.
-  package let isOutdated: Bool
+  package let isUnsafe: Bool
   private let usesDeviceKey: Bool
 
-  package init(settings: Settings, isOutdated: Bool = false, usesDeviceKey: Bool = true) {
+  package init(settings: Settings, isUnsafe: Bool = false, usesDeviceKey: Bool = true) {
     self.usesDeviceKey = usesDeviceKey
     self.settings = settings
-    self.isOutdated = isOutdated
+    self.isUnsafe = isUnsafe
   }
 
   package var protection: String {
-    settings.backend.kind.protection(isOutdated: isOutdated, usesDeviceKey: usesDeviceKey)
+    settings.backend.kind.protection(isUnsafe: isUnsafe, usesDeviceKey: usesDeviceKey)
   }
 
   /// The N of "1 in N" that all the tries together hit a random six-digit PIN.
@@ -35,7 +35,7 @@ package struct Exposure {
 
   /// For all six-digit PINs on one GPU. Nil if the backend leaves nothing to try them against.
   package var offlineGPUSeconds: Int? {
-    guard isOutdated || !Scenario.offline.isMeantToHold(with: settings.backend.kind) else {
+    guard isUnsafe || !Scenario.offline.isMeantToHold(with: settings.backend.kind) else {
       return nil
     }
     return Int(gpuSeconds(forGuesses: Double(Exposure.sixDigitPins)).rounded())

@@ -3,13 +3,15 @@ import PlainText
 /// What the command line demands of a run.
 package struct Demands {
   /// Every scenario must hold, even one that the backend is not meant to stop.
-  package var isStrict: Bool = false
-  package var maxGuesses: Int?
-  package var maxLimit: Int?
-  package var minSeconds: Int?
-  package var minOfflineSeconds: Int?
+  let isStrict: Bool
+  let maxLimit: Int?
+  let minSeconds: Int?
+  let minOfflineSeconds: Int?
 
-  package init() {}
+  package init(isStrict: Bool, maxLimit: Int?, minSeconds: Int?, minOfflineSeconds: Int?) {
+    (self.isStrict, self.maxLimit) = (isStrict, maxLimit)
+    (self.minSeconds, self.minOfflineSeconds) = (minSeconds, minOfflineSeconds)
+  }
 }
 
 /// Whether one scenario or one gate passed.
@@ -29,8 +31,6 @@ package struct Judgement {
   package let scenarios: [(finding: Finding, ruling: Ruling)]
   /// The demands on the settings themselves.
   package private(set) var gates: [Ruling] = []
-  /// Set if `--max-guesses` could pass only because the run was too short to reach the limit.
-  package private(set) var warning: String?
 
   package init(_ findings: [Finding], exposure: Exposure, demands: Demands) {
     scenarios = findings.map { ($0, Judgement.judge($0, by: demands)) }
@@ -55,16 +55,9 @@ package struct Judgement {
         failsAs: seconds ?? .max < least ? "less than \(least)" : nil)
     }
     // The throwaway wallet gets a new enrolment, so no scenario can show this.
-    if exposure.isOutdated {
+    if exposure.isUnsafe {
       addGate(
         "enrolment", "the wallet has an old TPM index", failsAs: "which allows offline guessing")
-    }
-
-    let mostChecked = findings.filter(\.expected).map(\.guessesChecked).max() ?? 0
-    if let most = demands.maxGuesses, limit > most, mostChecked < limit {
-      warning =
-        "The policy allows \(limit) guesses, and this run could show only \(mostChecked), so "
-        + "--max-guesses \(most) does not judge it. --max-limit \(most) does."
     }
   }
 
@@ -88,15 +81,10 @@ package struct Judgement {
   }
 
   private static func judge(_ finding: Finding, by demands: Demands) -> Ruling {
-    var failure: String?
-    if !finding.held {
-      if finding.expected || demands.isStrict { failure = "did not hold" }
-    } else if let most = demands.maxGuesses, finding.expected, finding.guessesChecked > most {
-      failure = "checked \(finding.guessesChecked) guesses, more than \(most)"
-    }
+    let fails = !finding.held && (finding.expected || demands.isStrict)
     return Ruling(
       name: finding.scenario.rawValue,
       detail: finding.wasCutOff ? "no limit" : "\(finding.guessesChecked) guesses checked",
-      failure: failure)
+      failure: fails ? "did not hold" : nil)
   }
 }

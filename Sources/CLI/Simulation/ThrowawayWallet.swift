@@ -61,16 +61,17 @@ final class ThrowawayWallet {
     var settings = settings
     if pace == .noWaits { settings.policy.delay = 0 }
     if try wallet.exists() {
-      try wallet.reset(try wallet.recover(with: [phrase]), to: pin, settings: settings)
+      try Reset(of: wallet).run(
+        try Recovery(of: wallet, with: [phrase]), to: pin, settings: settings)
     } else {
-      try wallet.create(pin: pin, phrase: phrase, settings: settings)
+      try PinSetting(of: wallet).create(pin: pin, phrase: phrase, settings: settings)
     }
   }
 
   func cleanUp() {
     do {
       if settings.backend.kind.abilities.runsInHelper, try wallet.exists() {
-        try wallet.destroy(try wallet.recover(with: [phrase]))
+        try Destruction(of: wallet).run(try Recovery(of: wallet, with: [phrase]))
       }
     } catch {
       warn(.unfinished(step: "removing the simulated enrolment", error))
@@ -82,13 +83,13 @@ final class ThrowawayWallet {
     }
   }
 
-  func recordedFailures() throws -> Int { try wallet.readOnlyStatus().failures }
+  func recordedFailures() throws -> Int { try Status(readOnly: wallet).failures }
 
   /// Nil if the guess was checked, or else the state that refused it.
   func guess(_ typed: SecretBytes = SecretBytes("000000".utf8)) throws -> LockoutState? {
     try Interrupted.check()
     do {
-      _ = try wallet.check(typed)
+      _ = try PinCheck(of: wallet).run(typed)
       return nil
     } catch WalletError.wrongPin {
       return nil

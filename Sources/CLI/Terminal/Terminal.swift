@@ -1,5 +1,6 @@
 import CPlatform
 import Glibc
+import PlainText
 import Platform
 import SecretText
 import Sodium
@@ -81,7 +82,9 @@ package final class Terminal {
 
   var hasInput: Bool { device.isReadable(withinMilliseconds: 0) }
 
-  package func say(_ line: String) { write(line + "\n") }
+  package func say(_ line: String) {
+    for row in line.wrappedAsMessage(to: size.columns) { write(row + "\n") }
+  }
   func write(_ text: String) { notingFailure { try device.write(text) } }
   func write(_ secret: SecretBytes) { notingFailure { try device.write(secret) } }
 

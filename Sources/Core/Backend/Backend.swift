@@ -5,13 +5,13 @@ import Sodium
 ///
 /// A handle is whatever a backend needs to find an enrolment again. It may hold a token.
 package protocol BackendReader {
-  func count(_ handle: SecretBytes) throws -> Tally
+  func count(_ handle: SecretBytes) throws -> BackendCount
   /// The same. A backend that takes a while runs `meanwhile` as it works, and others do not run it.
-  func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> Tally
+  func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> BackendCount
 }
 
 extension BackendReader {
-  package func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> Tally {
+  package func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> BackendCount {
     try count(handle)
   }
 }
@@ -44,7 +44,7 @@ package enum Verdict {
   case right(share: Key)
   case wrong
   /// Not checked: a wait is running, or the enrolment is blocked.
-  case refused(Tally)
+  case refused(BackendCount)
 }
 
 /// Backends word their own errors, since only they know the cause and the way out.

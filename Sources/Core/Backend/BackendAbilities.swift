@@ -11,6 +11,10 @@ package struct BackendAbilities: Sendable {
   package var needsReadBack: Bool = false
   /// Whether its share lies in the user's home, where any copy or backup takes it along.
   package var canBeCopied: Bool = false
+  /// Whether a copy of pinctl's two folders is enough to guess without a count.
+  package var liesInOwnFolders: Bool = false
+  /// Whether it is a chip, which has an address and may have an owner password.
+  package var takesOwnerPassword: Bool = false
   /// Whether it is a program of its own, with its own clock.
   package var runsInHelper: Bool = true
   /// How long its helper may take over a request that costs nothing to give up on.
@@ -24,15 +28,16 @@ package struct BackendAbilities: Sendable {
 extension BackendKind {
   /// Whether an enrolment is of a kind that does not keep this backend's claim, and must be replaced.
   /// A TPM's handle starts with its version.
-  package func isOutdated(handle: SecretBytes) -> Bool { self == .tpm && handle.first == 1 }
+  package func isUnsafe(handle: SecretBytes) -> Bool { self == .tpm && handle.first == 1 }
 
   package var abilities: BackendAbilities {
     switch self {
-    case .file: BackendAbilities(canBeCopied: true, runsInHelper: false)
+    case .file: BackendAbilities(canBeCopied: true, liesInOwnFolders: true, runsInHelper: false)
     // A keyring reads at once or never.
     case .keyring: BackendAbilities(needsReadBack: true, canBeCopied: true, timeoutSeconds: 5)
     // Nobody can write a TPM's count, and real chips are slow at making keys.
-    case .tpm: BackendAbilities(adoptsHigherCount: false, timeoutSeconds: 15)
+    case .tpm:
+      BackendAbilities(adoptsHigherCount: false, takesOwnerPassword: true, timeoutSeconds: 15)
     case .server: BackendAbilities(spendsInvite: true, timeoutSeconds: 10)
     }
   }

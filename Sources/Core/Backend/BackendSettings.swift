@@ -13,8 +13,8 @@ package enum BackendKind: UInt8, CaseIterable, Sendable {
   }
 
   /// The same as `protection`, for an enrolment that an earlier version may have made.
-  package func protection(isOutdated: Bool, usesDeviceKey: Bool) -> String {
-    if isOutdated {
+  package func protection(isUnsafe: Bool, usesDeviceKey: Bool) -> String {
+    if isUnsafe {
       return
         "This wallet was enrolled with an old kind of TPM index. While that exists, it does not stop "
         + "code that runs as you from testing PINs offline. The next right PIN, or a block, removes it."

@@ -11,7 +11,7 @@ package struct Counter {
 
   private enum Contents {
     case open(proofDigest: [UInt8], share: Key)
-    case closed(Tally.Stage)
+    case closed(BackendCount.Stage)
   }
 
   package let policy: Policy
@@ -35,13 +35,13 @@ package struct Counter {
   package struct Attempt {
     fileprivate let counter: Counter
     /// How things stood before, if it was not counted and so will not be compared.
-    fileprivate let refusal: Tally?
+    fileprivate let refusal: BackendCount?
 
     package func compare(proof: Key, save: Save) throws -> Verdict {
       var counter = counter
       guard refusal == nil, case .open(let digest, let share) = counter.contents else {
         return .refused(
-          refusal ?? Tally(failures: counter.record.failures, stage: .blocked, wait: 0))
+          refusal ?? BackendCount(failures: counter.record.failures, stage: .blocked, wait: 0))
       }
       if Digest.areEqual(digest, Counter.digest(of: proof)) {
         counter.record = .clear
@@ -71,26 +71,27 @@ package struct Counter {
     return Attempt(counter: self, refusal: nil)
   }
 
-  /// The tally, after saving a wait that had to be restarted because the clock went back.
-  package mutating func count(at now: Instant, save: Save) throws -> Tally {
-    let tally = tally(at: now)
+  /// The count, after saving a wait that had to be restarted because the clock went back.
+  package mutating func count(at now: Instant, save: Save) throws -> BackendCount {
+    let backendCount = backendCount(at: now)
     let restarted = record.restartedIfInFuture(at: now)
-    if tally.stage == .open, restarted != record {
+    if backendCount.stage == .open, restarted != record {
       record = restarted
       try save(self)
     }
-    return tally
+    return backendCount
   }
 
-  package func tally(at now: Instant) -> Tally {
+  package func backendCount(at now: Instant) -> BackendCount {
     if case .closed(let stage) = contents {
-      return Tally(failures: record.failures, stage: stage, wait: 0)
+      return BackendCount(failures: record.failures, stage: stage, wait: 0)
     }
     // The last attempt was counted, and its comparison never finished.
     guard record.failures < policy.limit else {
-      return Tally(failures: record.failures, stage: .blocked, wait: 0)
+      return BackendCount(failures: record.failures, stage: .blocked, wait: 0)
     }
-    return Tally(failures: record.failures, stage: .open, wait: record.wait(under: policy, at: now))
+    return BackendCount(
+      failures: record.failures, stage: .open, wait: record.wait(under: policy, at: now))
   }
 
   package mutating func block(save: Save) throws {
@@ -103,7 +104,7 @@ extension Counter {
   package init(stored: SecretBytes) throws {
     (policy, record, contents) = try Counter.format.decode(stored) { reader, _ in
       let (policy, record) = (try Policy(from: &reader), try FailureRecord(from: &reader))
-      let stage: Tally.Stage = try reader.choice()
+      let stage: BackendCount.Stage = try reader.choice()
       guard stage == .open else { return (policy, record, Contents.closed(stage)) }
       let digest = try reader.fixed(Digest.size)
       return (policy, record, .open(proofDigest: digest, share: try reader.key()))
@@ -117,7 +118,7 @@ extension Counter {
       switch contents {
       case .closed(let stage): writer.choice(stage)
       case .open(let digest, let share):
-        writer.choice(Tally.Stage.open)
+        writer.choice(BackendCount.Stage.open)
         writer.fixed(digest)
         writer.key(share)
       }

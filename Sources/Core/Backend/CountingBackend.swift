@@ -30,7 +30,7 @@ extension CountingBackend {
     return try attempt.compare(proof: proof, save: store)
   }
 
-  package func count(_ handle: SecretBytes) throws -> Tally {
+  package func count(_ handle: SecretBytes) throws -> BackendCount {
     var counter = try load(handle)
     return try counter.count(at: try clock.now()) { try save($0, as: handle) }
   }

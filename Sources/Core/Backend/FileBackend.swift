@@ -52,8 +52,8 @@ package struct FileBackendReader: BackendReader {
     self.clock = clock
   }
 
-  package func count(_ handle: SecretBytes) throws -> Tally {
-    try load(handle).tally(at: try clock.now())
+  package func count(_ handle: SecretBytes) throws -> BackendCount {
+    try load(handle).backendCount(at: try clock.now())
   }
 
   fileprivate func load(_ handle: SecretBytes) throws -> Counter {

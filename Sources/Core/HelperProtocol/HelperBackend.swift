@@ -32,14 +32,14 @@ package struct HelperBackend: Backend {
     switch try client.ask(.attempt(proof: proof, failures: failures), handle) {
     case .right(let share): .right(share: share)
     case .wrong: .wrong
-    case .tally(let tally): .refused(tally)
+    case .backendCount(let backendCount): .refused(backendCount)
     default: throw client.unusableAnswer
     }
   }
 
-  package func count(_ handle: SecretBytes) throws -> Tally { try client.count(handle) }
+  package func count(_ handle: SecretBytes) throws -> BackendCount { try client.count(handle) }
 
-  package func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> Tally {
+  package func count(_ handle: SecretBytes, meanwhile: () -> Void) throws -> BackendCount {
     try client.count(handle, meanwhile: meanwhile)
   }
 
@@ -67,5 +67,5 @@ package struct HelperBackendReader: BackendReader {
       settings, credential: credential, inherited: [], userCanAnswer: userCanAnswer, beside: nil)
   }
 
-  package func count(_ handle: SecretBytes) throws -> Tally { try client.count(handle) }
+  package func count(_ handle: SecretBytes) throws -> BackendCount { try client.count(handle) }
 }

@@ -38,7 +38,7 @@ final class HelperClient {
       hint: "Check that \(path) runs, and is of the same version as pinctl.")
   }
 
-  func count(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> Tally {
+  func count(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> BackendCount {
     var wasLeftWaiting = false
     let reply: HelperReply
     do {
@@ -54,8 +54,8 @@ final class HelperClient {
       // As after Ctrl-Z. The helper may have given up on us, so its failure says nothing.
       reply = try ask(.count, handle)
     }
-    guard case .tally(let tally) = reply else { throw unusableAnswer }
-    return tally
+    guard case .backendCount(let backendCount) = reply else { throw unusableAnswer }
+    return backendCount
   }
 
   func ask(

@@ -29,7 +29,7 @@ extension HelperProcess {
         reply = .failed(describe(error))
       }
       guard (try? Channel.standard.send(reply.write)) != nil else { exit(1) }
-      guard staysOn, (try? Channel.standard.send(HelperReply.ready.write)) != nil else { exit(0) }
+      guard staysOn else { exit(0) }
     }
   }
 
@@ -75,9 +75,9 @@ extension HelperProcess {
       switch try backend.attempt(handle, proof: proof, failures: failures) {
       case .right(let share): return .right(share: share)
       case .wrong: return .wrong
-      case .refused(let tally): return .tally(tally)
+      case .refused(let backendCount): return .backendCount(backendCount)
       }
-    case .count: return .tally(try backend.count(handle))
+    case .count: return .backendCount(try backend.count(handle))
     case .block: try backend.block(handle)
     case .retire: try backend.retire(handle)
     case .retireSiblings: try backend.retireSiblings(of: handle)

@@ -5,7 +5,7 @@ import Sodium
 
 /// What pinctl asks of a helper. docs/backends.md has the layout.
 package struct HelperRequest {
-  static let version: Int = 1
+  static let version: Int = 2
 
   enum Operation {
     case enrol(proof: Key, policy: Policy)
@@ -81,12 +81,10 @@ package enum HelperReply {
   case enrolled(handle: SecretBytes, share: Key)
   case right(share: Key)
   case wrong
-  case tally(Tally)
+  case backendCount(BackendCount)
   case done
   /// pinctl answers with a flag for whether it will wait, and another reply follows.
   case waiting(HelperWait)
-  /// It follows the tally that answers a count, and offers to take another request.
-  case ready
 
   package init(from reader: inout Reader) throws {
     switch try reader.number(size: 1) {
@@ -97,13 +95,12 @@ package enum HelperReply {
     case 3: self = .right(share: try reader.key())
     case 4: self = .wrong
     case 5:
-      self = .tally(
-        Tally(
+      self = .backendCount(
+        BackendCount(
           failures: try reader.number(), stage: try reader.choice(),
           wait: try reader.number(size: 8)))
     case 6: self = .done
     case 7: self = .waiting(try reader.choice())
-    case 8: self = .ready
     default: throw FormatError.malformed
     }
   }
@@ -126,16 +123,15 @@ package enum HelperReply {
       writer.number(3, size: 1)
       writer.key(share)
     case .wrong: writer.number(4, size: 1)
-    case .tally(let tally):
+    case .backendCount(let backendCount):
       writer.number(5, size: 1)
-      writer.number(tally.failures)
-      writer.choice(tally.stage)
-      writer.number(tally.wait, size: 8)
+      writer.number(backendCount.failures)
+      writer.choice(backendCount.stage)
+      writer.number(backendCount.wait, size: 8)
     case .done: writer.number(6, size: 1)
     case .waiting(let reason):
       writer.number(7, size: 1)
       writer.choice(reason)
-    case .ready: writer.number(8, size: 1)
     }
   }
 }

@@ -25,12 +25,8 @@ package struct HelperProcess {
       input: replies.reader, output: requests.writer, timeoutSeconds: timeoutSeconds)
   }
 
-  /// Call after the reply to a count. A helper of version 1.0 ends there, and so does one that has
-  /// waited out its lifetime. Either closes its output.
-  func takesAnotherRequest() -> Bool {
-    guard case .ready? = try? channel.receive(HelperReply.init) else { return false }
-    return !channel.input.isReadable(withinMilliseconds: 0)
-  }
+  /// Call after the reply to a count. A helper that has waited out its lifetime has closed its output.
+  func takesAnotherRequest() -> Bool { !channel.input.isReadable(withinMilliseconds: 0) }
 
   /// Otherwise it is killed when this value ends.
   func leaveRunning() { child.leaveRunning() }

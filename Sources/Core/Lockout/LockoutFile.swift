@@ -1,7 +1,7 @@
 import Coding
 import Sodium
 
-/// The format of the data folder's `lockout`: one `LockoutEntry`, sealed for one enrolment.
+/// The format of the data folder's `lockout`: one `OwnCount`, sealed for one enrolment.
 package struct LockoutFile {
   package static let format: StoredFormat = StoredFormat(letter: "L", version: 2)
 
@@ -10,26 +10,26 @@ package struct LockoutFile {
   package init(deviceKey: Key) { key = deviceKey.derive("pinctl lockout") }
 
   /// Another enrolment's file is malformed, since this key does not open it.
-  package func decode(_ stored: SecretBytes) throws -> LockoutEntry {
+  package func decode(_ stored: SecretBytes) throws -> OwnCount {
     try LockoutFile.format.decode(stored) { reader, version in
       guard let plain = key.open(Array(try reader.sized())) else { throw FormatError.malformed }
       return try Reader.whole(plain[...]) { fields in
         let record = try FailureRecord(from: &fields)
-        let (backendFailures, wipeStamp) = (try fields.number(), try fields.text())
+        let (backendFailures, wipeTarget) = (try fields.number(), try fields.text())
         // Version 1 did not tell wrong PINs from unfinished attempts, so none counts towards a wipe.
         let wrongPins = version >= 2 ? try fields.number(in: 0...record.failures) : 0
-        return LockoutEntry(
-          record, backendFailures: backendFailures, wrongPins: wrongPins, wipeStamp: wipeStamp)
+        return OwnCount(
+          record, backendFailures: backendFailures, wrongPins: wrongPins, wipeTarget: wipeTarget)
       }
     }
   }
 
-  package func encode(_ entry: LockoutEntry) -> SecretBytes {
+  package func encode(_ ownCount: OwnCount) -> SecretBytes {
     let fields = Writer { writer in
-      entry.record.write(to: writer)
-      writer.number(entry.backendFailures)
-      writer.text(entry.wipeStamp)
-      writer.number(entry.wrongPins)
+      ownCount.record.write(to: writer)
+      writer.number(ownCount.backendFailures)
+      writer.text(ownCount.wipeTarget)
+      writer.number(ownCount.wrongPins)
     }
     return LockoutFile.format.encode { $0.sized(key.seal(fields.bytes)) }
   }

@@ -1,5 +1,5 @@
 /// A backend's own count of failures.
-package struct Tally: Equatable, Sendable {
+package struct BackendCount: Equatable, Sendable {
   package enum Stage: UInt8, Sendable {
     /// It still holds the share, and compares proofs.
     case open

@@ -31,7 +31,28 @@ extension String {
     return lines
   }
 
-  /// The same, except that a longer word is broken too.
+  /// The same for a message, which stays as it is if it fits. A 'pinctl …' line that fits is not broken,
+  /// so that it can be copied.
+  package func wrappedAsMessage(to width: Int) -> [String] {
+    guard count > width else { return [self] }
+    var (lines, rest): ([String], Substring) = ([], self[...])
+    while !rest.isEmpty {
+      var word = rest.prefix { $0 != " " }
+      if word == "'pinctl", let end = rest.dropFirst().firstIndex(of: "'") {
+        let quoted = rest[..<(rest[end...].firstIndex(of: " ") ?? rest.endIndex)]
+        if quoted.count <= width { word = quoted }
+      }
+      if let last = lines.last, last.count + 1 + word.count <= width {
+        lines[lines.count - 1] += " " + word
+      } else {
+        lines.append(String(word))
+      }
+      rest = rest[word.endIndex...].drop { $0 == " " }
+    }
+    return lines
+  }
+
+  /// As `wrapped`, except that a longer word is broken too.
   package func wrappedStrictly(to width: Int) -> [String] {
     wrapped(to: width).flatMap { $0.pieces(of: max(1, width)) }
   }

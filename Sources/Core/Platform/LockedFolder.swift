@@ -18,7 +18,7 @@ package struct LockedFolder {
   }
 
   /// Lends the folder of a file that the user named, with that file to ourselves: two writers would
-  /// share its draft. The lock is a file of its own for the time being, since the user's script may
+  /// share its temporary file. The lock is a file of its own for the time being, since the user's script may
   /// hold one on the folder or on the file.
   package static func reserving<Result>(
     _ path: String, privacy: Descriptor.Privacy = .required,
@@ -55,18 +55,18 @@ package struct LockedFolder {
     try renameIntoPlace(name, with: bytes).synchronize()
   }
 
-  /// The same, for a library that writes the file itself. `fill` gets the path of an empty draft.
-  package func replace(_ name: String, by fill: (_ draft: String) throws -> Void) throws {
+  /// The same, for a library that writes the file itself. `fill` gets the path of an empty temporary file.
+  package func replace(_ name: String, by fill: (_ tempFile: String) throws -> Void) throws {
     let path = readOnly.path(of: name)
-    let draft = StrayName.draftPath(for: path)
-    unlink(draft)
+    let tempFile = StrayName.tempFilePath(for: path)
+    unlink(tempFile)
     do {
-      let file = try Descriptor.create(draft, name: path, privacy: privacy)
-      try fill(draft)
+      let file = try Descriptor.create(tempFile, name: path, privacy: privacy)
+      try fill(tempFile)
       try file.synchronize()
-      try systemCall("replace", path) { rename(draft, path) }
+      try systemCall("replace", path) { rename(tempFile, path) }
     } catch {
-      unlink(draft)
+      unlink(tempFile)
       throw error
     }
     try readOnly.synchronize()
@@ -85,16 +85,16 @@ package struct LockedFolder {
     -> Folder
   {
     let path = Path.followingLinks(readOnly.path(of: name))
-    let draft = StrayName.draftPath(for: path)
-    // If a stale draft cannot be removed, creating the new one says so.
-    unlink(draft)
+    let tempFile = StrayName.tempFilePath(for: path)
+    // If a stale temporary file cannot be removed, creating the new one says so.
+    unlink(tempFile)
     do {
-      let file = try Descriptor.create(draft, name: path, privacy: privacy)
+      let file = try Descriptor.create(tempFile, name: path, privacy: privacy)
       try fill(file)
       try file.synchronize()
-      try systemCall("replace", path) { rename(draft, path) }
+      try systemCall("replace", path) { rename(tempFile, path) }
     } catch {
-      unlink(draft)
+      unlink(tempFile)
       throw error
     }
     return Folder(containing: path)
@@ -125,21 +125,21 @@ package struct LockedFolder {
     try systemCall("move", path) { rename(path, readOnly.path(of: newName)) }
   }
 
-  /// Removes a file or a link, with its draft. A missing one is no error. Anything else in its place,
+  /// Removes a file or a link, with its temporary file. A missing one is no error. Anything else in its place,
   /// such as a folder, is not pinctl's and stays.
   package func remove(_ name: String) throws(SystemError) {
     try LockedFolder.removeFile(at: readOnly.path(of: name))
   }
 
-  package func removeDraft(of name: String) throws(SystemError) {
-    try LockedFolder.removeFile(at: StrayName.draftPath(for: readOnly.path(of: name)))
+  package func removeTempFile(of name: String) throws(SystemError) {
+    try LockedFolder.removeFile(at: StrayName.tempFilePath(for: readOnly.path(of: name)))
   }
 
   /// Does nothing unless the entry is a link.
-  package func removeDraft(behindLink name: String) throws(SystemError) {
+  package func removeTempFile(behindLink name: String) throws(SystemError) {
     let target = Path.followingLinks(readOnly.path(of: name))
     if target != readOnly.path(of: name) {
-      try LockedFolder.removeFile(at: StrayName.draftPath(for: target))
+      try LockedFolder.removeFile(at: StrayName.tempFilePath(for: target))
     }
   }
 
@@ -151,8 +151,8 @@ package struct LockedFolder {
   private static func removeFile(at path: String) throws(SystemError) {
     var hasRemoved = false
     var failure: SystemError?
-    // The draft may hold the same secrets, so neither failure excuses us from the other.
-    for entry in [path, StrayName.draftPath(for: path)] {
+    // The temporary file may hold the same secrets, so neither failure excuses us from the other.
+    for entry in [path, StrayName.tempFilePath(for: path)] {
       do {
         guard let kind = try Path.kind(of: entry), kind != .other else { continue }
         try systemCall("remove", entry) { unlink(entry) }

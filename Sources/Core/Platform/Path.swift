@@ -80,7 +80,7 @@ package enum Path {
   }
 
   /// Tells a file from any copy of it, even one put back in its place. Empty if there is none.
-  package static func stamp(_ path: String) -> String {
+  package static func identity(_ path: String) -> String {
     information(path).map { "\($0.st_ino):\($0.st_ctim.tv_sec).\($0.st_ctim.tv_nsec)" } ?? ""
   }
 

@@ -1,19 +1,19 @@
 /// The names that a stored file has before and after its time: `.NAME.tmp` while it is being
 /// written, and `NAME.damaged-N` once it was moved aside.
 package enum StrayName {
-  private static let draftSuffix: String = ".tmp"
+  private static let tempFileSuffix: String = ".tmp"
   private static let asideMark: String = ".damaged-"
 
-  static func draftPath(for path: String) -> String {
-    Folder(containing: path).path(of: "." + Path.lastName(of: path) + draftSuffix)
+  static func tempFilePath(for path: String) -> String {
+    Folder(containing: path).path(of: "." + Path.lastName(of: path) + tempFileSuffix)
   }
 
   static func movedAside(_ name: String, number: Int) -> String { name + asideMark + "\(number)" }
 
-  /// The file that this is a draft of, if it is one.
-  package static func original(ofDraft name: String) -> String? {
-    guard name.hasPrefix("."), name.hasSuffix(draftSuffix) else { return nil }
-    return String(name.dropFirst().dropLast(draftSuffix.count))
+  /// The file that this is a temporary file of, if it is one.
+  package static func original(ofTempFile name: String) -> String? {
+    guard name.hasPrefix("."), name.hasSuffix(tempFileSuffix) else { return nil }
+    return String(name.dropFirst().dropLast(tempFileSuffix.count))
   }
 
   /// The file that this was before it was moved aside, if it was.

@@ -28,12 +28,12 @@ extension Signer.Rules {
 
 extension Signer {
   /// What its rules add to a preview.
-  package func use(by reader: Use.Reader, isOwnSigner: Bool) -> Use {
-    var use = Use(reader: reader)
-    use.goesToOwnSigner = isOwnSigner
-    use.warnsOfOtherChains = rules.chainIDs.isEmpty
-    use.warnsOfOtherFiles = rules.namesNoKind
-    return use
+  package func audience(by reader: Audience.Reader, isOwnSigner: Bool) -> Audience {
+    var audience = Audience(reader: reader)
+    audience.goesToOwnSigner = isOwnSigner
+    audience.warnsOfOtherChains = rules.chainIDs.isEmpty
+    audience.warnsOfOtherFiles = rules.namesNoKind
+    return audience
   }
 }
 

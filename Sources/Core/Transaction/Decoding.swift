@@ -45,7 +45,7 @@ extension Decoded {
     cautions: [Caution], fields: [String: JSON]
   ) {
     self.init(
-      // Version 1.1 called a message text, and scripts may rely on that.
+      // In JSON a message is of the kind text, as docs/confirming.md has it.
       kind: (kind == .typedData ? .text : kind).rawValue, meets: kind, lines: lines,
       summary: summary,
       historyLine: summary.filter { !$0.hasSuffix(file.digest) }.joined(separator: " "),
@@ -68,11 +68,11 @@ package struct TransactionFile {
   /// Nil if the file is binary.
   let text: String?
   let armour: Armour?
-  let knowledge: Knowledge
+  let facts: OwnerFacts
 
-  package init(_ bytes: [UInt8], knowing knowledge: Knowledge = Knowledge()) {
+  package init(_ bytes: [UInt8], knowing facts: OwnerFacts = OwnerFacts()) {
     self.bytes = bytes
-    self.knowledge = knowledge
+    self.facts = facts
     digest = Hash.sha256(bytes).hex
     text = String(textIn: bytes)
     armour = text.map(Armour.init)

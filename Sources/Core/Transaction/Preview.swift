@@ -8,17 +8,17 @@ package struct Preview {
   package static let standardWidth: Int = 80
 
   package let file: TransactionFile
-  private let use: Use
+  private let audience: Audience
   private let decoded: Decoded
   private let quoted: QuotedText?
   private var cautions: [Caution]
 
   /// It throws nothing but `PastLimit`.
-  package init(_ file: TransactionFile, for use: Use = Use()) throws {
-    (self.file, self.use) = (file, use)
+  package init(_ file: TransactionFile, for audience: Audience = Audience()) throws {
+    (self.file, self.audience) = (file, audience)
     decoded = try file.decode()
-    cautions = decoded.cautions.filter { $0.code != .signerMayDiffer || !use.goesToOwnSigner }
-    let isWhole = use.reader != .inspector || use.isFull
+    cautions = decoded.cautions.filter { $0.code != .signerMayDiffer || !audience.goesToOwnSigner }
+    let isWhole = audience.reader != .inspector || audience.isFull
     quoted = decoded.quotedText.map {
       QuotedText($0, rowLimit: isWhole ? Limit.wholeTextRows : Limit.briefTextRows)
     }
@@ -34,11 +34,11 @@ package struct Preview {
       cautions.append(
         Caution(.notShown, cut + (isWhole || quoted == nil ? "" : " --full shows it.")))
     }
-    if use.warnsOfOtherChains, let chain = outflow.chainID, chain != "1" {
+    if audience.warnsOfOtherChains, let chain = outflow.chainID, chain != "1" {
       cautions.append(
         Caution(.otherChain, "It is for chain \(chain), and the signer has no --chain for that."))
     }
-    if use.warnsOfOtherFiles, meets?.isTransaction != true {
+    if audience.warnsOfOtherFiles, meets?.isTransaction != true {
       cautions.append(
         Caution(.noTransaction, "This is no transaction, and the signer has no --expect for it."))
     }
@@ -93,7 +93,8 @@ package struct Preview {
 
   /// A word to a line, after the selector. Whoever types the PIN sees what is not decoded.
   private var dataLines: [PreviewLine] {
-    let shown = use.isFull ? [decoded.callData] : use.reader == .person ? decoded.undecodedData : []
+    let shown =
+      audience.isFull ? [decoded.callData] : audience.reader == .person ? decoded.undecodedData : []
     return shown.filter { !$0.isEmpty }.flatMap { data in
       let words = stride(from: ABIFunction.selectorSize, to: data.count, by: BigNumber.wordSize)
       return [PreviewLine("All data:", "0x" + Array(data.prefix(ABIFunction.selectorSize)).hex)]

@@ -8,7 +8,7 @@ package enum Expectation: String, CaseIterable, Sendable {
 }
 
 /// Who reads a preview, and what becomes of the file afterwards.
-package struct Use: Sendable {
+package struct Audience: Sendable {
   package enum Reader: Sendable {
     /// Nothing is approved, so the start of a long text will do.
     case inspector

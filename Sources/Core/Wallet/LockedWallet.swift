@@ -1,7 +1,5 @@
 import Backend
-import Lockout
 import Platform
-import Sodium
 import WalletFormats
 
 /// A wallet whose lock this process holds. Every write and every attempt goes through one.
@@ -50,9 +48,9 @@ struct LockedWallet {
 
   /// Runs steps between which the files tell a wrong story, such as an attempt that is counted and
   /// not yet compared. Until they are done, interrupts wait, and so do readers.
-  func settling<Result>(_ steps: () throws -> Result) throws -> Result {
-    let settleLock = try FileLock(on: state.readOnly, waiting: wallet.waiting)
-    return try withExtendedLifetime(settleLock) { try Interrupts.deferred(during: steps) }
+  func asOneStep<Result>(_ steps: () throws -> Result) throws -> Result {
+    let readersLock = try FileLock(on: state.readOnly, waiting: wallet.waiting)
+    return try withExtendedLifetime(readersLock) { try Interrupts.deferred(during: steps) }
   }
 
   /// Reads the wallet, and finishes a commit that a crash cut short.
@@ -62,7 +60,7 @@ struct LockedWallet {
       // `keys` must be on the disk before its predecessor is given up.
       try Folder(containing: Path.followingLinks(data.readOnly.path(of: DataFile.keys.name)))
         .synchronize()
-      try finishCommit(&current, carryingOver: try current.readLockout(in: files))
+      try Committer(locked: self).finish(&current, carryingOver: try current.readLockout(in: files))
     }
     return current
   }
@@ -77,45 +75,14 @@ struct LockedWallet {
     return current
   }
 
-  /// Brings the two counts together, and saves pinctl's own if it had to be rebuilt.
-  func reconcileCounts(
-    of current: WalletSnapshot, with backend: (any Backend)? = nil, meanwhile: () -> Void = {}
-  ) throws -> LockoutRules.Decision {
-    let (stored, decision) = try current.readCounts(
-      in: wallet, from: backend ?? self.backend(for: current.settings), meanwhile: meanwhile)
-    if let entry = decision.entry, entry != stored {
-      if stored == nil { try clearWayForLockout(keepingOld: true) }
-      try save(entry, of: current)
-    }
-    return decision
-  }
-
-  /// Clears the way for a `lockout` that is written from scratch. A link to a `lockout` always
-  /// stays, and a link to anything else is never written through.
-  func clearWayForLockout(keepingOld: Bool) throws {
-    switch try Path.kind(of: data.readOnly.path(of: DataFile.lockout.name)) {
-    case nil: break
-    case .file: if keepingOld { try data.moveAside(DataFile.lockout.name) }
-    case .other: try data.moveAside(DataFile.lockout.name)
-    case .link:
-      let target = data.readOnly.read(DataFile.lockout.name)
-      if target.isMissing || target.value.map(LockoutFile.format.startsAsThisFormat) == true {
-        break
-      }
-      if let aside = try data.moveAside(DataFile.lockout.name) { warnOfMove(to: aside) }
-    }
-  }
-
   func warnOfMove(to name: String) {
     let path = data.readOnly.path(of: name)
     wallet.warn(.movedAside(path: path, wasLink: Path.followingLinks(path) != path))
   }
 
-  func save(_ entry: LockoutEntry, of current: WalletSnapshot) throws {
-    try data.replace(DataFile.lockout.name, with: current.enrolment.lockoutFile.encode(entry))
-  }
-
-  func save(_ secrets: SecretsFile) throws {
-    try data.replace(DataFile.secrets.name, with: nextVersion(of: secrets))
+  /// Removes the lock, and then the folder if nothing else is in it.
+  func removeStateFolder() throws {
+    try state.remove(FileLock.fileName)
+    state.removeIfEmpty()
   }
 }

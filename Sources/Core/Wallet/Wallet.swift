@@ -7,26 +7,31 @@ import WalletFormats
 /// One named wallet. It never prints, and never reads input.
 ///
 /// It has two ways to its files. `snapshot()` needs no lock and can only read. `withLock` lends a
-/// `LockedWallet`, which alone can write, or put a PIN to the backend.
+/// `LockedWallet`, which alone can write, or put a PIN to the backend. All else is done by
+/// the types in the folders beside this file.
 package struct Wallet {
   package let location: Location
   private(set) var backends: Backends
   let clock: any Clock
   let warn: (Warning) -> Void
+  let backUpSoon: () -> Void
   let waiting: FileLock.Waiting
 
   /// `credential` supplies the invite or owner password for a helper, if the user gave one.
   /// `userCanAnswer` is asked when a backend shows a prompt of its own.
   /// `wrapBackend` lets `simulate` and the tests stand between the wallet and its backend.
   /// `announceWait` is called when another process keeps this one waiting.
+  /// `backUpSoon` is called once the owner has been here, and so an automatic backup may be due.
   package init(
     at location: Location, clock: any Clock = SystemClock(),
     credential: @escaping (BackendSettings) -> SecretBytes? = { _ in nil },
     userCanAnswer: @escaping () -> Bool = { false },
     wrapBackend: @escaping (any Backend) -> any Backend = { $0 },
     warn: @escaping (Warning) -> Void = { _ in },
-    announceWait: @escaping (_ processID: Int32?) -> Void = { _ in }
+    announceWait: @escaping (_ processID: Int32?) -> Void = { _ in },
+    backUpSoon: @escaping () -> Void = {}
   ) {
+    self.backUpSoon = backUpSoon
     waiting = .whileHolderRuns(announce: announceWait)
     self.location = location
     self.clock = clock
@@ -63,7 +68,7 @@ package struct Wallet {
   package func settings() throws -> Settings { try snapshot().settings }
 
   /// Whether its enrolment is of a kind that does not keep its backend's claim.
-  package func isOutdated() throws -> Bool { try snapshot().hasOutdatedEnrolment }
+  package func isUnsafe() throws -> Bool { try snapshot().hasUnsafeEnrolment }
 
   /// Whether guessing offline takes the state folder too.
   package func usesDeviceKey() throws -> Bool { try snapshot().keys.usesDeviceKey }
@@ -72,20 +77,20 @@ package struct Wallet {
   package func publicKey() throws -> [UInt8] { try snapshot().keys.publicKey }
 
   func snapshot() throws -> WalletSnapshot {
-    try whileSettled { try WalletSnapshot(reading: files) }
+    try betweenSteps { try WalletSnapshot(reading: files) }
   }
 
   /// Runs a reader between other processes' changes, never in the middle of one. It waits only for
-  /// `LockedWallet.settling`, and not for a hash.
-  func whileSettled<Result>(_ read: () throws -> Result) throws -> Result {
-    let settleLock: FileLock?
+  /// `LockedWallet.asOneStep`, and not for a hash.
+  func betweenSteps<Result>(_ read: () throws -> Result) throws -> Result {
+    let readersLock: FileLock?
     do {
-      settleLock = try FileLock(on: location.state, waiting: waiting)
+      readersLock = try FileLock(on: location.state, waiting: waiting)
     } catch is SystemError {
       // Then nobody can lock the folder to change it. If it cannot be read either, `read` says so.
-      settleLock = nil
+      readersLock = nil
     }
-    return try withExtendedLifetime(settleLock, read)
+    return try withExtendedLifetime(readersLock, read)
   }
 
   /// Waits for the lock. Creates nothing for a wallet that this device does not know.
@@ -95,7 +100,7 @@ package struct Wallet {
       _ = try snapshot()
       throw WalletError.changedMeanwhile
     }
-    locked.clearLeftovers()
+    Leftovers(locked: locked).clear()
     return try withExtendedLifetime(locked, body)
   }
 
@@ -115,7 +120,7 @@ package struct Wallet {
           }
         }
       }
-      locked.clearLeftovers()
+      Leftovers(locked: locked).clear()
       return try body(locked)
     }
   }

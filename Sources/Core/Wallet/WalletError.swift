@@ -75,7 +75,7 @@ package enum Warning {
   case notOurs(path: String)
   /// The backend will not tell its count, so the failures that are shown are pinctl's own.
   case countUnreadable
-  /// An outdated enrolment is gone. The PIN may have been found while it was there.
+  /// An unsafe enrolment is gone. The PIN may have been found while it was there.
   case upgraded
   case notUpgraded(any Error)
   /// The fingerprint was on without the owner's tag, and is now off.

@@ -15,7 +15,7 @@ package struct BackupNote {
   package private(set) var time: Int
   /// The versions that were backed up, the latest last.
   package private(set) var backedUp: [[UInt8]] = []
-  /// A `secrets` of version 1 has no `Lineage`. These are known to stem from all of `backedUp`.
+  /// A `secrets` of version 1 has no `Ancestors`. These are known to stem from all of `backedUp`.
   package private(set) var descendants: [[UInt8]] = []
   /// Where backups were saved, the latest last.
   package private(set) var paths: [String] = []
@@ -34,10 +34,10 @@ package struct BackupNote {
 
   /// The backed-up versions that this one is known to stem from.
   package func backedUpAncestors(of secrets: SecretsFile.Outline) -> [[UInt8]] {
-    guard let lineage = secrets.lineage else {
+    guard let ancestors = secrets.ancestors else {
       return descendants.contains(secrets.checksum) ? backedUp : []
     }
-    return backedUp.filter(lineage.includes)
+    return backedUp.filter(ancestors.includes)
   }
 
   /// For a version that holds the same secrets as the latest backup.

@@ -109,7 +109,7 @@ package struct Enrolment {
       || (own.kind == theirs.kind && !formerAddress.isEmpty && theirs.address == formerAddress)
   }
 
-  package var isOutdated: Bool { settings.value.backend.kind.isOutdated(handle: handle) }
+  package var isUnsafe: Bool { settings.value.backend.kind.isUnsafe(handle: handle) }
   package var lockoutFile: LockoutFile { LockoutFile(deviceKey: deviceKey) }
   package var fileName: String { Enrolment.fileName(id: id) }
 

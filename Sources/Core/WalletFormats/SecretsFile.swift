@@ -56,7 +56,7 @@ package struct SecretsFile {
     }
   }
 
-  package func stored(lineage: Lineage) -> SecretBytes {
+  package func stored(ancestors: Ancestors) -> SecretBytes {
     let entries = entries.map { entry in
       entry.mapValues { value in
         value.isPadded
@@ -70,7 +70,7 @@ package struct SecretsFile {
     let head = Writer { writer in
       seedSlot.write(to: writer)
       writer.flag(!rulebook.isEmpty)
-      lineage.write(to: writer)
+      ancestors.write(to: writer)
       writer.sized(namesKey.seal(list.bytes))
     }
     var body = [head.bytes[...]]
@@ -90,9 +90,7 @@ package struct SecretsFile {
   }
 
   /// False if they come from a file of version 1.
-  package var areValuesBound: Bool { source.map { $0.lineage != nil } ?? true }
-
-  package var isOfEarlierVersion: Bool { source.map { $0.version < 3 } ?? false }
+  package var areValuesBound: Bool { source.map { $0.ancestors != nil } ?? true }
 
   package func value(named name: String) throws -> SecretBytes {
     guard let current = entries[try index(of: name)].current else { throw Failure.removed }

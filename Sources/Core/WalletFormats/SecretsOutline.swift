@@ -13,7 +13,7 @@ extension SecretsFile {
     /// Tells this version of the file from every other.
     package let checksum: [UInt8]
     /// Nil in version 1.
-    package let lineage: Lineage?
+    package let ancestors: Ancestors?
     /// Whether it has no value, signer or payee.
     package let isEmpty: Bool
 
@@ -23,7 +23,7 @@ extension SecretsFile {
       (self.version, self.checksum) = (version, checksum)
       seedSlot = try SeedSlot(from: &reader)
       if version >= 3 { _ = try reader.flag() }
-      lineage = version >= 2 ? try Lineage(from: &reader) : nil
+      ancestors = version >= 2 ? try Ancestors(from: &reader) : nil
       var ahead = reader
       let listSize = try ahead.number()
       let valuesSize = bodySize - ahead.count(since: start) - listSize
@@ -33,7 +33,7 @@ extension SecretsFile {
 
     /// A file of version 1 does not say what it was made from, but that was no later version.
     package func mayStem(from other: Outline) -> Bool {
-      lineage?.includes(other.checksum) ?? (other.lineage == nil)
+      ancestors?.includes(other.checksum) ?? (other.ancestors == nil)
     }
   }
 
@@ -53,6 +53,10 @@ extension SecretsFile {
   /// How a file of the current version starts if it has this slot.
   package static func start(with slot: SeedSlot) -> [UInt8] {
     format.header + Writer(slot.write).bytes
+  }
+
+  package static func isOfEarlierVersion(head: [UInt8]) -> Bool {
+    !head.starts(with: format.header)
   }
 
   /// Whether a file that starts so has signers or payees. Nil for an earlier version, which does not say.

@@ -83,7 +83,7 @@ enum Provider {
       Process.environment("XDG_DATA_HOME") ?? (Process.environment("HOME") ?? "") + "/.local/share"
     let path = "\(data)/kwalletd/\(wallet).kwl"
     let (before, deadline) = (
-      Path.stamp(path), SystemClock().uptime + longestSaveSeconds * Instant.second
+      Path.identity(path), SystemClock().uptime + longestSaveSeconds * Instant.second
     )
     guard !before.isEmpty else {
       throw BackendError(
@@ -93,7 +93,7 @@ enum Provider {
           "Run pinctl with the HOME and XDG_DATA_HOME of your desktop, and a default wallet with a plain name."
       )
     }
-    while Path.stamp(path) == before {
+    while Path.identity(path) == before {
       guard SystemClock().uptime < deadline else {
         throw BackendError(
           .unavailable,

@@ -63,13 +63,15 @@ struct ServerBackend: Backend {
     let reply = try ask(.attempt, handle, AttemptRequest(proof: proof, failures: failures))
     if reply.result == .right, let share = reply.share { return .right(share: share.key) }
     if reply.result == .wrong { return .wrong }
-    guard let tally = reply.tally else { throw client.unusableAnswer }
-    return .refused(tally)
+    guard let backendCount = reply.backendCount else { throw client.unusableAnswer }
+    return .refused(backendCount)
   }
 
-  func count(_ handle: SecretBytes) throws -> Tally {
-    guard let tally = try ask(.count, handle).tally else { throw client.unusableAnswer }
-    return tally
+  func count(_ handle: SecretBytes) throws -> BackendCount {
+    guard let backendCount = try ask(.count, handle).backendCount else {
+      throw client.unusableAnswer
+    }
+    return backendCount
   }
 
   func block(_ handle: SecretBytes) throws { _ = try ask(.block, handle) }
@@ -82,12 +84,7 @@ struct ServerBackend: Backend {
     }
   }
 
-  func retireSiblings(of stored: SecretBytes) throws {
-    let handle = Handle(stored)
-    let answer = try client.send(.retireSiblings, token: handle.token)
-    // A server of version 1.0 has no such route, and the predecessor must still be retired.
-    if answer.status != 404 { _ = try reply(in: answer, isConfirmed: handle.isConfirmed) }
-  }
+  func retireSiblings(of handle: SecretBytes) throws { _ = try ask(.retireSiblings, handle) }
 
   private func ask(_ route: Route, _ stored: SecretBytes, _ body: (any Encodable)? = nil) throws
     -> Reply
@@ -102,6 +99,12 @@ struct ServerBackend: Backend {
     let message = "The server refused: " + (reply.message ?? "status \(status).")
     switch status {
     case 200: return reply
+    case 404,
+      401 where reply.isGone == nil:
+      throw BackendError(
+        .unavailable,
+        "What answers at \(client.address) is no pinctl-server of version 1.2 or later.",
+        hint: "Check the address, or ask its operator to upgrade it.")
     case 401: throw missing(reply, isConfirmed: isConfirmed)
     case 403:
       throw BackendError(.rejected, message, hint: "Add that option, or ask the server's operator.")

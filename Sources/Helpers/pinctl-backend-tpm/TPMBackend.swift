@@ -44,17 +44,17 @@ struct TPMBackend: Backend {
       switch try index.offer(proof, to: policy, salt: parent.object) {
       case .right: return .right(share: try tpm.unseal(sealed, policy: policy))
       case .wrong: return .wrong
-      case .refused: return .refused(Tally(failures: failures, stage: .exhausted, wait: 0))
+      case .refused: return .refused(BackendCount(failures: failures, stage: .exhausted, wait: 0))
       }
     }
   }
 
-  func count(_ stored: SecretBytes) throws -> Tally {
+  func count(_ stored: SecretBytes) throws -> BackendCount {
     let handle = try TPMHandle(stored: stored)
     guard let (failures, limit) = try connected({ try index(handle, in: $0).readCount() }) else {
       throw Failures.countUnreadable
     }
-    return Tally(failures: failures, stage: failures < limit ? .open : .exhausted, wait: 0)
+    return BackendCount(failures: failures, stage: failures < limit ? .open : .exhausted, wait: 0)
   }
 
   /// At its limit the index refuses for good. Before that, only removing it ends the share. An index

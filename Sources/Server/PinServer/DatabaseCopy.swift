@@ -33,9 +33,9 @@ package enum DatabaseCopy {
       }
       var outcome = Outcome()
       // Unlike SQLite's backup API, this does not start again at each write of the server's.
-      try folder.replace(name) { draft in
-        try database.run("VACUUM INTO ?", .text(draft))
-        let copy = try Database(path: draft, creating: false)
+      try folder.replace(name) { tempFile in
+        try database.run("VACUUM INTO ?", .text(tempFile))
+        let copy = try Database(path: tempFile, creating: false)
         try checkIntegrity(of: copy)
         if Path.isFile(path) { outcome.keptPath = try makeWay(for: copy, in: folder, name: name) }
         // A copy of a copy is the same in all, and keeps that one's mark.

@@ -99,7 +99,7 @@ package final class Service {
       switch try counted.compare(proof: attempt.proof.key, save: save) {
       case .right(let share): Reply(.right, share: share)
       case .wrong: Reply(.wrong)
-      case .refused(let tally): Reply(tally)
+      case .refused(let backendCount): Reply(backendCount)
       }
     }
   }

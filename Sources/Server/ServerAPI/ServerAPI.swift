@@ -95,9 +95,9 @@ package struct Reply: Codable {
   package let result: Result
   package var message: String?
   package var share: HexKey?
-  /// With status 401. A server of version 1.0 leaves it out.
+  /// With status 401.
   package var isRevoked: Bool?
-  /// With status 401: whether this database had the token, and has ended it. Servers before 1.2 leave it out.
+  /// With status 401: whether this database had the token, and has ended it.
   package var isGone: Bool?
   private var failures: Int?
   private var waitMilliseconds: Int?
@@ -106,25 +106,25 @@ package struct Reply: Codable {
     (self.result, self.message, self.share) = (result, message, share.map(HexKey.init))
   }
 
-  package init(_ tally: Tally) {
-    switch tally.stage {
-    case .open: result = tally.wait > 0 ? .waiting : .ready
+  package init(_ backendCount: BackendCount) {
+    switch backendCount.stage {
+    case .open: result = backendCount.wait > 0 ? .waiting : .ready
     case .exhausted: result = .exhausted
     case .blocked: result = .blocked
     }
-    failures = tally.failures
-    waitMilliseconds = (tally.wait + 999_999) / 1_000_000
+    failures = backendCount.failures
+    waitMilliseconds = (backendCount.wait + 999_999) / 1_000_000
   }
 
   /// Nil unless this is a count, within range.
-  package var tally: Tally? {
-    let stages: [Result: Tally.Stage] = [
+  package var backendCount: BackendCount? {
+    let stages: [Result: BackendCount.Stage] = [
       .ready: .open, .waiting: .open, .exhausted: .exhausted, .blocked: .blocked,
     ]
     guard let stage = stages[result], let failures, let waitMilliseconds,
       (0...Policy.countRange.upperBound).contains(failures),
       (0...Policy.delayRange.upperBound * 1000).contains(waitMilliseconds)
     else { return nil }
-    return Tally(failures: failures, stage: stage, wait: waitMilliseconds * 1_000_000)
+    return BackendCount(failures: failures, stage: stage, wait: waitMilliseconds * 1_000_000)
   }
 }

@@ -29,15 +29,18 @@ func listEnrolments(_ invocation: Invocation) throws {
     isJSON: invocation.has(.json))
   try store.forEachEnrolment { enrolment in
     let (owner, limit) = (enrolment.owner, enrolment.counter?.policy.limit)
-    let tally = enrolment.counter?.tally(at: try SystemClock().now())
-    let state = tally.map { Reply($0).result.rawValue } ?? "unreadable"
+    let backendCount = enrolment.counter?.backendCount(at: try SystemClock().now())
+    let state = backendCount.map { Reply($0).result.rawValue } ?? "unreadable"
     let enrolled = Timestamp.iso8601(enrolment.created)
     try table.add(
-      cells: [owner.id, enrolled, state, "\(tally?.failures ?? 0)/\(limit ?? 0)", owner.label],
+      cells: [
+        owner.id, enrolled, state, "\(backendCount?.failures ?? 0)/\(limit ?? 0)", owner.label,
+      ],
       fields: [
         "id": .text(owner.id), "label": .text(owner.label), "enrolled": .text(enrolled),
-        "state": .text(state), "failures": .number(tally?.failures), "limit": .number(limit),
-        "retry_after": .number(tally?.stage == .open ? tally?.wait.secondsRoundedUp : nil),
+        "state": .text(state), "failures": .number(backendCount?.failures), "limit": .number(limit),
+        "retry_after": .number(
+          backendCount?.stage == .open ? backendCount?.wait.secondsRoundedUp : nil),
         "last_attempt": .text(enrolment.lastAttempt.map(Timestamp.iso8601)),
       ])
   }

@@ -67,44 +67,40 @@ private struct Aftermath: Equatable {
 }
 
 @Suite struct CrashSweep {
-  /// Every injection is held to every assertion. Recovering is the slow part, and is done once for
+  /// Each injection is held to every assertion. Recovering is the slow part, and is done once for
   /// each distinct state.
   @Test(arguments: Sweep.all)
   func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep) throws {
     let box = try Sandbox(for: sweep)
     let start = try FileTree(at: box.path, ignoring: ["trace"])
     var known: [WalletState: Aftermath] = [:]
-    var injections = 0
-    for fault in Fault.all {
+    let injections = try box.injections(for: sweep)
+    #expect(injections.count >= 15)
+    for injection in injections {
+      let (fault, point) = (injection.fault, injection.point)
       try start.restore()
-      let points = try box.faultPoints(of: sweep.command, calls: fault.calls)
-      #expect(points.count >= 9)
-      for point in points {
-        try start.restore()
-        let run = try box.run(
-          sweep.command, at: point, fault.injection, isFiltered: !sweep.startsSigner)
-        let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
-        // 126 is for a fault in handing over to the program.
-        try #require(
-          ([0, 1] + fault.statuses + (sweep.releasesToCat || sweep.name == "sign" ? [126] : []))
-            .contains(run.status), place
-        )
-        try #require(
-          ["INJECTED", "killed by SIG"].contains(where: box.read("trace").contains), place)
-        injections += 1
+      let run = try box.run(
+        sweep.command, at: point, fault.injection, isFiltered: !sweep.startsSigner)
+      let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
+      // 126 is for a fault in handing over to the program.
+      try #require(
+        ([0, 1] + fault.statuses + (sweep.releasesToCat || sweep.name == "sign" ? [126] : []))
+          .contains(run.status), place
+      )
+      try #require(
+        ["INJECTED", "killed by SIG"].contains(where: box.read("trace").contains), place)
 
-        let tree = try start.readAgain()
-        if sweep.damage.isEmpty {
-          #expect(!tree.entries.keys.contains { $0.contains(".damaged-") }, place)
-        }
-        let state = WalletState(of: tree, since: start)
-        let aftermath = try (isThorough ? nil : known[state]) ?? Aftermath(of: sweep, in: box)
-        #expect(aftermath == known[state] ?? aftermath, "\(place): the state hides a difference")
-        known[state] = aftermath
-        try expectAWayIn(aftermath, sweep, fault, after: run, place)
+      let tree = try start.readAgain()
+      if sweep.damage.isEmpty {
+        #expect(!tree.entries.keys.contains { $0.contains(".damaged-") }, place)
       }
+      let state = WalletState(of: tree, since: start)
+      let aftermath = try (isThorough ? nil : known[state]) ?? Aftermath(of: sweep, in: box)
+      #expect(aftermath == known[state] ?? aftermath, "\(place): the state hides a difference")
+      known[state] = aftermath
+      try expectAWayIn(aftermath, sweep, fault, after: run, place)
     }
-    print("sweep \(sweep.name): \(injections) injections, \(known.count) distinct states")
+    print("sweep \(sweep.name): \(injections.count) injections, \(known.count) distinct states")
   }
 
   private func expectAWayIn(

@@ -32,6 +32,16 @@ struct TracedCall {
   let line: String
 
   var name: Substring { line.prefix { $0 != "(" } }
+
+  /// The last part of the path that it acts on, without the random name of an enrolment or a counter.
+  var file: String {
+    let path = line.firstMatch(of: name.hasPrefix("open") ? /"(.*?)"/ : /[<"](.*?)[>"]/)?.1 ?? ""
+    return (path.split(separator: "/").last ?? "").replacing(/[0-9a-f]{32}|\[\d+\]/, with: "")
+      .description
+  }
+
+  /// Only these change what a later command finds.
+  var changesAName: Bool { name.hasPrefix("rename") || name.hasPrefix("unlink") }
 }
 
 extension Sandbox {
@@ -50,12 +60,20 @@ extension Sandbox {
 
   /// Each of the command's system calls of these kinds, as strace names them.
   func faultPoints(of command: String, calls: String = Fault.changes) throws -> [String] {
+    try numberedCalls(of: command, calls: calls).map(\.point)
+  }
+
+  func numberedCalls(of command: String, calls: String) throws -> [(
+    point: String, call: TracedCall
+  )] {
     var counts: [Substring: Int] = [:]
     return try trace(command, calls: calls).compactMap { call in
       counts[call.name, default: 0] += 1
-      // A debug build's loader opens libraries before pinctl has started.
-      return call.line.contains("ENOENT") || call.line.contains(".so")
-        ? nil : "\(call.name):when=\(counts[call.name] ?? 0)"
+      // A debug build's loader opens libraries before pinctl has started. How many reads a signer's output
+      // takes is up to the scheduler.
+      let isOfPipe = call.name == "read" && call.line.contains("<pipe:")
+      return call.line.contains("ENOENT") || call.line.contains(".so") || isOfPipe
+        ? nil : ("\(call.name):when=\(counts[call.name] ?? 0)", call)
     }
   }
 

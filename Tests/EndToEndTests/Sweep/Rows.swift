@@ -31,6 +31,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
 
   var testDescription: String { name }
   var startsSigner: Bool { command.hasPrefix("sign ") || command.contains("--keystore") }
+  var isAboutCounting: Bool { command.hasPrefix("verify") && fixture == nil }
   var secretName: String { fixture == nil ? "a" : "password" }
   var failuresBefore: Int { fixture != nil ? 2 : preparation.contains("wrong") ? 1 : 0 }
 

@@ -56,7 +56,7 @@ private struct StateReader {
     case "L": return lockout(file)
     case "C":
       let counter = try Counter(stored: file)
-      return "\(counter.tally(at: try SystemClock().now())) \(counter.holdsShare)"
+      return "\(counter.backendCount(at: try SystemClock().now())) \(counter.holdsShare)"
     case "S":
       return "\(age(of: try SecretsFile.outline(of: file[...]).seedSlot.id)) \(file.count)"
     case "H":
@@ -86,7 +86,7 @@ private struct StateReader {
     for enrolment in tree.files.values.compactMap({ try? Enrolment(stored: SecretBytes($0)) }) {
       guard let entry = try? enrolment.lockoutFile.decode(file) else { continue }
       let counts = [entry.failures, entry.backendFailures, entry.wrongPins]
-      return "\(age(of: enrolment.id)) \(counts) \(entry.wipeStamp.isEmpty)"
+      return "\(age(of: enrolment.id)) \(counts) \(entry.wipeTarget.isEmpty)"
     }
     return "of no enrolment, \(file.count) bytes"
   }

@@ -61,5 +61,5 @@ rm -r .local/state
 show status --check
 show destroy --yes --seed-file phrase
 show completions bash
-show simulate --scenario clock --max-guesses 2
+show simulate --scenario clock --max-limit 2
 jq -c '.scenarios' object

@@ -6,13 +6,12 @@ import Wallet
 ///
 /// Another pinctl does the writing. A drive can hang a process beyond any signal, and this one has an
 /// answer to give.
-final class AutomaticBackup {
+struct AutomaticBackup {
   private static let patience: Int = Instant.second * 3 / 2
 
   private let wallets: WalletChoice
   private let messages: Messages
   private let wording: Wording
-  private var isAllowed: Bool = false
 
   init(_ wallets: WalletChoice, _ messages: Messages, _ wording: Wording) {
     self.wallets = wallets
@@ -20,15 +19,12 @@ final class AutomaticBackup {
     self.wording = wording
   }
 
-  /// After a right PIN or phrase. A guesser's tries never touch the drive.
-  func allow() { isAllowed = true }
-
   /// Whatever goes wrong is a warning, and the next right PIN tries again.
   func catchUp() {
-    guard isAllowed, let wallet = wallets.current else { return }
-    isAllowed = false
+    guard wallets.mayBackUp, let wallet = wallets.current else { return }
+    wallets.mayBackUp = false
     do {
-      guard let place = try wallet.backupPlaces.automatic(), place.isBehind else { return }
+      guard let place = try Backups(of: wallet).places.automatic(), place.isBehind else { return }
       if let trouble = try write(wallet) {
         warn(
           "The automatic backup to \(place.path) is behind. \(trouble) The next right PIN tries again."

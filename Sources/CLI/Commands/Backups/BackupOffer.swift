@@ -8,7 +8,7 @@ import Wallet
 func offerAutomaticBackup(of wallet: Wallet, in context: Context) -> String {
   let later = " It has no backup yet: \(context.wording.command("backup --auto FILE")) makes one."
   do {
-    guard try wallet.backupPlaces.automatic() == nil else { return "" }
+    guard try Backups(of: wallet).places.automatic() == nil else { return "" }
     guard let terminal = context.input.terminalIfAny() else { return later }
     terminal.say("The secret is stored, and only on this disk. pinctl can back up each change.")
     while true {

@@ -21,7 +21,7 @@ struct BackupWriter {
         .badInput, "A backup cannot go into the wallet's own folder.", hint: "Name another place.")
     }
     do {
-      return try wallet.saveBackup(as: path, replacing: rule)
+      return try Backups(of: wallet).save(as: path, replacing: rule)
     } catch BackupRefusal.missing {
       throw Report(
         .ioError, "\(path) is not there, so its drive seems to be away.",
@@ -49,7 +49,7 @@ struct BackupWriter {
       throw Report(.usage, "An automatic backup takes a file, and no stream or device.")
     }
     let saved = try save(as: path, replacing: rule)
-    try wallet.backupPlaces.makeAutomatic(saved, at: Path.followingLinks(path))
+    try Backups(of: wallet).places.makeAutomatic(saved, at: Path.followingLinks(path))
     return saved
   }
 }

@@ -18,39 +18,40 @@ extension [Option] {
   static let newPhrase: [Option] = [.seedFile, .words, .language, .seedOutput]
 }
 
-extension Invocation {
-  func checkNewPhraseOptions() throws(UsageError) {
-    try allowOnlyOne(of: .seedFile, .words)
-    try allowOnlyOne(of: .seedFile, .seedOutput)
+/// Where a new phrase comes from, and where a generated one goes.
+struct NewPhraseOptions {
+  fileprivate static let outputName: String = "the --seed-output file"
+
+  /// The first that was given, for a command to which none applies.
+  let givenOption: Option?
+  fileprivate let wordCount: Int?
+  /// With `-`, standard output is asked for.
+  fileprivate let output: String?
+
+  init(_ line: Invocation) throws(UsageError) {
+    try line.allowOnlyOne(of: .seedFile, .words)
+    try line.allowOnlyOne(of: .seedFile, .seedOutput)
+    givenOption = [Option.seedFile, .seedOutput, .words].first(where: line.has)
+    (wordCount, output) = (line.value(.words).flatMap { Int($0) }, line.value(.seedOutput))
   }
 
-  fileprivate var seedOutputPath: String? { value(.seedOutput).flatMap { $0 == "-" ? nil : $0 } }
-}
-
-/// A phrase to enrol: the user's own, or a generated one.
-struct NewPhrase {
-  private static let outputName: String = "the --seed-output file"
-
-  let phrase: Phrase
-  private let origin: Origin
-  private let context: Context
+  fileprivate var outputPath: String? { output == "-" ? nil : output }
 
   /// Finding out later would spend an invite, or an attempt.
-  static func checkOutput(in context: Context) throws {
-    guard let path = context.invocation.seedOutputPath else { return }
+  func checkOutput(in context: Context) throws {
+    guard let path = outputPath else { return }
     guard Path.information(path) == nil else {
       throw Report(
         .badInput, "The --seed-output file exists.",
         hint: "Name a new file: that one may hold another phrase.")
     }
-    _ = try Destination(path, name: outputName, in: context.surroundings)
+    _ = try Destination(path, name: NewPhraseOptions.outputName, in: context.surroundings)
   }
 
   /// For `rotate`, whose phrase is the way back to secrets that exist. Finding out later would spend an attempt.
-  static func requireWayToOwner(in context: Context) throws {
-    let invocation = context.invocation
-    guard !invocation.has(.seedFile), invocation.seedOutputPath == nil,
-      invocation.has(.seedOutput) || !context.input.hasTerminal
+  func requireWayToOwner(in context: Context) throws {
+    guard !context.input.has(.seedFile), outputPath == nil,
+      output != nil || !context.input.hasTerminal
     else { return }
     throw Report(
       .usage,
@@ -60,21 +61,33 @@ struct NewPhrase {
     )
   }
 
+}
+
+/// A phrase to enrol: the user's own, or a generated one.
+struct NewPhrase {
+  let phrase: Phrase
+  private let origin: Origin
+  private let context: Context
+  /// Where a generated one is saved.
+  private var outputPath: String?
+
   /// Nil without `--seed-file`.
   static func given(in context: Context) throws -> NewPhrase? {
-    guard context.invocation.has(.seedFile) else { return nil }
+    guard context.input.has(.seedFile) else { return nil }
     let (phrase, lines) = try context.input.phraseToEnrol()
     return NewPhrase(phrase: phrase, origin: .file(lines: lines), context: context)
   }
 
   /// Generates one, unless someone at a terminal would rather type their own. With `mayPrint`, it goes to
   /// standard output where that is no terminal.
-  static func choose(mayPrint: Bool, in context: Context) throws -> NewPhrase {
-    let (invocation, streams) = (context.invocation, context.surroundings)
-    let count = invocation.value(.words).flatMap { Int($0) } ?? 12
-    let phrase = Phrase.random(wordCount: count, language: invocation.language ?? .english)
-    let unseen = NewPhrase(phrase: phrase, origin: .generated, context: context)
-    guard !invocation.has(.seedOutput),
+  static func choose(_ options: NewPhraseOptions, mayPrint: Bool, in context: Context) throws
+    -> NewPhrase
+  {
+    let (streams, language) = (context.surroundings, context.input.language)
+    let phrase = Phrase.random(wordCount: options.wordCount ?? 12, language: language ?? .english)
+    let unseen = NewPhrase(
+      phrase: phrase, origin: .generated, context: context, outputPath: options.outputPath)
+    guard options.output == nil,
       !mayPrint || streams.standardInput.isTerminal || context.printer.terminalForSecrets != nil,
       let terminal = mayPrint
         ? context.input.terminalIfAny() : try context.input.terminal(instead: .seedOutput)
@@ -84,8 +97,8 @@ struct NewPhrase {
       terminal.say(
         "Standard output is redirected. A generated phrase goes there, and is not shown.")
     }
-    if !invocation.has(.words), try terminal.wantsOwnPhrase() {
-      let typed = try Phrase.only(in: try terminal.askPhrase(language: invocation.language))
+    if options.wordCount == nil, try terminal.wantsOwnPhrase() {
+      let typed = try Phrase.only(in: try terminal.askPhrase(language: language))
       return NewPhrase(phrase: typed, origin: .typed, context: context)
     }
     if mayPrint, !streams.standardOutput.isTerminal || context.printer.wantsJSON { return unseen }
@@ -93,13 +106,13 @@ struct NewPhrase {
     return NewPhrase(phrase: phrase, origin: .generatedAndWrittenDown, context: context)
   }
 
-  var explanation: String {
+  func explanation(isPinGenerated: Bool) -> String {
     let general = origin.explanation(wordCount: phrase.wordCount)
     guard custody == .mayBeLost else { return general }
     guard context.surroundings.standardOutput.discardsWrites else {
       return general + " The wallet takes no secret until you have typed it back."
     }
-    guard !context.invocation.has(.generatePin) else {
+    guard !isPinGenerated else {
       return "Standard output discarded its seed phrase and its PIN, so nobody can open it."
     }
     return "Standard output discarded its seed phrase, so it takes no secret until "
@@ -108,22 +121,23 @@ struct NewPhrase {
 
   var custody: PhraseCustody {
     guard origin == .generated else { return .shown }
-    let isPrinted = context.invocation.seedOutputPath == nil
+    let isPrinted = outputPath == nil
     return isPrinted && context.surroundings.standardOutput.fileSize == nil ? .mayBeLost : .inAFile
   }
 
   /// The words, if standard output is the user's only way to learn them.
   var wordsToReveal: SecretBytes? {
-    origin == .generated && context.invocation.seedOutputPath == nil ? phrase.canonical : nil
+    origin == .generated && outputPath == nil ? phrase.canonical : nil
   }
 
   /// Runs a commit, which calls `save` when nothing else is left to do. That writes `--seed-output`.
   func committing<Result>(_ commit: (_ save: () throws -> Void) throws -> Result) throws -> Result {
-    guard let path = context.invocation.seedOutputPath else { return try commit {} }
+    guard let path = outputPath else { return try commit {} }
     var hasMadeFile = false
     do {
       return try commit {
-        let file = try Descriptor.create(path, name: NewPhrase.outputName, privacy: .wherePossible)
+        let file = try Descriptor.create(
+          path, name: NewPhraseOptions.outputName, privacy: .wherePossible)
         hasMadeFile = true
         context.printer.noteSecretOutput(.init(hasPhrase: true, hasPin: false, sentTo: file))
         try file.writeDurably(line: phrase.canonical)
@@ -133,7 +147,7 @@ struct NewPhrase {
       // It is the phrase of no wallet, and would stand in the way of the next try.
       if hasMadeFile, !error.leavesCommitInForce, unlink(path) != 0 {
         context.messages.warn(
-          .unfinished(step: "cleaning up", SystemError("remove", NewPhrase.outputName)))
+          .unfinished(step: "cleaning up", SystemError("remove", NewPhraseOptions.outputName)))
       }
       throw error
     }

@@ -6,19 +6,19 @@ import Sodium
 import Terminal
 import Wallet
 
-/// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
-struct NewPin {
-  private let context: Context
-  private let line: SecretBytes?
+/// How a new PIN is to be chosen.
+struct NewPinOptions {
+  let generates: Bool
+  let allowsWeak: Bool
 
-  init(_ context: Context) throws {
-    self.context = context
-    line = context.invocation.has(.generatePin) ? nil : try context.input.pinLine(.newPinFile)
+  init(_ line: Invocation) throws(UsageError) {
+    try line.allowOnlyOne(of: .generatePin, .newPinFile)
+    (generates, allowsWeak) = (line.has(.generatePin), line.has(.allowWeak))
   }
 
   /// For a command that replaces a PIN. A new wallet has nothing to lose, and scripts make them so.
-  static func refuseIfDiscarded(in context: Context) throws {
-    guard context.invocation.has(.generatePin), context.surroundings.standardOutput.discardsWrites
+  func refuseIfDiscarded(in context: Context) throws {
+    guard generates, context.surroundings.standardOutput.discardsWrites
     else { return }
     throw Report(
       .usage, "Standard output would discard the generated PIN. Nothing was changed.",
@@ -26,11 +26,11 @@ struct NewPin {
   }
 
   /// A program may drop what it is given, and with an unseen phrase nothing would open the secrets then.
-  static func refuseIfOnlyWayIn(to wallet: Wallet, _ unlocked: Unlocked, in context: Context) throws
-  {
+  func refuseIfOnlyWayIn(to wallet: Wallet, _ unlocked: Unlocked, in context: Context) throws {
     let output = context.surroundings.standardOutput
-    guard context.invocation.has(.generatePin), !output.isTerminal, output.fileSize == nil,
-      try wallet.phraseCheckTime() == nil, wallet.countSecrets(unlocked) != 0
+    guard generates, !output.isTerminal, output.fileSize == nil,
+      try PhraseChecks(of: wallet).lastTime() == nil,
+      Destruction(of: wallet).countSecrets(unlocked) != 0
     else { return }
     throw Report(
       .usage,
@@ -38,14 +38,42 @@ struct NewPin {
       hint: "Send it to a file, or first run \(context.wording.command("reset-via-seed --check")).")
   }
 
+}
+
+/// A new PIN on its way from the user. Lines are read at once, and the terminal is asked later.
+struct NewPin {
+  private let options: NewPinOptions
+  private let context: Context
+  private let line: SecretBytes?
+
+  init(_ options: NewPinOptions, in context: Context) throws {
+    (self.options, self.context) = (options, context)
+    line = options.generates ? nil : try context.input.pinLine(.newPinFile)
+  }
+
   /// Nil if it has yet to be asked for, or generated.
-  func given(kind: PinKind) throws -> Pin? { try line.map { try accept($0, kind: kind) } }
+  func given(kind: PinKind) throws -> Pin? {
+    do {
+      return try line.map { try accept($0, kind: kind) }
+    } catch let error as PinError {
+      let hint =
+        switch error {
+        case .weak(.passcode, _):
+          "Choose four random words, use --generate-pin, or insist with --allow-weak."
+        case .weak: "Choose another, use --generate-pin, or insist with --allow-weak."
+        case .notDigits: "For a new PIN with letters, add --passcode."
+        case .length(.passcode): "For a new PIN of digits, use --no-passcode."
+        default: "Nothing was counted. Give it on one line, at the prompt or with --new-pin-file."
+        }
+      throw Report(.badInput, error.message, hint: hint)
+    }
+  }
 
   func obtain(kind: PinKind) throws -> Pin {
     if let pin = try given(kind: kind) { return pin }
-    if context.invocation.has(.generatePin) {
+    if options.generates {
       let pin: Pin = kind == .digits ? .random() : .randomPasscode()
-      try context.printer.showAtTerminal(generated: pin)
+      try context.printer.show(generated: pin)
       return pin
     }
     let terminal = try context.input.terminal(instead: .newPinFile)
@@ -68,7 +96,7 @@ struct NewPin {
 
   private func accept(_ typed: SecretBytes, kind: PinKind) throws -> Pin {
     let pin = try Pin(typed, kind: kind)
-    guard !context.invocation.has(.allowWeak), let weakness = pin.weakness else { return pin }
+    guard !options.allowsWeak, let weakness = pin.weakness else { return pin }
     throw PinError.weak(kind, weakness)
   }
 }

@@ -1,5 +1,4 @@
 import Backend
-import CommandLineKit
 import Wallet
 
 /// Runs a command that changes settings, with the wallet that it must use.
@@ -13,7 +12,7 @@ func followingServer(
 ) throws -> Report {
   let isSamePlace = old.isSamePlace(as: new)
   guard old.kind == new.kind, new.kind.abilities.spendsInvite, old != new,
-    isSamePlace || !context.invocation.has(.inviteFile)
+    isSamePlace || !context.input.has(.inviteFile)
   else { return try body(try context.wallets.chosen()) }
 
   let wallet = try context.wallets.chosen().following(from: old, to: new)

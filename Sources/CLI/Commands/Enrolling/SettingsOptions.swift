@@ -1,6 +1,7 @@
 import Backend
 import CommandLineKit
 import Lockout
+import Pin
 import PinHasher
 import Platform
 import Wallet
@@ -41,58 +42,86 @@ extension Option {
 
 extension [Option] {
   static let settings: [Option] =
-    [Option.policy, .delayAfter, .delay, .maxDelay, .limit, .onLimit].under("Waits and the limit")
-    + [Option.kdfMemory, .kdfPasses].under("The hash")
-    + [Option.backend, .tpm, .tpmOwnerFile, .server, .inviteFile, .serverCA].under("The backend")
+    [Option.policy, .delayAfter, .delay, .maxDelay, .limit, .onLimit].rare(
+      under: "Waits and the limit")
+    + [Option.kdfMemory, .kdfPasses].rare(under: "The hash")
+    + [Option.backend, .tpm, .tpmOwnerFile, .server, .inviteFile, .serverCA].rare(
+      under: "The backend")
 }
 
-extension Invocation {
-  func settings(over base: Settings) throws(UsageError) -> Settings {
-    var settings = try settingsButBackend(over: base)
+/// The settings that a command line names. All others stay as they are.
+struct SettingsChange {
+  let backendKind: BackendKind?
+  /// The names of the options that were given.
+  let optionNames: [String]
+  private let preset: Policy?
+  private let delayAfter: Int?
+  private let delay: Int?
+  private let maxDelay: Int?
+  private let limit: Int?
+  private let mebibytes: Int?
+  private let passes: Int?
+  private let wipesAtLimit: Bool?
+  private let pinKind: PinKind?
+  private let tpm: String?
+  private let ownerPasswordFile: String?
+  private let server: String?
+  private let certificateFile: String?
+
+  init(_ line: Invocation) throws(UsageError) {
+    try line.allowOnlyOne(of: .passcode, .noPasscode)
+    optionNames = [Option].settings.filter(line.has).map(\.name)
+    preset = line.value(.policy).map { $0 == "backoff" ? .backoff : .wallet }
+    delayAfter = try line.number(.delayAfter, in: Policy.countRange)
+    delay = try line.number(.delay, in: Policy.delayRange)
+    maxDelay = try line.number(.maxDelay, in: Policy.delayRange)
+    limit = try line.number(.limit, in: Policy.countRange)
+    mebibytes = try line.number(.kdfMemory, in: HashCost.memoryRange)
+    passes = try line.number(.kdfPasses, in: HashCost.passesRange)
+    wipesAtLimit = line.value(.onLimit).map { $0 == "wipe" }
+    pinKind = line.has(.passcode) ? .passcode : line.has(.noPasscode) ? .digits : nil
+    backendKind = BackendKind.allCases.first { $0.name == line.value(.backend) }
+    (tpm, ownerPasswordFile) = (line.value(.tpm), line.value(.tpmOwnerFile))
+    (server, certificateFile) = (line.value(.server), line.value(.serverCA))
+  }
+
+  func applied(to base: Settings) throws(UsageError) -> Settings {
+    var settings = base
+    let policy = preset ?? base.policy
+    settings.policy = Policy(
+      delayAfter: delayAfter ?? policy.delayAfter, delay: delay ?? policy.delay,
+      maxDelay: maxDelay ?? policy.maxDelay, limit: limit ?? policy.limit)
+    settings.cost = HashCost(
+      mebibytes: mebibytes ?? base.cost.mebibytes, passes: passes ?? base.cost.passes)
+    settings.wipesAtLimit = wipesAtLimit ?? base.wipesAtLimit
+    settings.pinKind = pinKind ?? base.pinKind
     settings.backend = try backend(over: base.backend)
     return settings
   }
 
-  /// Whether these are valid does not depend on the wallet, so they can be checked before any input.
-  func settingsButBackend(over base: Settings) throws(UsageError) -> Settings {
-    try allowOnlyOne(of: .passcode, .noPasscode)
-    try allowOnlyOne(of: .generatePin, .newPinFile)
-    var settings = base
-    let preset = value(.policy).map { $0 == "backoff" ? Policy.backoff : .wallet } ?? base.policy
-    settings.policy = Policy(
-      delayAfter: try number(.delayAfter, in: Policy.countRange) ?? preset.delayAfter,
-      delay: try number(.delay, in: Policy.delayRange) ?? preset.delay,
-      maxDelay: try number(.maxDelay, in: Policy.delayRange) ?? preset.maxDelay,
-      limit: try number(.limit, in: Policy.countRange) ?? preset.limit)
-    settings.cost = HashCost(
-      mebibytes: try number(.kdfMemory, in: HashCost.memoryRange) ?? base.cost.mebibytes,
-      passes: try number(.kdfPasses, in: HashCost.passesRange) ?? base.cost.passes)
-    if let action = value(.onLimit) { settings.wipesAtLimit = action == "wipe" }
-    if has(.passcode) { settings.pinKind = .passcode }
-    if has(.noPasscode) { settings.pinKind = .digits }
-    return settings
-  }
-
   private func backend(over base: BackendSettings) throws(UsageError) -> BackendSettings {
-    let kind = BackendKind.allCases.first { $0.name == value(.backend) } ?? base.kind
+    let kind = backendKind ?? base.kind
     var backend = kind == base.kind ? base : BackendSettings(kind: kind)
-    let owners: [(Option, BackendKind)] = [
-      (.tpm, .tpm), (.server, .server), (.inviteFile, .server), (.serverCA, .server),
+    // --tpm-owner-file is not among these, since it may be for the TPM that the wallet is leaving.
+    let needs: [(Option, KeyPath<BackendAbilities, Bool>)] = [
+      (.tpm, \.takesOwnerPassword), (.server, \.spendsInvite), (.inviteFile, \.spendsInvite),
+      (.serverCA, \.spendsInvite),
     ]
-    // The owner password may be for the TPM that the wallet is leaving.
-    for (option, owner) in owners where has(option) && kind != owner {
-      throw UsageError("\(option.name) needs --backend \(owner.name).")
+    for (option, ability) in needs
+    where optionNames.contains(option.name) && !kind.abilities[keyPath: ability] {
+      let able = BackendKind.allCases.filter { $0.abilities[keyPath: ability] }.map(\.name)
+      throw UsageError("\(option.name) needs --backend \(able.joined(separator: " or ")).")
     }
-    if kind == .tpm {
+    if kind.abilities.takesOwnerPassword {
       if backend.address.isEmpty { backend.address = "device:" + BackendSettings.tpmDevice }
-      backend.address = value(.tpm) ?? backend.address
-      if let path = value(.tpmOwnerFile), Descriptor.number(in: path) == nil, Path.isFile(path) {
+      backend.address = tpm ?? backend.address
+      if let path = ownerPasswordFile, Descriptor.number(in: path) == nil, Path.isFile(path) {
         backend.ownerPasswordPath = Path.absolute(path)
       }
     }
-    if kind == .server {
-      backend.address = try serverAddress(value(.server) ?? backend.address)
-      if let path = value(.serverCA) {
+    if kind.abilities.spendsInvite {
+      backend.address = try serverAddress(server ?? backend.address)
+      if let path = certificateFile {
         guard Path.isFile(path) else {
           throw UsageError("--server-ca must name a file that stays.")
         }

@@ -5,12 +5,13 @@ import Pin
 import PlainText
 import Platform
 import SecretText
+import SeedPhrase
 import Sodium
 import Terminal
 
 /// Where secrets come from: an option's file, standard input, or the terminal.
 final class Input {
-  let invocation: Invocation
+  private let options: CommonOptions
   let surroundings: Surroundings
   private var captured: Terminal?
   private var isTerminalOutOfReach: Bool = false
@@ -21,10 +22,15 @@ final class Input {
   /// Set by `set-pin`, `verify` and `reset-via-seed`, which take what no option supplied from standard input.
   var usesStandardInput: Bool = false
 
-  init(_ invocation: Invocation, in surroundings: Surroundings) {
-    self.invocation = invocation
+  init(_ options: CommonOptions, in surroundings: Surroundings) {
+    self.options = options
     self.surroundings = surroundings
   }
+
+  var mayPrompt: Bool { options.mayPrompt }
+  var language: Language? { options.language }
+
+  func has(_ file: SecretFile) -> Bool { options.paths[file] != nil }
 
   /// Errors call the file by `name`, since what stands in for its path may be a PIN.
   func open(_ path: String, name: String) throws -> Descriptor {
@@ -57,14 +63,14 @@ final class Input {
     }
   }
 
-  func takesStandardInput(_ option: Option) -> Bool {
-    invocation.value(option).flatMap(Descriptor.number) == 0
+  func takesStandardInput(_ option: SecretFile) -> Bool {
+    options.paths[option].flatMap(Descriptor.number) == 0
   }
 
   /// Whether an option's secret will be typed. It reads nothing, and opens no FIFO.
-  func asksOnTerminal(for option: Option) -> Bool {
-    guard !invocation.has(.noInput), Terminal.device() != nil else { return false }
-    guard let path = invocation.value(option) else { return true }
+  func asksOnTerminal(for option: SecretFile) -> Bool {
+    guard mayPrompt, Terminal.device() != nil else { return false }
+    guard let path = options.paths[option] else { return true }
     if let number = Descriptor.number(in: path) { return isatty(number) == 1 }
     let isDevice = Path.information(path).map { $0.st_mode & S_IFMT == S_IFCHR } ?? false
     return isDevice && (try? Descriptor(open: path))?.isTerminal == true
@@ -72,13 +78,13 @@ final class Input {
 
   /// Whether anything can be asked. It does not take the terminal yet.
   var hasTerminal: Bool {
-    !invocation.has(.noInput) && Terminal.device() != nil && !Terminal.isOutOfReach
+    mayPrompt && Terminal.device() != nil && !Terminal.isOutOfReach
   }
 
   /// `instead` is the option that would do without a terminal.
   func terminal(instead: Option) throws -> Terminal {
     // Before the terminal's settings are touched, which the other program's prompt depends on.
-    if captured == nil, !invocation.has(.noInput), Terminal.device() != nil {
+    if captured == nil, mayPrompt, Terminal.device() != nil {
       try Terminal.refuseIfShared(afterPause: true)
     }
     guard let terminal = terminalIfAny() else {
@@ -89,24 +95,24 @@ final class Input {
           hint: "Let pinctl start that program: pinctl exec NAME -- PROGRAM {}")
       }
       let reason =
-        invocation.has(.noInput) ? "--no-input forbids asking" : "there is no terminal to ask on"
-      let isOverSSH = !invocation.has(.noInput) && surroundings.environment("SSH_CONNECTION") != nil
+        mayPrompt ? "there is no terminal to ask on" : "--no-input forbids asking"
+      let isOverSSH = mayPrompt && surroundings.environment("SSH_CONNECTION") != nil
+      // Only some commands read it unasked, since a shell's loop would feed the others guesses.
+      let way =
+        instead.name == Option.pinFile.name
+        ? "--pin-file PATH, or --pin-file - for standard input" : instead.name
       throw Report(
         .badInput, "Input is needed, but \(reason).",
-        hint: "Use \(instead.name)" + (isOverSSH ? ", or ssh -t." : "."))
+        hint: "Use \(way)" + (isOverSSH ? ", or ssh -t." : "."))
     }
     return terminal
   }
 
   func terminalIfAny() -> Terminal? {
-    guard captured == nil, !invocation.has(.noInput) else { return captured }
+    guard captured == nil, mayPrompt else { return captured }
     isTerminalOutOfReach = Terminal.isOutOfReach
     guard !isTerminalOutOfReach else { return nil }
-    var style = Terminal.Style()
-    style.isPlain = invocation.isPlain(in: surroundings)
-    style.ringsBell = invocation.has(.bell)
-    style.scramblesKeys = invocation.has(.scramble)
-    captured = Terminal(style: style)
+    captured = Terminal(style: options.style)
     return captured
   }
 
@@ -128,11 +134,11 @@ final class Input {
   }
 
   /// A PIN's line, or nil if it is to be asked for on the terminal.
-  func pinLine(_ option: Option) throws -> SecretBytes? {
+  func pinLine(_ option: SecretFile) throws -> SecretBytes? {
     guard let file = try source(option) else { return nil }
     // A stream may hold more input after the PIN. A file that was named holds the PIN alone.
     let isNamedFile =
-      invocation.value(option).map { Descriptor.number(in: $0) == nil } ?? false
+      options.paths[option].map { Descriptor.number(in: $0) == nil } ?? false
     let isWholeFile = isNamedFile && file.fileSize != nil
     let line = try Input.limited("The PIN's line", to: Pin.lineLimit) { limit in
       isWholeFile
@@ -140,7 +146,7 @@ final class Input {
         : try file.readLine(limit: limit)
     }
     guard let line else {
-      let noun = option.name == Option.newPinFile.name ? "new PIN" : "PIN"
+      let noun = option == .newPinFile ? "new PIN" : "PIN"
       throw Report(
         .badInput, "No \(noun) was given: \(file.name) has ended.",
         hint: "Give it as a line of its own, with \(option.name), or at a terminal.")
@@ -150,26 +156,22 @@ final class Input {
 
   /// Call before the wallet is locked, which is when a backend asks for them.
   func readCredentials() throws {
-    invite = try invocation.value(.inviteFile).map { try readCredential($0, for: .inviteFile) }
-    ownerPassword = try invocation.value(.tpmOwnerFile).map {
+    invite = try options.paths[.inviteFile].map { try readCredential($0, for: .inviteFile) }
+    ownerPassword = try options.paths[.tpmOwnerFile].map {
       try readCredential($0, for: .tpmOwnerFile)
     }
   }
 
   func credential(for backend: BackendSettings) -> SecretBytes? {
-    switch backend.kind {
-    case .file, .keyring: return nil
-    case .server: return invite
-    case .tpm:
-      guard ownerPassword == nil, Path.isFile(backend.ownerPasswordPath) else {
-        return ownerPassword
-      }
-      // Most requests need no password. One that does will name the option that gives it.
-      return try? readCredential(backend.ownerPasswordPath, for: .tpmOwnerFile)
-    }
+    let abilities = backend.kind.abilities
+    if abilities.spendsInvite { return invite }
+    guard abilities.takesOwnerPassword else { return nil }
+    guard ownerPassword == nil, Path.isFile(backend.ownerPasswordPath) else { return ownerPassword }
+    // Most requests need no password. One that does will name the option that gives it.
+    return try? readCredential(backend.ownerPasswordPath, for: .tpmOwnerFile)
   }
 
-  private func readCredential(_ path: String, for option: Option) throws -> SecretBytes {
+  private func readCredential(_ path: String, for option: SecretFile) throws -> SecretBytes {
     let file = try open(path, name: "the \(option.name)")
     let text = try Input.limited("The \(option.name)", to: Pin.lineLimit, file.readToEnd)
     text.dropLineEnd()
@@ -177,11 +179,8 @@ final class Input {
   }
 
   /// Nil means the terminal, which is then known to be there.
-  func source(_ option: Option) throws -> Descriptor? {
-    let options: [Option] = [
-      .seedFile, .oldSeedFile, .pinFile, .newPinFile, .inviteFile, .tpmOwnerFile,
-    ]
-    let sharers = options.filter(takesStandardInput)
+  func source(_ option: SecretFile) throws -> Descriptor? {
+    let sharers = SecretFile.allCases.filter(takesStandardInput)
     let isPhraseThere = takesStandardInput(.seedFile) || takesStandardInput(.oldSeedFile)
     if isPhraseThere, sharers.count > 1 {
       throw UsageError(
@@ -190,7 +189,7 @@ final class Input {
     }
     let fallback = usesStandardInput && !isPhraseThere ? surroundings.standardInput : nil
     let file =
-      try invocation.value(option).map { try open($0, name: "the \(option.name)") }
+      try options.paths[option].map { try open($0, name: "the \(option.name)") }
       ?? fallback
     // Reading a terminal as a file would echo the secret.
     if let file, !file.isTerminal {
@@ -199,7 +198,7 @@ final class Input {
       if file.number == surroundings.standardInput.number { explainSilentInput() }
       return file
     }
-    _ = try terminal(instead: option)
+    _ = try terminal(instead: option.option)
     return nil
   }
 
@@ -219,7 +218,7 @@ final class Input {
   }
 
   /// Editors leave empty lines around a PIN. With a second full one we cannot tell which is meant.
-  private func onlyLine(of text: SecretBytes, _ option: Option) throws -> SecretBytes? {
+  private func onlyLine(of text: SecretBytes, _ option: SecretFile) throws -> SecretBytes? {
     guard !text.contains(0) else { throw PinError.notText }
     let lines = text.droppingByteOrderMark().split { $0 == 0x0a || $0 == 0x0d }.filter {
       $0.contains { $0 > 0x20 }

@@ -42,17 +42,13 @@ extension Option {
 }
 
 extension [Option] {
-  static let wallet: [Option] = [.wallet, .noInput]
+  static let wallet: [Option] = [Option.wallet] + [Option.noInput].rare()
   /// For commands that check the PIN.
-  static let unlocking: [Option] = [.pinFile, .wait] + prompting
-  static let prompting: [Option] = [.plain, .bell, .scramble] + wallet
+  static let unlocking: [Option] = [Option.pinFile, .wait] + prompting
+  static let prompting: [Option] = wallet + [Option.plain, .bell, .scramble].rare()
   static let newPin: [Option] = [.newPinFile, .generatePin, .allowWeak, .passcode, .noPasscode]
 }
 
 extension Invocation {
-  func isPlain(in surroundings: Surroundings) -> Bool {
-    has(.plain) || surroundings.environment("PINCTL_PLAIN") ?? "0" != "0"
-  }
-
   var language: Language? { value(.language).flatMap(Language.init) }
 }

@@ -1,4 +1,3 @@
-import CommandLineKit
 import Platform
 import SeedPhrase
 import Sodium
@@ -6,7 +5,7 @@ import Terminal
 
 extension Input {
   /// Every phrase that the input can mean.
-  func phrase(from option: Option = .seedFile) throws -> [Phrase] {
+  func phrase(from option: SecretFile = .seedFile) throws -> [Phrase] {
     try phraseAndLines(from: option).readings
   }
 
@@ -16,14 +15,14 @@ extension Input {
     return (try Phrase.only(in: readings), lines)
   }
 
-  private func phraseAndLines(from option: Option) throws -> (
+  private func phraseAndLines(from option: SecretFile) throws -> (
     readings: [Phrase], lines: ClosedRange<Int>?
   ) {
     guard let file = try source(option) else {
-      return (try terminal(instead: option).askPhrase(language: invocation.language), nil)
+      return (try terminal(instead: option.option).askPhrase(language: language), nil)
     }
     let text = try Input.limited("The seed phrase", to: Phrase.textLimit) { limit in
-      invocation.has(option) ? try file.readToEnd(limit: limit) : try file.readLine(limit: limit)
+      has(option) ? try file.readToEnd(limit: limit) : try file.readLine(limit: limit)
     }
     guard let text else {
       throw Report(
@@ -31,13 +30,13 @@ extension Input {
         hint: "Give it as one line, with --seed-file, or at a terminal.")
     }
     do {
-      let file = try PhraseFile(text, language: invocation.language)
+      let file = try PhraseFile(text, language: language)
       return (file.readings, file.lines)
     } catch {
       if case .unknownWords(let positions, let language) = error {
         suggestWords(for: text, at: positions, in: language)
       }
-      guard case .wordCount(..<12) = error, !invocation.has(option) else { throw error }
+      guard case .wordCount(..<12) = error, !has(option) else { throw error }
       throw Report(
         .badInput, error.message,
         hint: "Only one line was read. For a phrase on several, use --seed-file.")

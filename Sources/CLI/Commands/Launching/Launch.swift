@@ -19,18 +19,18 @@ struct Launch {
 
   /// `furtherNames` are those of the secrets after the first.
   mutating func become(
-    with released: Released, furtherNames: [String], from wallet: Wallet, in context: Context
+    with handout: Handout, furtherNames: [String], from wallet: Wallet, in context: Context
   ) throws -> Never {
     context.input.releaseTerminal(keepingTypeAhead: true)
     context.printer.endPrompting()
     context.automaticBackup.catchUp()
     do {
-      for (name, value) in zip(furtherNames, released.values.dropFirst()) {
+      for (name, value) in zip(furtherNames, handout.values.dropFirst()) {
         try handOver(value, as: "{\(name)}")
       }
-      try become(with: released.values[0])
+      try become(with: handout.values[0])
     } catch {
-      wallet.takeBack(released)
+      Gate(of: wallet).takeBack(handout)
       throw error
     }
   }

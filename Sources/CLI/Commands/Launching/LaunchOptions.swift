@@ -26,10 +26,9 @@ struct GivenCommand {
   /// Those after its name, byte for byte.
   let arguments: [[UInt8]]
 
-  init(in context: Context) throws {
-    let tail = context.invocation.tail
-    let words = context.surroundings.rawArguments.suffix(tail.count)
-    program = try context.surroundings.find(program: tail[0])
+  init(_ tail: [String], in surroundings: Surroundings) throws {
+    let words = surroundings.rawArguments.suffix(tail.count)
+    program = try surroundings.find(program: tail[0])
     (ownName, arguments) = (words.first ?? [], Array(words.dropFirst()))
   }
 }
@@ -51,26 +50,21 @@ extension Signer.Delivery {
   static let usual: Signer.Delivery = .file(placeholder: "{}")
 
   /// Nil if no option names one.
-  init?(givenIn context: Context) throws {
-    let invocation = context.invocation
-    try invocation.allowOnlyOne(of: .standardInput, .environment, .placeholder)
-    if invocation.has(.standardInput) {
+  init?(_ line: Invocation) throws {
+    try line.allowOnlyOne(of: .standardInput, .environment, .placeholder)
+    if line.has(.standardInput) {
       self = .standardInput
-    } else if let name = invocation.value(.placeholder) {
+    } else if let name = line.value(.placeholder) {
       guard name.isPlainName, name != "tx" else {
         throw UsageError("--placeholder takes \(String.plainNameRule), and not tx.")
       }
       self = .file(placeholder: "{\(name)}")
-    } else if let name = invocation.value(.environment) {
+    } else if let name = line.value(.environment) {
       guard name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }),
         name.first?.isNumber == false
       else {
         throw UsageError(
           "--env takes a variable's name: letters, digits and _, not starting with a digit.")
-      }
-      if Set(invocation.values(.environment)).count > 1 {
-        context.messages.say(
-          "--env was given more than once. Only \(name) gets the secret.", as: .warning)
       }
       self = .variable(name)
     } else {
@@ -93,5 +87,13 @@ extension Signer.Delivery {
         "The command would not get the secret. Put \(placeholder) in its arguments, or use --stdin or --env."
       )
     }
+  }
+}
+
+extension Invocation {
+  /// Nil unless `--env` names several variables.
+  var warningOfRepeatedVariable: String? {
+    guard Set(values(.environment)).count > 1, let name = value(.environment) else { return nil }
+    return "--env was given more than once. Only \(name) gets the secret."
   }
 }

@@ -1,4 +1,3 @@
-import CommandLineKit
 import PlainText
 import Platform
 import Terminal
@@ -20,16 +19,19 @@ final class Messages {
   private let allowsColour: Bool
   private var warnings: [Warning] = []
 
-  init(_ invocation: Invocation, in surroundings: Surroundings) {
+  init(isPlain: Bool, in surroundings: Surroundings) {
     standardError = surroundings.standardError
     allowsColour =
-      surroundings.environment("NO_COLOR") == nil && !invocation.isPlain(in: surroundings)
+      surroundings.environment("NO_COLOR") == nil && !isPlain
   }
 
   /// If the line cannot be written, there is nowhere left to say so.
   func say(_ text: String, as label: Label? = nil) {
-    let start = label.map { usesColour ? $0.coloured : $0.rawValue } ?? ""
-    try? standardError.write(start + text.visible + "\n")
+    let start = label?.rawValue ?? ""
+    let width = standardError.windowSize?.columns ?? .max
+    var message = (start + text.visible).wrappedAsMessage(to: width).joined(separator: "\n")
+    if let label, usesColour { message = label.coloured + message.dropFirst(start.count) }
+    try? standardError.write(message + "\n")
   }
 
   /// Keeps a warning for later, since the PIN pad would erase it.

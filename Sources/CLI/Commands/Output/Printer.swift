@@ -1,4 +1,3 @@
-import CommandLineKit
 import JSONOutput
 import Pin
 import Platform
@@ -13,21 +12,25 @@ final class Printer {
   private let input: Input
   private let messages: Messages
   private let wording: Wording
+  private let usageAdvice: String
   /// Standard output carries one JSON object at most. Generated secrets go out in it early.
   private var hasPrintedJSON: Bool = false
   /// Of the lines on the terminal that the user must copy before they scroll away.
   private var widthsShownOnce: [Int] = []
-  private var hasShownPin: Bool = false
+  /// A generated PIN that no terminal has shown.
+  private var pinToReveal: Pin?
   private var secretOutputs: [SecretOutput] = []
 
-  init(_ input: Input, _ messages: Messages, _ wording: Wording, wantsJSON: Bool) {
+  init(
+    _ input: Input, _ messages: Messages, _ wording: Wording, wantsJSON: Bool, usageAdvice: String
+  ) {
+    self.usageAdvice = usageAdvice
     self.wantsJSON = wantsJSON
     self.input = input
     self.messages = messages
     self.wording = wording
   }
 
-  private var invocation: Invocation { input.invocation }
   private var surroundings: Surroundings { input.surroundings }
 
   /// Gives the terminal back, and prints the warnings that waited for it.
@@ -42,15 +45,17 @@ final class Printer {
   }
 
   /// Call before the wallet is locked, since it waits for a key. Without a terminal, `reveal` prints it.
-  func showAtTerminal(generated pin: Pin) throws {
-    guard let terminal = terminalForSecrets else { return }
+  func show(generated pin: Pin) throws {
+    guard let terminal = terminalForSecrets else {
+      pinToReveal = pin
+      return
+    }
     // A stray key must not put a PIN in force that nobody has read.
     var title = "Your new \(pin.kind.noun). Copy it, to type it back:"
     repeat {
       try terminal.showUntilKey(pin.bytes, title: title)
       title = "That was not it. Here it is again:"
     } while try terminal.askPin(PinQuestion("Type it back", kind: pin.kind)) != pin.bytes
-    hasShownPin = true
     noteSecretOutput(
       SecretOutput(hasPhrase: false, hasPin: true, sentTo: surroundings.standardOutput))
   }
@@ -66,8 +71,8 @@ final class Printer {
 
   /// Prints what was generated, just before the commit. If this throws, nothing is saved. With
   /// `--json` it goes out in `report`, which is then the command's one object.
-  func reveal(phrase: SecretBytes? = nil, pin: Pin, in report: Report) throws {
-    let generated = invocation.has(.generatePin) && !hasShownPin ? pin.bytes : nil
+  func reveal(phrase: SecretBytes? = nil, in report: Report) throws {
+    let generated = pinToReveal.take()?.bytes
     let secrets = [("seed_phrase", phrase), ("pin", generated)].compactMap { name, value in
       value.map { (name, $0) }
     }
@@ -151,7 +156,7 @@ final class Printer {
     if report.outcome == .ok, wantsJSON { return }
     messages.say(report.message, as: report.outcome.isError ? .error : nil)
     if report.outcome == .usage {
-      try? surroundings.standardError.write(invocation.path.usageAdvice)
+      try? surroundings.standardError.write(usageAdvice)
     }
     if !report.hint.isEmpty { messages.say(report.hint, as: .hint) }
   }
@@ -159,7 +164,7 @@ final class Printer {
   private func lookUpCondition() -> WalletCondition {
     guard let wallet = wording.wallets.current else { return .unknown }
     do {
-      return .known(try wallet.readOnlyStatus())
+      return .known(try Status(readOnly: wallet))
     } catch {
       return wording.describe(error).condition ?? .unknown
     }

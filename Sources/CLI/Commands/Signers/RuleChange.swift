@@ -36,38 +36,56 @@ enum Droppable: String, CaseIterable {
   case chain, strict, allow, lock, account, network, abi, tokens
 }
 
-extension Invocation {
-  func drops(_ part: Droppable) -> Bool { values(.drop).contains(part.rawValue) }
+/// The rules that one `signer set` names.
+struct RuleChange {
+  private let dropped: [Droppable]
+  private let isStrict: Bool
+  private let paysOnlyPayees: Bool
+  private let locks: Bool
+  private let chainIDs: [String]
+  private let allowedWarnings: [String]
+  /// As they were given, since only the signer's token lists tell what a symbol means.
+  private let maxAmounts: [String]
+  private let maxPerDay: [String]
 
-  /// Limits change by symbol, and any other list that is given replaces the stored one. `symbols` are
-  /// those that a limit can name.
-  func rules(over stored: Signer.Rules, symbols: Set<String>) throws -> Signer.Rules {
-    var rules = stored
-    rules.isStrict = has(.refuseWarnings) || (stored.isStrict && !drops(.strict))
-    rules.paysOnlyPayees = has(.knownPayees) || (stored.paysOnlyPayees && !drops(.knownPayees))
-    rules.isLocked = has(.lock) || (stored.isLocked && !drops(.lock))
-    if has(.chain) || drops(.chain) { rules.chainIDs = try chainIDs() }
-    if has(.allow) || drops(.allow) { rules.allowedWarnings = try allowedWarnings() }
-    rules.maxAmount = try amounts(of: .maxAmount, symbols: symbols)
-      .merging(drops(.maxAmount) ? [:] : stored.maxAmount) { given, _ in given }
-    rules.maxPerDay = try amounts(of: .maxPerDay, symbols: symbols)
-      .merging(drops(.maxPerDay) ? [:] : stored.maxPerDay) { given, _ in given }
-    return rules
-  }
-
-  private func chainIDs() throws -> [String] {
-    let ids = try values(.chain).map { text in
+  init(_ line: Invocation) throws {
+    dropped = line.values(.drop).compactMap(Droppable.init)
+    (isStrict, paysOnlyPayees, locks) = (
+      line.has(.refuseWarnings), line.has(.knownPayees), line.has(.lock)
+    )
+    let ids = try line.values(.chain).map { text in
       guard let id = UInt64(text), id > 0 else {
         throw UsageError("--chain takes a chain's id in decimal, such as 1 for Ethereum.")
       }
       return id
     }
-    return Set(ids).sorted().map { "\($0)" }
+    (chainIDs, allowedWarnings) = (Set(ids).sorted().map { "\($0)" }, try line.allowedWarnings())
+    (maxAmounts, maxPerDay) = (line.values(.maxAmount), line.values(.maxPerDay))
   }
 
-  private func amounts(of option: Option, symbols: Set<String>) throws -> Amounts {
+  func drops(_ part: Droppable) -> Bool { dropped.contains(part) }
+
+  /// Limits change by symbol, and any other list that is given replaces the stored one. `symbols` are
+  /// those that a limit can name.
+  func applied(to stored: Signer.Rules, symbols: Set<String>) throws -> Signer.Rules {
+    var rules = stored
+    rules.isStrict = isStrict || (stored.isStrict && !drops(.strict))
+    rules.paysOnlyPayees = paysOnlyPayees || (stored.paysOnlyPayees && !drops(.knownPayees))
+    rules.isLocked = locks || (stored.isLocked && !drops(.lock))
+    if !chainIDs.isEmpty || drops(.chain) { rules.chainIDs = chainIDs }
+    if !allowedWarnings.isEmpty || drops(.allow) { rules.allowedWarnings = allowedWarnings }
+    rules.maxAmount = try amounts(maxAmounts, of: .maxAmount, symbols: symbols)
+      .merging(drops(.maxAmount) ? [:] : stored.maxAmount) { given, _ in given }
+    rules.maxPerDay = try amounts(maxPerDay, of: .maxPerDay, symbols: symbols)
+      .merging(drops(.maxPerDay) ? [:] : stored.maxPerDay) { given, _ in given }
+    return rules
+  }
+
+  private func amounts(_ values: [String], of option: Option, symbols: Set<String>) throws
+    -> Amounts
+  {
     var amounts: Amounts = [:]
-    for value in values(option) {
+    for value in values {
       let text = value.drop(while: \.isWhitespace)
       let number = text.prefix { !$0.isWhitespace && !$0.isLetter }
       let words = text[number.endIndex...].split(whereSeparator: \.isWhitespace).map(String.init)

@@ -1,16 +1,15 @@
-import CommandLineKit
 import Wallet
 import WalletFormats
 
 extension Context {
   /// What a preview or a prompt goes by. If this device's copy is stale, the PIN renews that first.
   func rulebookForPrompt() throws -> Rulebook {
-    try wallets.existing().rulebookBeforePin() ?? renewRulebookCopy()
+    try Rulebooks(of: wallets.existing()).beforePin() ?? renewRulebookCopy()
   }
 
   func renewRulebookCopy() throws -> Rulebook {
     let unlocked = try unlocker.unlock("Reads the signers and payees. Signs nothing.")
-    return try wallets.existing().rulebook(unlocked).rulebook
+    return try Rulebooks(of: wallets.existing()).read(unlocked).rulebook
   }
 
   /// With the PIN if that can be had, since only the PIN shows that they are the owner's. A script that
@@ -18,13 +17,13 @@ extension Context {
   func readRulebook() throws -> (
     rulebook: Rulebook, spent: (Signer) -> [SpendingRecord.Entry]?, hasPin: Bool
   ) {
-    let wallet = try wallets.existing()
-    let canHavePin = invocation.has(.pinFile) || input.asksOnTerminal(for: .pinFile)
-    guard !canHavePin, let copy = wallet.rulebookCopy() else {
-      let (rulebook, spent) = try wallet.rulebook(try unlocker.unlock("Shows signers and payees"))
+    let rulebooks = Rulebooks(of: try wallets.existing())
+    let canHavePin = input.has(.pinFile) || input.asksOnTerminal(for: .pinFile)
+    guard !canHavePin, let copy = rulebooks.copy() else {
+      let (rulebook, spent) = try rulebooks.read(try unlocker.unlock("Shows signers and payees"))
       return (rulebook, spent, true)
     }
     messages.say("This is this device's copy, which no PIN has vouched for. --pin-file checks it.")
-    return (copy.rulebook, { wallet.spent(by: $0, in: copy) }, false)
+    return (copy.rulebook, { rulebooks.spent(by: $0, in: copy) }, false)
   }
 }

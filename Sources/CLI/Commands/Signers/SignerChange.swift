@@ -16,41 +16,65 @@ extension [Option] {
   static let builtInSigners: [Option] = [.electrum, .keystore, .program]
 }
 
-/// What one `signer set` names. All else stays as it is stored.
-struct SignerChange {
-  private let name: String
-  private let context: Context
-  private let command: GivenCommand?
-  private let delivery: Signer.Delivery?
-  private let references: Signer.References
+/// What one `signer set` names.
+struct SignerOptions {
+  let name: String
+  fileprivate let electrum: String?
+  fileprivate let keystore: String?
+  fileprivate let program: String?
+  fileprivate let tail: [String]
+  fileprivate let delivery: Signer.Delivery?
+  fileprivate let warning: String?
+  fileprivate let expectedKinds: [String]
+  fileprivate let ownerFiles: OwnerFileOptions
+  fileprivate let rules: RuleChange
 
-  private var invocation: Invocation { context.invocation }
-
-  /// Whether it names a built-in signer's program or file, so that the password is to be tried.
-  var namesBuiltIn: Bool { [Option].builtInSigners.contains(where: invocation.has) }
-
-  init(in context: Context) throws {
-    let invocation = context.invocation
-    (name, self.context) = (try invocation.secretName(), context)
-    try invocation.allowOnlyOne(of: .electrum, .keystore)
-    if !invocation.tail.isEmpty, let option = [Option].builtInSigners.first(where: invocation.has) {
+  init(_ line: Invocation) throws {
+    (name, tail) = (try line.secretName(), line.tail)
+    try line.allowOnlyOne(of: .electrum, .keystore)
+    if !tail.isEmpty, let option = [Option].builtInSigners.first(where: line.has) {
       throw UsageError("\(option.name) and a command do not go together.")
     }
     let options: [Option] = .builtInSigners + .delivery + .reading + .rules
-    guard !invocation.tail.isEmpty || options.contains(where: invocation.has) else {
+    guard !tail.isEmpty || options.contains(where: line.has) else {
       throw UsageError("Name --electrum WALLET, --keystore FILE, or what is to change.")
     }
-    try invocation.refuseSharedInput(with: [])
-    delivery = try Signer.Delivery(givenIn: context)
-    command = invocation.tail.isEmpty ? nil : try GivenCommand(in: context)
-    references = try context.input.references()
+    try line.refuseSharedInput(with: [])
+    (electrum, keystore, program) = (
+      line.value(.electrum), line.value(.keystore), line.value(.program)
+    )
+    (delivery, warning) = (try Signer.Delivery(line), line.warningOfRepeatedVariable)
+    (expectedKinds, ownerFiles, rules) = (
+      line.expectedKinds, OwnerFileOptions(line), try RuleChange(line)
+    )
+  }
+}
+
+/// Those options, with the program and the files that they name. All else stays as it is stored.
+struct SignerChange {
+  private let options: SignerOptions
+  private let context: Context
+  private let command: GivenCommand?
+  private let ownerFiles: Signer.OwnerFiles
+
+  private var name: String { options.name }
+  private var delivery: Signer.Delivery? { options.delivery }
+
+  /// Whether it names a built-in signer's program or file, so that the password is to be tried.
+  var namesBuiltIn: Bool { (options.electrum ?? options.keystore ?? options.program) != nil }
+
+  init(_ options: SignerOptions, in context: Context) throws {
+    (self.options, self.context) = (options, context)
+    if let warning = options.warning { context.messages.say(warning, as: .warning) }
+    command = options.tail.isEmpty ? nil : try GivenCommand(options.tail, in: context.surroundings)
+    ownerFiles = try options.ownerFiles.read(by: context.input)
   }
 
   func applied(to stored: Signer?) throws -> Signer {
     var signer = try withProgram(over: stored)
-    signer.references = try references(over: stored, for: signer.kind)
-    signer.rules = try invocation.rules(
-      over: stored?.rules ?? Signer.Rules(), symbols: try Knowledge(signer.references).symbols)
+    signer.ownerFiles = try ownerFiles(over: stored, for: signer.kind)
+    signer.rules = try options.rules.applied(
+      to: stored?.rules ?? Signer.Rules(), symbols: try OwnerFacts(signer.ownerFiles).symbols)
     try chooseKinds(of: &signer)
     if case .command(let command) = signer.kind {
       try OwnCommand(signer: signer, command: command).checkArguments(context.messages)
@@ -65,9 +89,9 @@ struct SignerChange {
     var (program, kind) = (stored?.program, stored?.kind)
     if let command {
       (program, kind) = (command.program, .command(try own(command, replacing: stored)))
-    } else if let path = invocation.value(.keystore) {
+    } else if let path = options.keystore {
       (program, kind) = (try ethereumProgram(), try keystore(at: path, replacing: stored))
-    } else if let path = invocation.value(.electrum) {
+    } else if let path = options.electrum {
       let wallet = try lastingPath(path, of: .electrum)
       try Electrum.refuseIfNoWallet(wallet, context.input)
       if case .electrum = kind, program.map(Path.isExecutable) == true {} else { program = nil }
@@ -80,7 +104,7 @@ struct SignerChange {
       throw UsageError(
         "'\(name)' has no signer yet. Name --electrum WALLET, --keystore FILE, or -- COMMAND.")
     }
-    if invocation.has(.program) {
+    if options.program != nil {
       guard case .electrum = kind else { throw UsageError("--program is for --electrum.") }
       program = nil
     }
@@ -121,7 +145,7 @@ struct SignerChange {
 
   private func electrumProgram() throws -> String {
     do {
-      return try context.surroundings.find(program: invocation.value(.program) ?? "electrum")
+      return try context.surroundings.find(program: options.program ?? "electrum")
     } catch {
       throw Report(
         .badInput, "Electrum was not found, or cannot be run.",
@@ -142,20 +166,20 @@ struct SignerChange {
     Path.absolute(String(path.trimmingPrefix("./")))
   }
 
-  private func references(over stored: Signer?, for kind: Signer.Kind) throws -> Signer.References {
-    var result = stored?.references ?? Signer.References()
-    if invocation.has(.abi) || invocation.drops(.abi) { result.abis = references.abis }
-    if invocation.has(.tokens) || invocation.drops(.tokens) {
-      result.tokenLists = references.tokenLists
+  private func ownerFiles(over stored: Signer?, for kind: Signer.Kind) throws -> Signer.OwnerFiles {
+    var result = stored?.ownerFiles ?? Signer.OwnerFiles()
+    if !ownerFiles.abis.isEmpty || options.rules.drops(.abi) { result.abis = ownerFiles.abis }
+    if !ownerFiles.tokenLists.isEmpty || options.rules.drops(.tokens) {
+      result.tokenLists = ownerFiles.tokenLists
     }
-    if invocation.has(.network) || invocation.drops(.network) {
-      result.network = references.network
+    if ownerFiles.network != nil || options.rules.drops(.network) {
+      result.network = ownerFiles.network
     }
     // A wallet that is named brings its own account.
-    if invocation.has(.account) || invocation.drops(.account) || invocation.has(.electrum) {
-      result.account = references.account
+    if ownerFiles.account != nil || options.rules.drops(.account) || options.electrum != nil {
+      result.account = ownerFiles.account
     }
-    if case .electrum(let wallet) = kind, invocation.has(.electrum), !invocation.has(.network) {
+    if case .electrum(let wallet) = kind, options.electrum != nil, ownerFiles.network == nil {
       // Electrum keeps the wallets of each test network in a folder of that name.
       let folder = Path.lastName(of: Folder(containing: wallet).parent.path)
       result.network = Network(rawValue: folder)?.rawValue ?? result.network
@@ -171,11 +195,11 @@ struct SignerChange {
       case .keystore: [.ethereum, .typedData, .text]
       }
     let names = possible.map(\.rawValue)
-    if invocation.has(.expect) {
-      guard invocation.expectedKinds.allSatisfy(names.contains) else {
+    if !options.expectedKinds.isEmpty {
+      guard options.expectedKinds.allSatisfy(names.contains) else {
         throw UsageError("This signer can only --expect \(names.joined(separator: " or ")).")
       }
-      (signer.rules.expected, signer.rules.namesNoKind) = (invocation.expectedKinds, false)
+      (signer.rules.expected, signer.rules.namesNoKind) = (options.expectedKinds, false)
     } else if command != nil || namesBuiltIn {
       let kept = signer.rules.namesNoKind ? [] : signer.rules.expected.filter(names.contains)
       guard command == nil || !kept.isEmpty else {

@@ -49,7 +49,7 @@ struct SignerDescription {
     var fields: [String: JSON] = [
       "name": .text(signer.name), "program": .text(signer.program), "home": .text(signer.home),
       "expect": texts(rules.expected),
-      "network": .text(signer.references.network), "account": .text(digests("Account").first),
+      "network": .text(signer.ownerFiles.network), "account": .text(digests("Account").first),
       "abi": texts(digests("ABI")), "tokens": texts(digests("Tokens")),
       "strict": .flag(rules.isStrict || rules.measuringRule != nil),
       "allow": texts(rules.allowedWarnings),
@@ -92,7 +92,7 @@ struct SignerDescription {
     let kinds = signer.rules.expected.joined(separator: ", ")
     let warning = signer.rules.namesNoKind ? "; all but a transaction with a warning" : ""
     return programRows + [Row("HOME", signer.home), Row("Expects", kinds + warning)]
-      + [signer.references.network].compactMap { $0.map { Row("Network", $0) } }
+      + [signer.ownerFiles.network].compactMap { $0.map { Row("Network", $0) } }
       + files.map { Row($0.label, "SHA-256 " + $0.digest) }
   }
 
@@ -123,10 +123,10 @@ struct SignerDescription {
 
   /// By their digests, which `sha256sum` can compare with the files at hand.
   private var files: [(label: String, digest: String)] {
-    let references = signer.references
+    let ownerFiles = signer.ownerFiles
     let all = [
-      ("Account", references.account.map { [$0] } ?? []), ("ABI", references.abis),
-      ("Tokens", references.tokenLists),
+      ("Account", ownerFiles.account.map { [$0] } ?? []), ("ABI", ownerFiles.abis),
+      ("Tokens", ownerFiles.tokenLists),
     ]
     return all.flatMap { label, files in files.map { (label, Digest.publicSHA256($0).hex) } }
   }

@@ -51,11 +51,11 @@ struct Electrum: BuiltInSigner {
         ["password", "--encrypt_file", "\(isOneKey)", "?", "-"],
         input: [("--new_password=", secret), ("--password=", secret)], in: copy, secret)
       var tried = signer
-      guard signer.references.account == nil else {
+      guard signer.ownerFiles.account == nil else {
         if isOneKey { try requireAccount(toBeOf: key) }
         return tried
       }
-      tried.references.account = isOneKey ? Array(key.utf8) : try descriptors(in: copy)
+      tried.ownerFiles.account = isOneKey ? Array(key.utf8) : try descriptors(in: copy)
       return tried
     }
   }
@@ -115,7 +115,7 @@ struct Electrum: BuiltInSigner {
     _ words: [String], input: [(start: String, rest: SecretBytes)], in folder: Folder,
     _ secret: SecretBytes
   ) throws -> SecretBytes {
-    let network = signer.references.network.flatMap { $0 == "mainnet" ? nil : ["--" + $0] } ?? []
+    let network = signer.ownerFiles.network.flatMap { $0 == "mainnet" ? nil : ["--" + $0] } ?? []
     let place = ["--offline", "--dir", folder.path, "--wallet", folder.path(of: "wallet")]
     var process = SignerProcess(of: signer, hiding: secret)
     process.arguments = ([words[0]] + place + network + words.dropFirst()).map { Array($0.utf8) }
@@ -139,16 +139,16 @@ struct Electrum: BuiltInSigner {
       .badInput,
       "Electrum failed with status \(result.status): \(said.first { !$0.isEmpty } ?? "")",
       hint:
-        "It ran for \(signer.references.network ?? "mainnet"). If the wallet is of another network, "
+        "It ran for \(signer.ownerFiles.network ?? "mainnet"). If the wallet is of another network, "
         + "give --network to 'pinctl signer set'.")
   }
 
   private func requireAccount(toBeOf key: String) throws {
-    var own = signer.references
+    var own = signer.ownerFiles
     own.account = Array(key.utf8)
-    let firstAddresses = try [own, signer.references].map(Knowledge.init).map { knowledge in
-      (knowledge.accounts?.accounts ?? []).flatMap {
-        $0.addresses(forChange: false, at: 0..<1, on: knowledge.network)?.map(\.address) ?? []
+    let firstAddresses = try [own, signer.ownerFiles].map(OwnerFacts.init).map { facts in
+      (facts.accounts?.accounts ?? []).flatMap {
+        $0.addresses(forChange: false, at: 0..<1, on: facts.network)?.map(\.address) ?? []
       }
     }
     guard Set(firstAddresses[0]).isDisjoint(with: firstAddresses[1]) else { return }

@@ -44,15 +44,15 @@ extension Signer {
   }
 }
 
-extension Wallet {
+extension Gate {
   /// Runs a signer with its secret. If the program never started, the history does not say that it got it.
-  func handing<Result>(_ released: Released, to run: (SecretBytes) throws -> Result) throws
+  func handing<Result>(_ handout: Handout, to run: (SecretBytes) throws -> Result) throws
     -> Result
   {
     do {
-      return try run(released.values[0])
+      return try run(handout.values[0])
     } catch let error as SignerProcess.NotStarted {
-      takeBack(released)
+      takeBack(handout)
       throw error.cause
     }
   }

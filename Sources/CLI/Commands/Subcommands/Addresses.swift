@@ -19,48 +19,57 @@ extension Subcommand {
       program shows. It needs --account.
       """,
     options: [.account, .network, .change, .from, .count, .json],
-    example: "pinctl addresses --account wallet.txt --count 20", run: runAddresses)
+    example: "pinctl addresses --account wallet.txt --count 20", run: AddressesCommand.init)
 }
 
-private func runAddresses(_ context: Context) throws -> Report {
-  let invocation = context.invocation
-  // Past this index, keys are hardened.
-  let end = 1 << 31
-  let first = try invocation.number(.from, in: 0...end - 1) ?? 0
-  let indices = first..<min(end, first + (try invocation.number(.count, in: 1...1000) ?? 5))
-  let knowledge = try Knowledge(try context.input.references())
-  guard let file = knowledge.accounts else { throw UsageError("Missing --account FILE.") }
-  let (network, isChange) = (knowledge.network, invocation.has(.change))
+private struct AddressesCommand: Runnable {
+  let ownerFiles: OwnerFileOptions
+  let indices: Range<Int>
+  let isChange: Bool
 
-  var (blocks, accounts): ([String], [JSON]) = ([], [])
-  for account in file.accounts {
-    guard let addresses = account.addresses(forChange: isChange, at: indices, on: network) else {
-      continue
+  init(_ line: Invocation) throws {
+    // Past this index, keys are hardened.
+    let end = 1 << 31
+    let first = try line.number(.from, in: 0...end - 1) ?? 0
+    indices = first..<min(end, first + (try line.number(.count, in: 1...1000) ?? 5))
+    (ownerFiles, isChange) = (OwnerFileOptions(line), line.has(.change))
+  }
+
+  func run(in context: Context) throws -> Report {
+    let facts = try OwnerFacts(try ownerFiles.read(by: context.input))
+    guard let file = facts.accounts else { throw UsageError("Missing --account FILE.") }
+    let network = facts.network
+
+    var (blocks, accounts): ([String], [JSON]) = ([], [])
+    for account in file.accounts {
+      guard let addresses = account.addresses(forChange: isChange, at: indices, on: network) else {
+        continue
+      }
+      let width = addresses.map(\.path.count).max() ?? 0
+      let title =
+        "\(isChange ? "Change" : "Receiving") addresses on \(network.rawValue), \(account.policy):\n"
+      blocks.append(
+        title + addresses.map { "\($0.path.padded(to: width))  \($0.address)\n" }.joined())
+      accounts.append(
+        .object([
+          "policy": .text(account.policy), "script_type": .text(account.scriptType),
+          "need": .number(account.signaturesNeeded), "keys": .number(account.keyCount),
+          "addresses": .list(
+            addresses.map {
+              .object([
+                "index": .number($0.index), "path": .text($0.path), "address": .text($0.address),
+              ])
+            }),
+        ]))
     }
-    let width = addresses.map(\.path.count).max() ?? 0
-    let title =
-      "\(isChange ? "Change" : "Receiving") addresses on \(network.rawValue), \(account.policy):\n"
-    blocks.append(
-      title + addresses.map { "\($0.path.padded(to: width))  \($0.address)\n" }.joined())
-    accounts.append(
-      .object([
-        "policy": .text(account.policy), "script_type": .text(account.scriptType),
-        "need": .number(account.signaturesNeeded), "keys": .number(account.keyCount),
-        "addresses": .list(
-          addresses.map {
-            .object([
-              "index": .number($0.index), "path": .text($0.path), "address": .text($0.address),
-            ])
-          }),
-      ]))
+    guard !blocks.isEmpty else {
+      throw Report(
+        .badInput,
+        "The --account file describes no addresses for \(isChange ? "change" : "receiving").",
+        hint: "Export the wallet's descriptors for both.")
+    }
+    return Report(
+      message: "Addresses.", output: blocks.joined(separator: "\n"),
+      fields: ["network": .text(network.rawValue), "accounts": .list(accounts)])
   }
-  guard !blocks.isEmpty else {
-    throw Report(
-      .badInput,
-      "The --account file describes no addresses for \(isChange ? "change" : "receiving").",
-      hint: "Export the wallet's descriptors for both.")
-  }
-  return Report(
-    message: "Addresses.", output: blocks.joined(separator: "\n"),
-    fields: ["network": .text(network.rawValue), "accounts": .list(accounts)])
 }

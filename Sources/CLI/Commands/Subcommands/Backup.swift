@@ -19,9 +19,9 @@ extension Option {
 
 extension Subcommand {
   static let backup: Subcommand = Subcommand(
-    "backup", "Write the secrets, the settings and the history to one file. Needs no PIN.",
+    "backup", "Write the wallet to one file. Needs no PIN.",
     details: """
-      The seed phrase opens the file, with 'pinctl restore'. It allows no PIN guessing. The phrase \
+      It has the secrets, the settings and the history. The seed phrase opens it, with 'pinctl restore'. It allows no PIN guessing. The phrase \
       alone does not bring secrets back, so use --auto, which backs up each change. One from before a \
       rotation is kept beside the new one, under a dated name.
       """,
@@ -30,40 +30,59 @@ extension Subcommand {
     ],
     options: [.automatic, .force] + .wallet + [.json],
     example: "pinctl backup --auto /media/usb/wallet.pinctl",
-    run: runBackup)
+    run: BackupCommand.init)
 }
 
-private func runBackup(_ context: Context) throws -> Report {
-  let (invocation, given) = (context.invocation, context.invocation.arguments.first)
-  let rule: BackupGuard = invocation.has(.force) ? .anything : .earlierBackupOrNothing
-  guard invocation.has(.automatic) else {
-    guard let path = given else { throw UsageError("Missing FILE.") }
-    let stream = try backupStream(for: path, in: context)
-    let wallet = try context.wallets.existing()
-    let saved =
-      try stream.map { SavedBackup(file: try send(wallet, to: $0, in: context)) }
-      ?? BackupWriter(wallet: wallet).save(as: path, replacing: rule)
-    return report(on: saved, of: wallet, at: path, stream: stream, in: context)
+private struct BackupCommand: Runnable {
+  enum Task {
+    case once(path: String)
+    case startAutomatic(path: String)
+    case writeAutomatic, endAutomatic
   }
 
-  let wallet = try context.wallets.existing()
-  switch given {
-  case "off":
-    try wallet.backupPlaces.endAutomatic()
-    return Report(done: "Changes are not backed up by themselves. The file was left as it is.")
-  case let path?:
-    let saved = try BackupWriter(wallet: wallet).makeAutomatic(at: path, replacing: rule)
-    var report = report(on: saved, of: wallet, at: path, in: context)
-    report.message += " Each change will be written there too."
-    return report
-  case nil:
-    guard let path = try wallet.backupPlaces.automatic()?.path else {
-      throw UsageError("Missing FILE: no place is remembered.")
+  let task: Task
+  let force: Bool
+
+  init(_ line: Invocation) throws {
+    force = line.has(.force)
+    switch (line.has(.automatic), line.arguments.first) {
+    case (false, let path?): task = .once(path: path)
+    case (false, nil): throw UsageError("Missing FILE.")
+    case (true, "off"): task = .endAutomatic
+    case (true, let path?): task = .startAutomatic(path: path)
+    case (true, nil): task = .writeAutomatic
     }
-    // Each right PIN starts one of these, and they must not pile up behind a drive that hangs.
-    alarm(600)
-    let saved = try BackupWriter(wallet: wallet).save(as: path, replacing: .earlierBackupOnly)
-    return report(on: saved, of: wallet, at: path, in: context)
+  }
+
+  func run(in context: Context) throws -> Report {
+    let wallet = try context.wallets.existing()
+    let (writer, places) = (BackupWriter(wallet: wallet), Backups(of: wallet).places)
+    let rule: BackupGuard = force ? .anything : .earlierBackupOrNothing
+    switch task {
+    case .once(let path):
+      let stream = try backupStream(for: path, force: force, in: context)
+      let saved =
+        try stream.map { SavedBackup(file: try send(wallet, to: $0, in: context)) }
+        ?? writer.save(as: path, replacing: rule)
+      return report(on: saved, of: wallet, at: path, stream: stream, in: context)
+    case .startAutomatic(let path):
+      var report = report(
+        on: try writer.makeAutomatic(at: path, replacing: rule), of: wallet, at: path, in: context)
+      report.message += " Each change will be written there too."
+      return report
+    case .writeAutomatic:
+      guard let path = try places.automatic()?.path else {
+        throw UsageError("Missing FILE: no place is remembered.")
+      }
+      // Each right PIN starts one of these, and they must not pile up behind a drive that hangs.
+      alarm(600)
+      return report(
+        on: try writer.save(as: path, replacing: .earlierBackupOnly), of: wallet, at: path,
+        in: context)
+    case .endAutomatic:
+      try places.endAutomatic()
+      return Report(done: "Changes are not backed up by themselves. The file was left as it is.")
+    }
   }
 }
 
@@ -111,12 +130,13 @@ private func report(
 private func isPhraseChecked(for backup: BackupFile, of wallet: Wallet, in context: Context) -> Bool
 {
   context.messages.warnIfFails("looking for the phrase's last check") {
-    try wallet.phraseCheckTime(for: backup.seedSlot)
+    try PhraseChecks(of: wallet).lastTime(for: backup.seedSlot)
   } != nil
 }
 
 /// Nil for a file, which can be replaced as a whole.
-private func backupStream(for path: String, in context: Context) throws -> Descriptor? {
+private func backupStream(for path: String, force: Bool, in context: Context) throws -> Descriptor?
+{
   let number = ["-", "/dev/stdout"].contains(path) ? 1 : Descriptor.number(in: path)
   let stream: Descriptor
   if number == 1 {
@@ -133,7 +153,7 @@ private func backupStream(for path: String, in context: Context) throws -> Descr
     stream = try Descriptor(open: path, flags: O_WRONLY)
   }
   if stream.isTerminal { throw UsageError("A backup is binary. Send it to a file or a pipe.") }
-  guard !stream.isBlockDevice || context.invocation.has(.force) else {
+  guard !stream.isBlockDevice || force else {
     throw Report(
       .badInput,
       "\(number == 1 ? "Standard output" : path) is a whole disk or partition, and a backup would destroy what is on it. Nothing was written.",
@@ -145,10 +165,10 @@ private func backupStream(for path: String, in context: Context) throws -> Descr
 /// Only a file counts as a backup: pinctl cannot know where a pipe or a device puts it.
 private func send(_ wallet: Wallet, to stream: Descriptor, in context: Context) throws -> BackupFile
 {
-  let backup = try wallet.makeBackup()
+  let backup = try Backups(of: wallet).make()
   context.printer.makePrivate(stream)
   try backup.stored.write(to: stream)
   if stream.fileSize != nil || stream.isBlockDevice { try stream.synchronize() }
-  if stream.fileSize != nil { wallet.noteBackup(backup) }
+  if stream.fileSize != nil { Backups(of: wallet).note(backup) }
   return backup
 }

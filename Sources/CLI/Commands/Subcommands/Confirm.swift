@@ -26,62 +26,77 @@ extension Subcommand {
     arguments: [.transactionFile],
     options: [.output] + .previewing + [.allow] + .unlocking + [.json],
     example: "pinctl confirm tx.json --expect ethereum",
-    run: runConfirm)
+    run: ConfirmCommand.init)
 
   static let publicKey: Subcommand = Subcommand(
     "public-key", "Print the minisign public key that checks 'confirm'. Needs no PIN.",
     details: "It stays the same until 'pinctl rotate'.",
     options: .wallet + [.json], example: "pinctl public-key > pinctl.pub",
-    run: runPublicKey)
+    run: PublicKeyCommand.init)
 }
 
-private func runConfirm(_ context: Context) throws -> Report {
-  let (invocation, path) = (context.invocation, context.invocation.arguments[0])
-  let isStream = Descriptor.number(in: path) != nil
-  if isStream, !invocation.has(.output) {
-    throw UsageError("A transaction from a stream needs --output.")
-  }
-  let outputPath = invocation.value(.output) ?? path + ".minisig"
-  if outputPath == "-", context.printer.wantsJSON {
-    throw UsageError("--json and --output - do not go together.")
-  }
-  if Path.isFile(path), Path.isSameFile(path, outputPath) {
-    throw UsageError("--output would overwrite the transaction.")
+private struct ConfirmCommand: Runnable {
+  let path: String
+  let rules: Signer.Rules
+  let ownerFiles: OwnerFileOptions
+  let isFull: Bool
+  let chosenOutput: String?
+
+  init(_ line: Invocation) throws {
+    path = line.arguments[0]
+    try line.refuseSharedInput(with: [path])
+    (rules, ownerFiles, isFull) = (
+      try line.rulesForOneFile(), OwnerFileOptions(line), line.has(.full)
+    )
+    chosenOutput = line.value(.output)
+    if Descriptor.number(in: path) != nil, chosenOutput == nil {
+      throw UsageError("A transaction from a stream needs --output.")
+    }
+    if chosenOutput == "-", line.has(.json) {
+      throw UsageError("--json and --output - do not go together.")
+    }
   }
 
-  try invocation.refuseSharedInput(with: [path])
-  let (rules, references) = (try invocation.rulesForOneFile(), try context.input.references())
-  let wallet = try context.wallets.existing()
-  let destination = try Destination(
-    outputPath, name: "the signature", isChosen: invocation.has(.output), in: context.surroundings)
-  let (rulebook, reader) = (try context.rulebookForPrompt(), context.input.reader)
-  let approval = try Approval(
-    reading: path, references: references, payees: rulebook.payees,
-    for: Use(reader: reader, isFull: invocation.has(.full)), in: context)
-  let preview = approval.preview
-  let (approved, unlocked): (Approved, Unlocked)
-  do {
-    (approved, unlocked) = try approval.carryOut(
-      Judge.decide(on: preview, under: rules, hasPerson: reader == .person), under: rulebook,
-      purpose: "Signs your approval of this")
-  } catch let refusal as Refusal {
-    let hint = refusal.remedy.map { "To let it pass, give \($0)." } ?? "Check what made the file."
-    throw Report(refusal, of: preview, hint: refusal.wayForPerson + hint)
+  func run(in context: Context) throws -> Report {
+    let outputPath = chosenOutput ?? path + ".minisig"
+    if Path.isFile(path), Path.isSameFile(path, outputPath) {
+      throw UsageError("--output would overwrite the transaction.")
+    }
+
+    let ownerFiles = try ownerFiles.read(by: context.input)
+    let wallet = try context.wallets.existing()
+    let destination = try Destination(
+      outputPath, name: "the signature", isChosen: chosenOutput != nil, in: context.surroundings)
+    let (rulebook, reader) = (try context.rulebookForPrompt(), context.input.reader)
+    let review = try Review(
+      reading: path, ownerFiles: ownerFiles, payees: rulebook.payees,
+      for: Audience(reader: reader, isFull: isFull), in: context)
+    let preview = review.preview
+    let (consent, unlocked): (Consent, Unlocked)
+    do {
+      (consent, unlocked) = try review.carryOut(
+        Judge.decide(on: preview, under: rules, hasPerson: reader == .person), under: rulebook,
+        purpose: "Signs your approval of this")
+    } catch let refusal as Refusal {
+      let hint = refusal.remedy.map { "To let it pass, give \($0)." } ?? "Check what made the file."
+      throw Report(refusal, of: preview, hint: refusal.wayForPerson + hint)
+    }
+    let seconds = SystemClock().date
+    let time = Timestamp.iso8601(seconds)
+    let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
+    let handout = try Gate(of: wallet).pass(.approval(consent, trustedComment: comment), unlocked)
+    let signature = String(decoding: handout.values[0], as: UTF8.self)
+    context.printer.endPrompting()
+    let earlier = try keepSignatureOfAnotherKey(at: outputPath, than: signature)
+    try destination.write(signature)
+    var fields = preview.fields
+    fields["signature_file"] = .text(outputPath)
+    fields["earlier_signature_file"] = .text(earlier)
+    let places =
+      (outputPath == "-" ? "" : " The signature is in \(outputPath).")
+      + (earlier.map { " Another key's signature was there, and is kept as \($0)." } ?? "")
+    return Report(message: "Confirmed." + places, isInForce: true, fields: fields)
   }
-  let seconds = SystemClock().date
-  let time = Timestamp.iso8601(seconds)
-  let comment = "timestamp:\(seconds)\ttime:\(time)\twallet:\(wallet.location.name)"
-  let signature = try wallet.sign(approved, trustedComment: comment, unlocked)
-  context.printer.endPrompting()
-  let earlier = try keepSignatureOfAnotherKey(at: outputPath, than: signature)
-  try destination.write(signature)
-  var fields = preview.fields
-  fields["signature_file"] = .text(outputPath)
-  fields["earlier_signature_file"] = .text(earlier)
-  let places =
-    (outputPath == "-" ? "" : " The signature is in \(outputPath).")
-    + (earlier.map { " Another key's signature was there, and is kept as \($0)." } ?? "")
-  return Report(message: "Confirmed." + places, isInForce: true, fields: fields)
 }
 
 /// Copies another approver's signature to a name with its key's id, and returns that path.
@@ -104,9 +119,13 @@ private func keepSignatureOfAnotherKey(at path: String, than signature: String) 
   return kept
 }
 
-private func runPublicKey(_ context: Context) throws -> Report {
-  let key = try context.wallets.chosen().publicKey()
-  return Report(
-    message: "Public key.", output: Minisign.publicKeyFile(key),
-    fields: ["public_key": .text(key.base64)])
+private struct PublicKeyCommand: Runnable {
+  init(_ line: Invocation) {}
+
+  func run(in context: Context) throws -> Report {
+    let key = try context.wallets.chosen().publicKey()
+    return Report(
+      message: "Public key.", output: Minisign.publicKeyFile(key),
+      fields: ["public_key": .text(key.base64)])
+  }
 }

@@ -21,50 +21,50 @@ extension Subcommand {
     options: .delivery + [.with] + .unlocking,
     tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
-    failureStatus: 125, run: runExec
+    failureStatus: 125, run: ExecCommand.init
   ).advising(
     "To pay, run 'pinctl signer set NAME --expect KIND -- COMMAND' once, and then "
       + "'pinctl sign NAME FILE'. --electrum WALLET or --keystore FILE needs no command.",
     for: ["--confirm"] + [Option].previewing.map(\.name))
 }
 
-/// All that can be refused is refused before the PIN is asked for.
-private func runExec(_ context: Context) throws -> Report {
-  let invocation = context.invocation
-  let name = try invocation.secretName()
-  let delivery = try Signer.Delivery(givenIn: context) ?? .usual
-  let command = try GivenCommand(in: context)
-  try delivery.check(against: command.arguments, context.messages)
-  let further = try furtherNames(for: command, beside: delivery, in: invocation)
-  let wallet = try context.wallets.existing()
-  try wallet.refuseIfKnownAsBound([name] + further)
+private struct ExecCommand: Runnable {
+  let name: String
+  /// Those of `--with`.
+  let furtherNames: [String]
+  let delivery: Signer.Delivery
+  let warning: String?
+  let tail: [String]
 
-  let names = ([name] + further).map { "'\($0)'" }.joined(separator: ", ")
-  let unlocked = try context.unlocker.unlock(
-    try context.input.currentPin(),
-    for: Subject(lines: ["Gives \(names) to \(invocation.tail[0].visible)"]))
-  let released = try wallet.release(
-    Release([name] + further, to: .program(invocation.tail[0])), unlocked)
-  var launch = Launch(command, delivery: delivery)
-  try launch.become(with: released, furtherNames: further, from: wallet, in: context)
-}
-
-private func furtherNames(
-  for command: GivenCommand, beside delivery: Signer.Delivery, in invocation: Invocation
-) throws -> [String] {
-  let mentioned = Set(command.arguments.flatMap(Placeholders.words))
-  var (names, seen): ([String], Set<String>) = ([], [])
-  for name in invocation.values(.with) where seen.insert(name).inserted {
-    guard name.isPlainName else {
+  init(_ line: Invocation) throws {
+    (name, tail) = (try line.secretName(), line.tail)
+    (delivery, warning) = (try Signer.Delivery(line) ?? .usual, line.warningOfRepeatedVariable)
+    var seen: Set<String> = []
+    furtherNames = line.values(.with).filter { seen.insert($0).inserted }
+    guard furtherNames.allSatisfy(\.isPlainName) else {
       throw UsageError("A secret's name is \(String.plainNameRule).")
     }
-    guard delivery != .file(placeholder: "{\(name)}") else {
+    guard !furtherNames.contains(where: { delivery == .file(placeholder: "{\($0)}") }) else {
       throw UsageError("--placeholder and --with cannot have the same name.")
     }
-    guard mentioned.contains(Array("{\(name)}".utf8)[...]) else {
+  }
+
+  /// All that can be refused is refused before the PIN is asked for.
+  func run(in context: Context) throws -> Report {
+    if let warning { context.messages.say(warning, as: .warning) }
+    let command = try GivenCommand(tail, in: context.surroundings)
+    try delivery.check(against: command.arguments, context.messages)
+    let mentioned = Set(command.arguments.flatMap(Placeholders.words))
+    guard furtherNames.allSatisfy({ mentioned.contains(Array("{\($0)}".utf8)[...]) }) else {
       throw UsageError("The command would not get a secret of --with. Put {NAME} in its arguments.")
     }
-    names.append(name)
+    let (wallet, names) = (try context.wallets.existing(), [name] + furtherNames)
+    try Rulebooks(of: wallet).refuseIfKnownAsBound(names)
+
+    let listed = names.map { "'\($0)'" }.joined(separator: ", ")
+    let unlocked = try context.unlocker.unlock("Gives \(listed) to \(tail[0].visible)")
+    let handout = try Gate(of: wallet).pass(.secrets(names, to: tail[0]), unlocked)
+    var launch = Launch(command, delivery: delivery)
+    try launch.become(with: handout, furtherNames: furtherNames, from: wallet, in: context)
   }
-  return names
 }

@@ -7,19 +7,33 @@ extension Subcommand {
     details: "A fingerprint holds no key, so it releases no secret and signs nothing.",
     example: "pinctl fingerprint enable",
     subcommands: [
-      switching("enable", "Accept the fingers that fprintd has enrolled.", on: true),
-      switching("disable", "Stop accepting fingerprints.", on: false),
+      Subcommand(
+        "enable", "Accept the fingers that fprintd has enrolled.", options: .unlocking + [.json],
+        example: "pinctl fingerprint enable", run: EnableCommand.init),
+      Subcommand(
+        "disable", "Stop accepting fingerprints.", options: .unlocking + [.json],
+        example: "pinctl fingerprint disable", run: DisableCommand.init),
     ])
+}
 
-  private static func switching(_ name: String, _ summary: String, on: Bool) -> Subcommand {
-    Subcommand(
-      name, summary, options: .unlocking + [.json], example: "pinctl fingerprint \(name)",
-      run: { context in
-        let unlocked = try context.unlocker.unlock("Turns the fingerprint \(on ? "on" : "off")")
-        try context.wallets.chosen().setFingerprint(enabled: on, unlocked)
-        return Report(
-          done: "Fingerprint \(name)d.",
-          hint: on ? "Use it with \(context.wording.command("verify --fingerprint"))." : "")
-      })
+private struct EnableCommand: Runnable {
+  init(_ line: Invocation) {}
+
+  func run(in context: Context) throws -> Report {
+    let unlocked = try context.unlocker.unlock("Turns the fingerprint on")
+    try FingerprintCheck(of: context.wallets.chosen()).set(enabled: true, unlocked)
+    return Report(
+      done: "Fingerprint enabled.",
+      hint: "Use it with \(context.wording.command("verify --fingerprint")).")
+  }
+}
+
+private struct DisableCommand: Runnable {
+  init(_ line: Invocation) {}
+
+  func run(in context: Context) throws -> Report {
+    let unlocked = try context.unlocker.unlock("Turns the fingerprint off")
+    try FingerprintCheck(of: context.wallets.chosen()).set(enabled: false, unlocked)
+    return Report(done: "Fingerprint disabled.")
   }
 }

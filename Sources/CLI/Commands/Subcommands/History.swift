@@ -13,27 +13,32 @@ extension Subcommand {
       Code that runs as you can delete the record, but \
       failures since the last right PIN still appear, with no time.
       """,
-    options: .unlocking + [.json], example: "pinctl history | grep wrong-pin", run: runHistory)
+    options: .unlocking + [.json], example: "pinctl history | grep wrong-pin",
+    run: HistoryCommand.init)
 }
 
-private func runHistory(_ context: Context) throws -> Report {
-  let entries = try context.wallets.chosen().history(
-    try context.unlocker.unlock("Lists the history"))
-  var (lines, objects): (String, [JSON]) = ("", [])
-  for (kind, seconds, opened) in entries {
-    let detail = opened?.text ?? "(unreadable: it was altered, or is another wallet's)"
-    let time = seconds.map(Timestamp.local) ?? "time unknown"
-    let name = detail.isEmpty ? kind.name : (kind.name + " ").padded(to: 13)
-    lines += time.padded(to: 23) + "  " + name + detail.visible + "\n"
-    objects.append(
-      .object([
-        "time": .text(seconds.map(Timestamp.iso8601)), "event": .text(kind.name),
-        "detail": .text(detail), "approval": JSON(encoded: opened?.fields ?? "") ?? .text(nil),
-      ]))
+private struct HistoryCommand: Runnable {
+  init(_ line: Invocation) {}
+
+  func run(in context: Context) throws -> Report {
+    let entries = try Events(of: context.wallets.chosen()).list(
+      try context.unlocker.unlock("Lists the history"))
+    var (lines, objects): (String, [JSON]) = ("", [])
+    for (kind, seconds, opened) in entries {
+      let detail = opened?.text ?? "(unreadable: it was altered, or is another wallet's)"
+      let time = seconds.map(Timestamp.local) ?? "time unknown"
+      let name = detail.isEmpty ? kind.name : (kind.name + " ").padded(to: 13)
+      lines += time.padded(to: 23) + "  " + name + detail.visible + "\n"
+      objects.append(
+        .object([
+          "time": .text(seconds.map(Timestamp.iso8601)), "event": .text(kind.name),
+          "detail": .text(detail), "approval": JSON(encoded: opened?.fields ?? "") ?? .text(nil),
+        ]))
+    }
+    return Report(
+      message: counted(entries.count, "event") + ".", output: lines,
+      fields: ["events": .list(objects)])
   }
-  return Report(
-    message: counted(entries.count, "event") + ".", output: lines,
-    fields: ["events": .list(objects)])
 }
 
 extension Event.Kind {

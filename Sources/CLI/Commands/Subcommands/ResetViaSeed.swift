@@ -19,62 +19,71 @@ extension Subcommand {
       Keeps the secrets, the public key and the settings, and clears the count. Without a terminal, \
       standard input holds the phrase and then the new PIN, a line each.
       """,
-    options: [.seedFile, .language, .check, .force] + .newPin + .settings + .prompting + [.json],
-    example: "pinctl reset-via-seed --seed-file phrase.txt",
-    run: runResetViaSeed)
+    options: [.seedFile, .check] + .newPin + .settings + .prompting + [.json]
+      + [Option.language, .force].rare(),
+    example: "pinctl reset-via-seed",
+    run: ResetCommand.init)
 }
 
-private func runResetViaSeed(_ context: Context) throws -> Report {
-  let invocation = context.invocation
-  context.input.usesStandardInput = true
-  _ = try invocation.settingsButBackend(over: Settings())
-  let wallet = try context.wallets.existing()
-  if !invocation.has(.check) { try NewPin.refuseIfDiscarded(in: context) }
-  try context.input.readCredentials()
-  let readings = try context.input.phrase()
-  let new = invocation.has(.check) ? nil : try NewPin(context)
-  let recovery = try wallet.recover(with: readings)
-  guard let new else {
-    wallet.notePhraseChecked(by: recovery)
-    return Report(.ok, "The seed phrase is right.")
-  }
-  // The reset would say so too, but only after a new PIN was typed twice.
-  if let error = recovery.readFailure, !invocation.has(.force) {
-    throw WalletError.unreadable(error)
+private struct ResetCommand: Runnable {
+  let change: SettingsChange
+  let newPin: NewPinOptions
+  let onlyChecks: Bool
+  let force: Bool
+
+  init(_ line: Invocation) throws {
+    (change, newPin) = (try SettingsChange(line), try NewPinOptions(line))
+    (onlyChecks, force) = (line.has(.check), line.has(.force))
   }
 
-  context.automaticBackup.allow()
-  let old = recovery.settings ?? Settings()
-  let settings = try invocation.settings(over: old)
-  let pin = try new.obtain(kind: settings.pinKind)
-  return try followingServer(from: old.backend, to: settings.backend, in: context) {
-    try reset($0, with: recovery, to: pin, settings: settings, in: context)
-  }
-}
+  func run(in context: Context) throws -> Report {
+    context.input.usesStandardInput = true
+    let wallet = try context.wallets.existing()
+    if !onlyChecks { try newPin.refuseIfDiscarded(in: context) }
+    try context.input.readCredentials()
+    let readings = try context.input.phrase()
+    let new = onlyChecks ? nil : try NewPin(newPin, in: context)
+    let recovery = try Recovery(of: wallet, with: readings)
+    guard let new else {
+      PhraseChecks(of: wallet).note(by: recovery)
+      return Report(.ok, "The seed phrase is right.")
+    }
+    // The reset would say so too, but only after a new PIN was typed twice.
+    if let error = recovery.readFailure, !force { throw WalletError.unreadable(error) }
 
-private func reset(
-  _ wallet: Wallet, with recovery: Recovery, to pin: Pin, settings: Settings, in context: Context
-) throws -> Report {
-  let notice =
-    recovery.settings == nil ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : ""
-  let leaving = (recovery.settings ?? settings).backend.kind
-  let advice = context.wording.advice(
-    leaving: leaving, wasOutdated: recovery.isOutdated, for: settings)
-  var report = Report(
-    done: "PIN reset." + notice, hint: advice, condition: .known(Status(fresh: settings)))
-  let result = try context.input.working("Saving…") {
-    try wallet.reset(recovery, to: pin, settings: settings, force: context.invocation.has(.force)) {
-      try context.printer.reveal(pin: pin, in: report)
+    let old = recovery.settings ?? Settings()
+    let settings = try change.applied(to: old)
+    let pin = try new.obtain(kind: settings.pinKind)
+    return try followingServer(from: old.backend, to: settings.backend, in: context) {
+      try reset($0, with: recovery, to: pin, settings: settings, in: context)
     }
   }
-  let failures = result.failuresBefore
-  report.message = "PIN reset." + result.sentences + notice
-  if failures.count > 0 {
-    report.message += " It cleared \(counted(failures.count, "wrong attempt"))." + failures.when
+
+  private func reset(
+    _ wallet: Wallet, with recovery: Recovery, to pin: Pin, settings: Settings, in context: Context
+  ) throws -> Report {
+    let notice =
+      recovery.settings == nil
+      ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : ""
+    let leaving = (recovery.settings ?? settings).backend.kind
+    let advice = context.wording.advice(
+      leaving: leaving, wasUnsafe: recovery.isUnsafe, for: settings)
+    var report = Report(
+      done: "PIN reset." + notice, hint: advice, condition: .known(Status(fresh: settings)))
+    let result = try context.input.working("Saving…") {
+      try Reset(of: wallet).run(recovery, to: pin, settings: settings, force: force) {
+        try context.printer.reveal(in: report)
+      }
+    }
+    let failures = result.failuresBefore
+    report.message = "PIN reset." + result.sentences + notice
+    if failures.count > 0 {
+      report.message += " It cleared \(counted(failures.count, "wrong attempt"))." + failures.when
+    }
+    report.hint = [result.hint(context), advice].filter { !$0.isEmpty }.joined(separator: " ")
+    report.fields = failures.fields.merging(["secrets_kept": .number(result.keptCount)]) { $1 }
+    return report
   }
-  report.hint = [result.hint(context), advice].filter { !$0.isEmpty }.joined(separator: " ")
-  report.fields = failures.fields.merging(["secrets_kept": .number(result.keptCount)]) { $1 }
-  return report
 }
 
 extension ResetResult {

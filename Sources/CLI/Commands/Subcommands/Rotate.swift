@@ -25,76 +25,90 @@ extension Subcommand {
       + [Option.oldSeedFile, .dropLocked].under("Locked secrets") + .settings + .unlocking + [
         .json
       ],
-    example: "pinctl rotate", run: runRotate)
+    example: "pinctl rotate", run: RotateCommand.init)
 }
 
-private func runRotate(_ context: Context) throws -> Report {
-  let invocation = context.invocation
-  context.input.usesStandardInput = true
-  _ = try invocation.settingsButBackend(over: Settings())
-  try invocation.checkNewPhraseOptions()
-  try invocation.allowOnlyOne(of: .oldSeedFile, .dropLocked)
-  let old = try context.wallets.existing().settings()
-  let settings = try invocation.settings(over: old)
-  return try followingServer(from: old.backend, to: settings.backend, in: context) {
-    try rotate($0, from: old, to: settings, in: context)
+private struct RotateCommand: Runnable {
+  let change: SettingsChange
+  let pinOptions: NewPinOptions
+  let phraseOptions: NewPhraseOptions
+  let dropsLocked: Bool
+
+  init(_ line: Invocation) throws {
+    (change, pinOptions, phraseOptions) = (
+      try SettingsChange(line), try NewPinOptions(line), try NewPhraseOptions(line)
+    )
+    try line.allowOnlyOne(of: .oldSeedFile, .dropLocked)
+    dropsLocked = line.has(.dropLocked)
   }
-}
 
-private func rotate(
-  _ wallet: Wallet, from old: Settings, to settings: Settings, in context: Context
-)
-  throws -> Report
-{
-  // Input that is no good must not cost an attempt.
-  try NewPhrase.checkOutput(in: context)
-  try NewPhrase.requireWayToOwner(in: context)
-  try NewPin.refuseIfDiscarded(in: context)
-  try context.input.readCredentials()
-  let givenPhrase = try NewPhrase.given(in: context)
-  let oldPhrase = try LockPhrase(from: .oldSeedFile, in: context)
-  let current = try context.input.currentPin()
-  let newPin = try NewPin(context)
-  let givenPin = try newPin.given(kind: settings.pinKind)
-
-  let (unlocked, line) = try context.unlocker.checkKeepingLine(
-    current, title: "Current", for: Subject(lines: ["Replaces the PIN, the phrase and every key"]))
-  context.unlocker.mentionFailures(before: unlocked)
-  guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
-  // The rotation would say so too, but only after a new phrase was written down.
-  let locked = try wallet.checkSecrets(unlocked).lockedNames
-  let lockedSecrets: LockedSecrets =
-    context.invocation.has(.dropLocked)
-    ? .drop : .keep(locked.isEmpty ? nil : try oldPhrase.recovery(for: locked))
-  if case .drop = lockedSecrets, current == nil { try confirmDropping(locked, in: context) }
-  let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
-  let new = try givenPhrase ?? NewPhrase.choose(mayPrint: false, in: context)
-
-  let makeReport = { (result: RotationResult) in
-    rotationReport(on: result, phrase: new, settings: settings, in: context)
-  }
-  let result = try context.input.working("Saving…") {
-    try new.committing { savePhrase in
-      try wallet.rotate(
-        unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.custody == .shown,
-        settings: settings,
-        lockedSecrets: lockedSecrets
-      ) { result in
-        try savePhrase()
-        try context.printer.reveal(pin: pin, in: makeReport(result))
-      }
+  func run(in context: Context) throws -> Report {
+    context.input.usesStandardInput = true
+    let old = try context.wallets.existing().settings()
+    let settings = try change.applied(to: old)
+    return try followingServer(from: old.backend, to: settings.backend, in: context) {
+      try rotate($0, from: old, to: settings, in: context)
     }
   }
-  for path in result.oldFiles { context.messages.warn(.stillUnderOldKey(path: path)) }
-  if (try? Pin(line, kind: old.pinKind)) == pin { context.messages.warn(.samePinAfterRotation) }
 
-  var report = makeReport(result)
-  // Standard output holds either what must stay secret or what must be published, never both.
-  if !context.invocation.has(.generatePin) {
-    report.output = Minisign.publicKeyFile(result.publicKey)
-    report.hasMessageBesideOutput = true
+  private func rotate(
+    _ wallet: Wallet, from old: Settings, to settings: Settings, in context: Context
+  ) throws -> Report {
+    // Input that is no good must not cost an attempt.
+    try phraseOptions.checkOutput(in: context)
+    try phraseOptions.requireWayToOwner(in: context)
+    try pinOptions.refuseIfDiscarded(in: context)
+    try context.input.readCredentials()
+    let givenPhrase = try NewPhrase.given(in: context)
+    let oldPhrase = try LockPhrase(
+      from: .oldSeedFile,
+      hint:
+        "Give it with --old-seed-file. If it is lost, --drop-locked discards the locked secrets.",
+      in: context)
+    let current = try context.input.currentPin()
+    let newPin = try NewPin(pinOptions, in: context)
+    let givenPin = try newPin.given(kind: settings.pinKind)
+
+    let (unlocked, line) = try context.unlocker.check(
+      current, title: "Current",
+      for: Subject(lines: ["Replaces the PIN, the phrase and every key"]), commitFollows: true)
+    context.unlocker.mentionFailures(before: unlocked)
+    guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
+    // The rotation would say so too, but only after a new phrase was written down.
+    let locked = try Secrets(of: wallet, unlocked).checkAll().lockedNames
+    let lockedSecrets: LockedSecrets =
+      dropsLocked
+      ? .drop : .keep(locked.isEmpty ? nil : try oldPhrase.recovery(for: locked))
+    if case .drop = lockedSecrets, current == nil { try confirmDropping(locked, in: context) }
+    let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
+    let new = try givenPhrase ?? NewPhrase.choose(phraseOptions, mayPrint: false, in: context)
+
+    let makeReport = { (result: RotationResult) in
+      rotationReport(on: result, phrase: new, settings: settings, in: context)
+    }
+    let result = try context.input.working("Saving…") {
+      try new.committing { savePhrase in
+        try Rotation(of: wallet).run(
+          unlocked, to: pin, phrase: new.phrase, isPhraseChecked: new.custody == .shown,
+          settings: settings,
+          lockedSecrets: lockedSecrets
+        ) { result in
+          try savePhrase()
+          try context.printer.reveal(in: makeReport(result))
+        }
+      }
+    }
+    for path in result.oldFiles { context.messages.warn(.stillUnderOldKey(path: path)) }
+    if (try? Pin(line, kind: old.pinKind)) == pin { context.messages.warn(.samePinAfterRotation) }
+
+    var report = makeReport(result)
+    // Standard output holds either what must stay secret or what must be published, never both.
+    if !pinOptions.generates {
+      report.output = Minisign.publicKeyFile(result.publicKey)
+      report.hasMessageBesideOutput = true
+    }
+    return report
   }
-  return report
 }
 
 /// For someone who has typed the PIN, and may not know what is locked.
@@ -114,7 +128,7 @@ private func rotationReport(
   return Report(
     message:
       "Rotated: the wallet has new keys, and its PIN is set. \(counted(result.secretCount, "secret")) kept.\(dropped) "
-      + "\(phrase.explanation) The new public key is \(result.publicKey.base64).",
+      + "\(phrase.explanation(isPinGenerated: false)) The new public key is \(result.publicKey.base64).",
     hint:
       "Old backups and copies still hold the secrets as they are now. So change those passwords, "
       + "check a new backup, and give the new public key to whatever checks your approvals.",

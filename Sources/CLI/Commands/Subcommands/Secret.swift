@@ -28,145 +28,198 @@ extension Subcommand {
   static let secret: Subcommand = Subcommand(
     "secret", "Keep secrets behind the PIN.",
     details: "Up to 1,000 secrets of up to 64 KiB each. Their names are encrypted too.",
-    example: "pinctl secret set electrum", subcommands: [set, get, list, remove, undo])
+    example: "pinctl secret set electrum", subcommands: [set, get, list, remove, undo]
+  ).pointing([
+    "'set'": "add put insert store create", "'get'": "show cat read", "'list'": "ls",
+    "'remove'": "rm delete", "'undo'": "restore",
+  ])
 
   private static let set: Subcommand = Subcommand(
     "set", "Store standard input as a secret, less a text's final line end.",
     details: "A PEM block keeps its line end. On a terminal it asks twice, without echo.",
     arguments: [.secretName], options: [.raw, .force, .seedFileForLock] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
-    run: runSecretSet)
+    run: SetCommand.init)
 
   private static let get: Subcommand = Subcommand(
     "get", "Print a secret's exact bytes.",
     details: "A terminal shows it until a key is pressed, and then erases it.",
     arguments: [.secretName], options: .unlocking, example: "pinctl secret get electrum | wc -c",
-    run: runSecretGet)
+    run: GetCommand.init)
 
   private static let list: Subcommand = Subcommand(
     "list", "Print the secrets' names.", options: [.all] + .unlocking + [.json],
     example: "pinctl secret list",
-    run: runSecretList)
+    run: ListCommand.init)
 
   private static let remove: Subcommand = Subcommand(
     "remove", "Remove a secret, so that only 'secret undo' brings it back.",
     arguments: [.secretName],
     options: [.purge, .seedFileForLock] + .unlocking + [.json],
     example: "pinctl secret remove electrum",
-    run: runSecretRemove)
+    run: RemoveCommand.init)
 
   private static let undo: Subcommand = Subcommand(
     "undo", "Bring back the value from before a replacement or a removal.",
     details:
       "Five earlier values are kept. It loses none, and doing it again reaches each in turn.",
     arguments: [.secretName], options: [.to, .seedFileForLock] + .unlocking + [.json],
-    example: "pinctl secret undo electrum", run: runSecretUndo)
+    example: "pinctl secret undo electrum", run: UndoCommand.init)
 }
 
-private func runSecretSet(_ context: Context) throws -> Report {
-  let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let (phrase, isForced) = (try LockPhrase(in: context), context.invocation.has(.force))
-  if try wallet.mayPhraseBeLost() {
-    guard context.invocation.has(.seedFile) else { throw WalletError.phraseMayBeLost }
-    _ = try phrase.recovery(for: [])
-  }
-  let pin = try context.input.currentPin()
-  let (value, remark) = try context.input.secretValue(isRaw: context.invocation.has(.raw))
-  let purpose = "Stores '\(name)'" + (isForced ? ", in place of any value that it has" : "")
-  let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: [purpose]))
-  let storing = try phrase.ifNeeded {
-    try wallet.storeSecret(name, value: value, replacing: isForced, unlocked, $0)
-  }
-  switch storing {
-  case .unchanged: return Report(.ok, "The secret has that value already.")
-  case .replaced(let earlierCount):
-    let isFull = earlierCount == StoredSecret.earlierLimit
-    return Report(
-      done: "Secret saved." + remark,
-      hint: "\(context.wording.command("secret undo \(name)")) brings back the value that it had."
-        + (isFull ? " Five are kept, so each change now pushes out the oldest." : ""))
-  case .first where pin == nil && !context.printer.wantsJSON:
-    return Report(done: "Secret saved." + remark + offerAutomaticBackup(of: wallet, in: context))
-  case .first, .added: return Report(done: "Secret saved." + remark)
-  }
-}
+private struct SetCommand: Runnable {
+  let name: String
+  let isForced: Bool
+  let isRaw: Bool
 
-private func runSecretGet(_ context: Context) throws -> Report {
-  let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  try wallet.refuseIfKnownAsBound([name])
-  let unlocked = try context.unlocker.unlock("Prints '\(name)'")
-  let released = try wallet.release(Release([name], to: .standardOutput), unlocked)
-  if let terminal = context.printer.terminalForSecrets {
-    do { try terminal.showUntilKey(released.values[0], title: "'\(name)':") } catch is Cancelled {}
-    return Report()
+  init(_ line: Invocation) throws {
+    name = try line.secretName()
+    (isForced, isRaw) = (line.has(.force), line.has(.raw))
   }
-  // A pager at the other end of the pipe will want the terminal.
-  context.printer.endPrompting()
-  let output = context.surroundings.standardOutput
-  context.printer.makePrivate(output)
-  try released.values[0].withBytes { bytes in
-    try output.write(bytes, ifNoneIsTaken: { wallet.takeBack(released) })
-  }
-  return Report()
-}
 
-private func runSecretList(_ context: Context) throws -> Report {
-  let unlocked = try context.unlocker.unlock("Lists the secrets' names")
-  let all = try context.wallets.chosen().listSecrets(unlocked)
-  let names = all.filter { !$0.isRemoved }.map(\.name)
-  var report = Report(
-    message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
-    fields: ["secrets": .list(names.map { .text($0) })])
-  guard context.invocation.has(.all) else { return report }
-
-  var earlier: [JSON] = []
-  report.output = ""
-  for secret in all {
-    report.output += secret.name + (secret.isRemoved ? " (removed)\n" : "\n")
-    for (number, value) in zip(1..., secret.earlier) {
-      report.output += "  \(number)  until \(Timestamp.local(value.until))\n"
-      earlier.append(
-        .object([
-          "name": .text(secret.name), "number": .number(number),
-          "until": .text(Timestamp.iso8601(value.until)), "removed": .flag(secret.isRemoved),
-        ]))
+  func run(in context: Context) throws -> Report {
+    let wallet = try context.wallets.existing()
+    let phrase = try LockPhrase(in: context)
+    if try PhraseChecks(of: wallet).mayBeLost() {
+      guard context.input.has(.seedFile) else { throw WalletError.phraseMayBeLost }
+      _ = try phrase.recovery(for: [])
+    }
+    let pin = try context.input.currentPin()
+    let (value, remark) = try context.input.secretValue(isRaw: isRaw)
+    let purpose = "Stores '\(name)'" + (isForced ? ", in place of any value that it has" : "")
+    let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: [purpose]))
+    let storing = try phrase.ifNeeded {
+      try Secrets(of: wallet, unlocked).store(name, value: value, replacing: isForced, $0)
+    }
+    switch storing {
+    case .unchanged: return Report(.ok, "The secret has that value already.")
+    case .replaced(let earlierCount):
+      let isFull = earlierCount == StoredSecret.earlierLimit
+      return Report(
+        done: "Secret saved." + remark,
+        hint: "\(context.wording.command("secret undo \(name)")) brings back the value that it had."
+          + (isFull ? " Five are kept, so each change now pushes out the oldest." : ""))
+    case .first where pin == nil && !context.printer.wantsJSON:
+      return Report(done: "Secret saved." + remark + offerAutomaticBackup(of: wallet, in: context))
+    case .first, .added: return Report(done: "Secret saved." + remark)
     }
   }
-  report.fields["earlier_values"] = .list(earlier)
-  return report
 }
 
-private func runSecretRemove(_ context: Context) throws -> Report {
-  let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let (phrase, purges) = (try LockPhrase(in: context), context.invocation.has(.purge))
-  let unlocked = try context.unlocker.unlock(
-    purges
-      ? "ERASES '\(name)' for good, with its earlier values and its signer" : "Removes '\(name)'")
-  let had = try phrase.ifNeeded { try wallet.removeSecret(name, purging: purges, unlocked, $0) }
-  guard !purges else {
+private struct GetCommand: Runnable {
+  let name: String
+
+  init(_ line: Invocation) throws {
+    name = try line.secretName()
+  }
+
+  func run(in context: Context) throws -> Report {
+    let wallet = try context.wallets.existing()
+    try Rulebooks(of: wallet).refuseIfKnownAsBound([name])
+    let unlocked = try context.unlocker.unlock("Prints '\(name)'")
+    let handout = try Gate(of: wallet).pass(.secrets([name], to: "standard output"), unlocked)
+    if let terminal = context.printer.terminalForSecrets {
+      do { try terminal.showUntilKey(handout.values[0], title: "'\(name)':") } catch is Cancelled {}
+      return Report()
+    }
+    // A pager at the other end of the pipe will want the terminal.
+    context.printer.endPrompting()
+    let output = context.surroundings.standardOutput
+    context.printer.makePrivate(output)
+    try handout.values[0].withBytes { bytes in
+      try output.write(bytes, ifNoneIsTaken: { Gate(of: wallet).takeBack(handout) })
+    }
+    return Report()
+  }
+}
+
+private struct ListCommand: Runnable {
+  let listsAll: Bool
+
+  init(_ line: Invocation) throws {
+    listsAll = line.has(.all)
+  }
+
+  func run(in context: Context) throws -> Report {
+    let unlocked = try context.unlocker.unlock("Lists the secrets' names")
+    let all = try Secrets(of: context.wallets.chosen(), unlocked).list()
+    let names = all.filter { !$0.isRemoved }.map(\.name)
+    var report = Report(
+      message: counted(names.count, "secret") + ".", output: names.map { $0 + "\n" }.joined(),
+      fields: ["secrets": .list(names.map { .text($0) })])
+    guard listsAll else { return report }
+
+    var earlier: [JSON] = []
+    report.output = ""
+    for secret in all {
+      report.output += secret.name + (secret.isRemoved ? " (removed)\n" : "\n")
+      for (number, value) in zip(1..., secret.earlier) {
+        report.output += "  \(number)  until \(Timestamp.local(value.until))\n"
+        earlier.append(
+          .object([
+            "name": .text(secret.name), "number": .number(number),
+            "until": .text(Timestamp.iso8601(value.until)), "removed": .flag(secret.isRemoved),
+          ]))
+      }
+    }
+    report.fields["earlier_values"] = .list(earlier)
+    return report
+  }
+}
+
+private struct RemoveCommand: Runnable {
+  let name: String
+  let purges: Bool
+
+  init(_ line: Invocation) throws {
+    name = try line.secretName()
+    purges = line.has(.purge)
+  }
+
+  func run(in context: Context) throws -> Report {
+    let wallet = try context.wallets.existing()
+    let phrase = try LockPhrase(in: context)
+    let unlocked = try context.unlocker.unlock(
+      purges
+        ? "ERASES '\(name)' for good, with its earlier values and its signer" : "Removes '\(name)'")
+    let had = try phrase.ifNeeded {
+      try Secrets(of: wallet, unlocked).remove(name, purging: purges, $0)
+    }
+    guard !purges else {
+      return Report(
+        done:
+          "Secret erased, with its earlier values\(had.signer == nil ? "" : " and its signer").",
+        hint: "Older backups still hold it.")
+    }
+    let signer = had.signer.map {
+      $0.rules.isLocked ? ", its signer and its lock" : " and its signer"
+    }
     return Report(
-      done: "Secret erased, with its earlier values\(had.signer == nil ? "" : " and its signer").",
-      hint: "Older backups still hold it.")
+      done:
+        "Secret removed. pinctl has kept \(counted(had.earlierCount, "value")) of it\(signer ?? "").",
+      hint: "\(context.wording.command("secret undo \(name)")) brings it back, and "
+        + "\(context.wording.command("secret remove \(name) --purge")) erases it.")
   }
-  let signer = had.signer.map {
-    $0.rules.isLocked ? ", its signer and its lock" : " and its signer"
-  }
-  return Report(
-    done:
-      "Secret removed. pinctl has kept \(counted(had.earlierCount, "value")) of it\(signer ?? "").",
-    hint: "\(context.wording.command("secret undo \(name)")) brings it back, and "
-      + "\(context.wording.command("secret remove \(name) --purge")) erases it.")
 }
 
-private func runSecretUndo(_ context: Context) throws -> Report {
-  let (name, wallet) = (try context.invocation.secretName(), try context.wallets.existing())
-  let number = try context.invocation.number(.to, in: 1...StoredSecret.earlierLimit) ?? 1
-  let phrase = try LockPhrase(in: context)
-  let unlocked = try context.unlocker.unlock("Brings back an earlier value of '\(name)'")
-  let until = try phrase.ifNeeded { try wallet.undoSecret(name, to: number, unlocked, $0) }
-  return Report(
-    done: "'\(name)' has the value again that it had until \(Timestamp.local(until)).",
-    hint: "No value was lost: \(context.wording.command("secret list --all")) has the others.")
+private struct UndoCommand: Runnable {
+  let name: String
+  let number: Int
+
+  init(_ line: Invocation) throws {
+    name = try line.secretName()
+    number = try line.number(.to, in: 1...StoredSecret.earlierLimit) ?? 1
+  }
+
+  func run(in context: Context) throws -> Report {
+    let wallet = try context.wallets.existing()
+    let phrase = try LockPhrase(in: context)
+    let unlocked = try context.unlocker.unlock("Brings back an earlier value of '\(name)'")
+    let until = try phrase.ifNeeded { try Secrets(of: wallet, unlocked).undo(name, to: number, $0) }
+    return Report(
+      done: "'\(name)' has the value again that it had until \(Timestamp.local(until)).",
+      hint: "No value was lost: \(context.wording.command("secret list --all")) has the others.")
+  }
 }
 
 extension Invocation {

@@ -1,6 +1,7 @@
 import Backend
 import CommandLineKit
 import Pin
+import Platform
 import Wallet
 import WalletFormats
 
@@ -22,66 +23,108 @@ extension Subcommand {
     options: ([Option].newPin + [.keepPin]).under("The new PIN")
       + ([Option.ifMissing] + .newPhrase).under("A new wallet and its phrase")
       + .settings + .unlocking + [.json],
-    example: "pinctl set-pin --policy backoff",
-    run: { try SetPin(context: $0, invocation: $0.invocation).run() })
+    example: "pinctl set-pin",
+    run: SetPinCommand.init)
 }
 
-private struct SetPin {
-  let context: Context
-  let invocation: Invocation
+private struct SetPinCommand: Runnable {
+  let change: SettingsChange
+  let newPin: NewPinOptions
+  let newPhrase: NewPhraseOptions
+  let keepsPin: Bool
+  let isOnlyIfMissing: Bool
 
-  func run() throws -> Report {
+  init(_ line: Invocation) throws {
+    (change, newPin, newPhrase) = (
+      try SettingsChange(line), try NewPinOptions(line), try NewPhraseOptions(line)
+    )
+    for option in [Option].newPin + [.ifMissing] { try line.allowOnlyOne(of: .keepPin, option) }
+    (keepsPin, isOnlyIfMissing) = (line.has(.keepPin), line.has(.ifMissing))
+  }
+
+  func run(in context: Context) throws -> Report {
     context.input.usesStandardInput = true
-    _ = try invocation.settingsButBackend(over: Settings())
-    try invocation.checkNewPhraseOptions()
-    for option in [Option].newPin + [.ifMissing] {
-      try invocation.allowOnlyOne(of: .keepPin, option)
-    }
-    let wallet =
-      try invocation.has(.keepPin) ? context.wallets.existing() : context.wallets.chosen()
+    let wallet = try keepsPin ? context.wallets.existing() : context.wallets.chosen()
     if try !wallet.exists() {
       do {
-        return try createWallet(wallet, in: context)
-      } catch WalletError.changedMeanwhile where invocation.has(.ifMissing) {}
+        return try create(wallet, in: context)
+      } catch WalletError.changedMeanwhile where isOnlyIfMissing {}
     }
     let old = try wallet.settings()
-    if invocation.has(.ifMissing) { return Report(.ok, "The wallet exists already.") }
-    let settings = try invocation.settings(over: old)
+    if isOnlyIfMissing { return Report(.ok, "The wallet exists already.") }
+    let settings = try change.applied(to: old)
     return try followingServer(from: old.backend, to: settings.backend, in: context) {
-      try change($0, from: old, to: settings)
+      try change($0, from: old, to: settings, in: context)
     }
   }
 
-  private func change(_ wallet: Wallet, from old: Settings, to settings: Settings) throws -> Report
-  {
-    if let option = [Option.seedFile, .seedOutput, .words].first(where: invocation.has) {
+  /// The first `set-pin`, which also enrols a phrase.
+  private func create(_ wallet: Wallet, in context: Context) throws -> Report {
+    let settings = try change.applied(to: Settings())
+    if context.input.has(.pinFile), !context.input.has(.newPinFile), !newPin.generates {
+      throw UsageError("A new wallet has no current PIN. Give the new one with --new-pin-file.")
+    }
+    try newPhrase.checkOutput(in: context)
+    try context.input.readCredentials()
+    let given = try NewPhrase.given(in: context)
+    let pin = try NewPin(newPin, in: context).obtain(kind: settings.pinKind)
+    let new = try given ?? NewPhrase.choose(newPhrase, mayPrint: true, in: context)
+
+    var report = Report(
+      done:
+        "PIN set. Created the wallet '\(wallet.location.name)'. \(new.explanation(isPinGenerated: newPin.generates)) "
+        + "Back up its secrets with \(context.wording.command("backup --auto FILE")): the seed phrase opens a backup, "
+        + "and does not replace one.", condition: .known(Status(fresh: settings)))
+    if settings.backend.kind.abilities.liesInOwnFolders, Path.isWritable(BackendSettings.tpmDevice)
+    {
+      report.hint =
+        "This machine has a TPM: \(context.wording.command("set-pin --backend tpm")) gives a count that no restore can rewind."
+    }
+    try context.input.working("Saving…") {
+      try new.committing { savePhrase in
+        try PinSetting(of: wallet).create(
+          pin: pin, phrase: new.phrase, custody: new.custody, settings: settings
+        ) {
+          try savePhrase()
+          try context.printer.reveal(phrase: new.wordsToReveal, in: report)
+        }
+      }
+    }
+    return report
+  }
+
+  private func change(
+    _ wallet: Wallet, from old: Settings, to settings: Settings, in context: Context
+  ) throws -> Report {
+    if let option = newPhrase.givenOption {
       throw UsageError(
         "The wallet exists, so \(option.name) does not apply. For a forgotten PIN there is "
           + "\(context.wording.command("reset-via-seed")), and for a new phrase \(context.wording.command("rotate"))."
       )
     }
-    try NewPin.refuseIfDiscarded(in: context)
+    try newPin.refuseIfDiscarded(in: context)
     try context.input.readCredentials()
     let current = try context.input.currentPin()
-    let new = invocation.has(.keepPin) ? nil : try NewPin(context)
+    let new = keepsPin ? nil : try NewPin(newPin, in: context)
     // A new PIN that is no good must not cost an attempt.
     let given = try new?.given(kind: settings.pinKind)
-    let (unlocked, line) = try context.unlocker.checkKeepingLine(
-      current, title: new == nil ? "Enter" : "Current",
-      for: Subject(lines: [new == nil ? "Changes the settings" : "Replaces the PIN"]))
+    let (unlocked, line) = try context.unlocker.check(
+      current, title: keepsPin ? "Enter" : "Current",
+      for: Subject(lines: [keepsPin ? "Changes the settings" : "Replaces the PIN"]),
+      commitFollows: true)
     context.unlocker.mentionFailures(before: unlocked)
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
-    try NewPin.refuseIfOnlyWayIn(to: wallet, unlocked, in: context)
+    try newPin.refuseIfOnlyWayIn(to: wallet, unlocked, in: context)
     let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
     let report = Report(
-      done: new == nil ? "Settings changed." : "PIN changed.",
+      done: keepsPin ? "Settings changed." : "PIN changed.",
       hint: context.wording.advice(
-        leaving: old.backend.kind, wasOutdated: unlocked.status.isOutdated, for: settings),
+        leaving: old.backend.kind, wasUnsafe: unlocked.status.isUnsafe, for: settings),
       condition: .known(Status(fresh: settings)))
-    let detail = new == nil ? "only the settings; the PIN was kept" : ""
+    let detail = keepsPin ? "only the settings; the PIN was kept" : ""
     try context.input.working("Saving…") {
-      try wallet.change(unlocked, to: pin, settings: settings, detail: detail) {
-        try context.printer.reveal(pin: pin, in: report)
+      try PinSetting(of: wallet).change(unlocked, to: pin, settings: settings, detail: detail) {
+        try context.printer.reveal(in: report)
       }
     }
     return report

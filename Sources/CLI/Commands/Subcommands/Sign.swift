@@ -15,48 +15,56 @@ extension Subcommand {
       yes, and refuses a script. It exits with the signer's status, and with 125 if pinctl refuses or fails.
       """,
     arguments: [.secretName, .transactionFile], options: .unlocking,
-    example: "pinctl sign electrum payment.psbt", failureStatus: 125, run: runSign
+    example: "pinctl sign electrum payment.psbt", failureStatus: 125, run: SignCommand.init
   ).advising(
     "Rules are stored: give it to 'pinctl signer set NAME'.",
     for: ([Option].reading + .rules).map(\.name))
 }
 
-private func runSign(_ context: Context) throws -> Report {
-  let (name, path) = (try context.invocation.secretName(), context.invocation.arguments[1])
-  try context.invocation.refuseSharedInput(with: [path])
-  let wallet = try context.wallets.existing()
-  var copy = wallet.rulebookCopy()
-  let rulebook = try copy?.rulebook ?? context.renewRulebookCopy()
-  copy = copy ?? wallet.rulebookCopy()
-  guard let signer = rulebook[signer: name] else { throw Rulebook.Failure.unknownSigner }
-  let program = try signer.findProgram()
+private struct SignCommand: Runnable {
+  let name: String
+  let path: String
 
-  let reader = context.input.reader
-  let isOwnSigner = Path.isSameFile(signer.program, try KeystoreSigner.ownProgram())
-  let approval = try Approval(
-    reading: path, references: signer.references, payees: rulebook.payees,
-    for: signer.use(by: reader, isOwnSigner: isOwnSigner), in: context)
-  // The gate judges again, by the true rules and record.
-  let decision = Judge.decide(
-    on: approval.preview, under: signer.rules, hasPerson: reader == .person,
-    spent: copy.flatMap { wallet.spent(by: signer, in: $0) } ?? [])
-  if case .refuse(let reason) = decision {
-    let refusal = SignerRefusal(of: name, reason)
-    if let copy { wallet.record(refusal, by: copy) }
-    try approval.print()
-    throw refusal
+  init(_ line: Invocation) throws {
+    (name, path) = (try line.secretName(), line.arguments[1])
+    try line.refuseSharedInput(with: [path])
   }
-  try program.check(approval.preview)
 
-  let (approved, unlocked) = try approval.carryOut(
-    decision, under: rulebook, purpose: "Gives '\(name)' to \(signer.program.visible)")
-  let released = try wallet.release(toSigner: name, for: approved, unlocked)
-  context.input.releaseTerminal(keepingTypeAhead: true)
-  context.printer.endPrompting()
-  let result = try wallet.handing(released) {
-    try program.sign(approval.preview, with: $0, errorOutput: context.surroundings.standardError)
+  func run(in context: Context) throws -> Report {
+    let wallet = try context.wallets.existing()
+    var copy = Rulebooks(of: wallet).copy()
+    let rulebook = try copy?.rulebook ?? context.renewRulebookCopy()
+    copy = copy ?? Rulebooks(of: wallet).copy()
+    guard let signer = rulebook[signer: name] else { throw Rulebook.Failure.unknownSigner }
+    let program = try signer.findProgram()
+
+    let reader = context.input.reader
+    let isOwnSigner = Path.isSameFile(signer.program, try KeystoreSigner.ownProgram())
+    let review = try Review(
+      reading: path, ownerFiles: signer.ownerFiles, payees: rulebook.payees,
+      for: signer.audience(by: reader, isOwnSigner: isOwnSigner), in: context)
+    // The gate judges again, by the true rules and record.
+    let decision = Judge.decide(
+      on: review.preview, under: signer.rules, hasPerson: reader == .person,
+      spent: copy.flatMap { Rulebooks(of: wallet).spent(by: signer, in: $0) } ?? [])
+    if case .refuse(let reason) = decision {
+      let refusal = SignerRefusal(of: name, reason)
+      if let copy { Events(of: wallet).record(refusal, by: copy) }
+      try review.print()
+      throw refusal
+    }
+    try program.check(review.preview)
+
+    let (consent, unlocked) = try review.carryOut(
+      decision, under: rulebook, purpose: "Gives '\(name)' to \(signer.program.visible)")
+    let handout = try Gate(of: wallet).pass(.payment(signer: name, consent), unlocked)
+    context.input.releaseTerminal(keepingTypeAhead: true)
+    context.printer.endPrompting()
+    let result = try Gate(of: wallet).handing(handout) {
+      try program.sign(review.preview, with: $0, errorOutput: context.surroundings.standardError)
+    }
+    return try print(result, hiding: handout.values[0], to: context.surroundings.standardOutput)
   }
-  return try print(result, hiding: released.values[0], to: context.surroundings.standardOutput)
 }
 
 /// A signed transaction is printed as it is, or not at all.

@@ -22,42 +22,52 @@ extension Subcommand {
       + [.seedFileForLock] + .unlocking + [.json],
     tail: Argument("COMMAND", "A program of your own, and its arguments.", optional: true),
     example: "pinctl signer set electrum --electrum ~/.electrum/wallets/default_wallet",
-    run: runSignerSet)
+    run: SignerSetCommand.init)
 }
 
-private func runSignerSet(_ context: Context) throws -> Report {
-  let (name, change) = (try context.invocation.secretName(), try SignerChange(in: context))
-  let (wallet, phrase) = (try context.wallets.existing(), try LockPhrase(in: context))
-  let rulebook = try context.rulebookForPrompt()
-  let stored = rulebook[signer: name]
-  var signer = try change.applied(to: stored)
-  let builtIn = change.namesBuiltIn ? try signer.findProgram() as? any BuiltInSigner : nil
+private struct SignerSetCommand: Runnable {
+  let options: SignerOptions
 
-  let doubts = doubts(about: signer, replacing: stored, payees: rulebook.payees, context.wording)
-  for doubt in doubts { context.messages.say(doubt, as: .warning) }
-  let purpose = purpose(of: signer, replacing: stored, isTried: builtIn != nil)
-  if context.input.reader == .script { purpose.forEach { context.messages.say($0) } }
-  let unlocked = try context.unlocker.unlock(
-    try context.input.currentPin(), for: Subject(lines: purpose))
-
-  if let builtIn {
-    let released = try phrase.ifNeeded {
-      try wallet.release(toTry: signer, replacing: stored, unlocked, $0)
-    }
-    context.input.releaseTerminal()
-    signer = try wallet.handing(released, to: builtIn.tryPassword)
-    // An account that no preview can read, or one of another network, would refuse every payment.
-    _ = try Knowledge(signer.references)
+  init(_ line: Invocation) throws {
+    options = try SignerOptions(line)
   }
-  let detail = difference(of: signer, from: stored).joined(separator: "; ")
-  try phrase.ifNeeded { try wallet.set(signer, replacing: stored, detail: detail, unlocked, $0) }
 
-  let options = signer.rules.options
-  return Report(
-    done: (signer == stored ? "The signer is unchanged" : "Signer saved")
-      + ", with \(options.isEmpty ? "no rules" : options.joined(separator: " "))."
-      + (signer.rules.bindingRule == nil ? "" : " The secret goes to nothing else."),
-    hint: "Sign with \(context.wording.command("sign \(name) FILE")).")
+  func run(in context: Context) throws -> Report {
+    let (name, change) = (options.name, try SignerChange(options, in: context))
+    let (wallet, phrase) = (try context.wallets.existing(), try LockPhrase(in: context))
+    let rulebook = try context.rulebookForPrompt()
+    let stored = rulebook[signer: name]
+    var signer = try change.applied(to: stored)
+    let builtIn = change.namesBuiltIn ? try signer.findProgram() as? any BuiltInSigner : nil
+
+    let doubts = doubts(about: signer, replacing: stored, payees: rulebook.payees, context.wording)
+    for doubt in doubts { context.messages.say(doubt, as: .warning) }
+    let purpose = purpose(of: signer, replacing: stored, isTried: builtIn != nil)
+    if context.input.reader == .script { purpose.forEach { context.messages.say($0) } }
+    let unlocked = try context.unlocker.unlock(
+      try context.input.currentPin(), for: Subject(lines: purpose))
+
+    if let builtIn {
+      let handout = try phrase.ifNeeded {
+        try Gate(of: wallet).pass(.trial(signer, replacing: stored, $0), unlocked)
+      }
+      context.input.releaseTerminal()
+      signer = try Gate(of: wallet).handing(handout, to: builtIn.tryPassword)
+      // An account that no preview can read, or one of another network, would refuse every payment.
+      _ = try OwnerFacts(signer.ownerFiles)
+    }
+    let detail = difference(of: signer, from: stored).joined(separator: "; ")
+    try phrase.ifNeeded {
+      try Rulebooks(of: wallet).set(signer, replacing: stored, detail: detail, unlocked, $0)
+    }
+
+    let rules = signer.rules.options
+    return Report(
+      done: (signer == stored ? "The signer is unchanged" : "Signer saved")
+        + ", with \(rules.isEmpty ? "no rules" : rules.joined(separator: " "))."
+        + (signer.rules.bindingRule == nil ? "" : " The secret goes to nothing else."),
+      hint: "Sign with \(context.wording.command("sign \(name) FILE")).")
+  }
 }
 
 private func difference(of signer: Signer, from stored: Signer?) -> [String] {
@@ -68,7 +78,7 @@ private func difference(of signer: Signer, from stored: Signer?) -> [String] {
 private func purpose(of signer: Signer, replacing stored: Signer?, isTried: Bool) -> [String] {
   var shown = signer
   // The account is read only after the PIN, and is not being dropped.
-  if isTried { shown.references.account = signer.references.account ?? stored?.references.account }
+  if isTried { shown.ownerFiles.account = signer.ownerFiles.account ?? stored?.ownerFiles.account }
   var lines = ["\(stored == nil ? "Sets" : "Changes") the signer of '\(signer.name)':"]
   let changes = difference(of: shown, from: stored)
   lines += changes.isEmpty ? ["Nothing differs."] : changes
@@ -94,7 +104,7 @@ private func doubts(
   let inVain = rules.allowedWarnings.filter { Caution.Code(rawValue: $0)?.hidesWhatLeaves == true }
   let all: [(applies: Bool, words: String)] = [
     (
-      rules.measuringRule != nil && expects(.psbt) && signer.references.account == nil
+      rules.measuringRule != nil && expects(.psbt) && signer.ownerFiles.account == nil
         && !isElectrum,
       "Without --account no change is verified, so the rules count change as leaving."
     ),
@@ -104,7 +114,7 @@ private func doubts(
     ),
     (
       rules.hasLimit && expects(.ethereum)
-        && rules.limitedSymbols.isDisjoint(with: Knowledge.gasSymbols),
+        && rules.limitedSymbols.isDisjoint(with: OwnerFacts.gasSymbols),
       "There is no limit for ETH, so every Ethereum transaction will be refused for its fee."
     ),
     (

@@ -13,8 +13,6 @@ extension Option {
     .choices(Scenario.allCases.map(\.rawValue)))
   fileprivate static let pins: Option = Option(
     "--pins", value: "FILE", "Sweep these PINs, one a line, instead of all million.", .file)
-  fileprivate static let maxGuesses: Option = Option(
-    "--max-guesses", value: "N", "Fail if a scenario that should hold checks more.")
   fileprivate static let testedWallet: Option = Option(
     Option.wallet.name, value: "NAME",
     "Test this wallet's settings. It needs no PIN, and is not changed.", .walletNames)
@@ -41,100 +39,104 @@ extension Subcommand {
       """,
     options: [
       .testedWallet, .scenario, .pins, .maxLimit, .minSeconds, .minOfflineSeconds, .strict,
-      .maxGuesses, .junit,
-    ] + .settings + [.noInput, .json],
+      .junit,
+    ] + .settings + [.json] + [Option.noInput].rare(),
     example: "pinctl simulate --wallet default --max-limit 10 --min-seconds 3600",
-    hasDefaultWallet: false, run: runSimulation)
+    hasDefaultWallet: false, run: SimulateCommand.init
+  ).advising("Give --max-limit N, which judges the policy itself.", for: ["--max-guesses"])
 }
 
-private func runSimulation(_ context: Context) throws -> Report {
-  let invocation = context.invocation
-  let demands = try invocation.demands()
-  let exposure = try exposureToTest(in: context)
-  let settings = exposure.settings
-  let chosen = invocation.values(.scenario)
-  let scenarios = Scenario.allCases.filter { chosen.isEmpty || chosen.contains($0.rawValue) }
-  if invocation.has(.pins), !scenarios.contains(.sweep) {
-    throw UsageError("--pins needs the sweep scenario.")
-  }
-  if invocation.value(.junit) == "-" {
-    throw UsageError("--junit takes a file, since the report has standard output.")
-  }
-  let junit = try invocation.value(.junit).map {
-    try Destination($0, name: "the --junit file", in: context.surroundings)
-  }
-  try context.input.readCredentials()
+private struct SimulateCommand: Runnable {
+  let change: SettingsChange
+  let demands: Demands
+  let scenarios: [Scenario]
+  let pinsPath: String?
+  let junitPath: String?
 
-  let simulation: Simulation?
-  do {
-    let pins = try invocation.value(.pins).map {
-      try PinList(try context.input.open($0, name: "the --pins file"))
+  init(_ line: Invocation) throws {
+    change = try SettingsChange(line)
+    demands = Demands(
+      isStrict: line.has(.strict), maxLimit: try line.number(.maxLimit, in: 0...1_000_000_000),
+      minSeconds: try line.number(.minSeconds, in: 0...1_000_000_000_000),
+      minOfflineSeconds: try line.number(.minOfflineSeconds, in: 0...1_000_000_000_000))
+    let chosen = line.values(.scenario)
+    scenarios = Scenario.allCases.filter { chosen.isEmpty || chosen.contains($0.rawValue) }
+    (pinsPath, junitPath) = (line.value(.pins), line.value(.junit))
+    if pinsPath != nil, !scenarios.contains(.sweep) {
+      throw UsageError("--pins needs the sweep scenario.")
     }
-    Process.catchInterrupts()
-    defer { showProgress("", in: context) }
-    simulation = try Simulation(
-      scenarios, settings: settings, pins: pins, credential: context.input.credential,
-      warn: context.messages.warn
-    ) { done, scenario in
-      let bar = String(repeating: "#", count: done * 18 / scenarios.count).padded(to: 18)
-      showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)", in: context)
+    if junitPath == "-" {
+      throw UsageError("--junit takes a file, since the report has standard output.")
     }
-  } catch let failure as PinList.Failure {
-    throw Report(
-      .badInput, failure.message, hint: "Put one PIN of 4 to 16 digits at the start of each line.")
-  }
-  guard let simulation else {
-    return Report(caughtSignal: Process.interrupt)
   }
 
-  let judgement = Judgement(simulation.findings, exposure: exposure, demands: demands)
-  try junit?.write(judgement.junit(backendName: settings.backend.kind.name))
-  if let warning = judgement.warning { context.messages.say(warning, as: .warning) }
-  let heading = labelledLines([
-    ("Settings", settingsSource(in: context)), ("Schedule", settings.schedule),
-    ("Hash", settings.hashText), ("Backend", settings.backendText),
-  ])
-  let body = TextReport(sweep: simulation.sweep, exposure: exposure, judgement: judgement).text
-  var fields = simulation.fields(exposure, judgement)
-  fields["settings_from"] = .text(settingsSource(in: context))
-  return Report(
-    outcome: judgement.passed ? .ok : .notHeld, message: judgement.summary,
-    hint: judgement.passed ? "" : "'pinctl help set-pin' lists the settings that change this.",
-    output: heading + "\n" + body, condition: .unknown, fields: fields)
-}
+  func run(in context: Context) throws -> Report {
+    let exposure = try exposureToTest(in: context)
+    let settings = exposure.settings
+    let junit = try junitPath.map {
+      try Destination($0, name: "the --junit file", in: context.surroundings)
+    }
+    try context.input.readCredentials()
 
-extension Invocation {
-  fileprivate func demands() throws(UsageError) -> Demands {
-    var demands = Demands()
-    demands.isStrict = has(.strict)
-    demands.maxGuesses = try number(.maxGuesses, in: 0...1_000_000_000)
-    demands.maxLimit = try number(.maxLimit, in: 0...1_000_000_000)
-    demands.minSeconds = try number(.minSeconds, in: 0...1_000_000_000_000)
-    demands.minOfflineSeconds = try number(.minOfflineSeconds, in: 0...1_000_000_000_000)
-    return demands
+    let simulation: Simulation?
+    do {
+      let pins = try pinsPath.map {
+        try PinList(try context.input.open($0, name: "the --pins file"))
+      }
+      Process.catchInterrupts()
+      defer { showProgress("", in: context) }
+      simulation = try Simulation(
+        scenarios, settings: settings, pins: pins, credential: context.input.credential,
+        warn: context.messages.warn
+      ) { done, scenario in
+        let bar = String(repeating: "#", count: done * 18 / scenarios.count).padded(to: 18)
+        showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)", in: context)
+      }
+    } catch let failure as PinList.Failure {
+      throw Report(
+        .badInput, failure.message, hint: "Put one PIN of 4 to 16 digits at the start of each line."
+      )
+    }
+    guard let simulation else {
+      return Report(caughtSignal: Process.interrupt)
+    }
+
+    let judgement = Judgement(simulation.findings, exposure: exposure, demands: demands)
+    try junit?.write(judgement.junit(backendName: settings.backend.kind.name))
+    let heading = labelledLines([
+      ("Settings", settingsSource(in: context)), ("Schedule", settings.schedule),
+      ("Hash", settings.hashText), ("Backend", settings.backendText),
+    ])
+    let body = TextReport(sweep: simulation.sweep, exposure: exposure, judgement: judgement).text
+    var fields = simulation.fields(exposure, judgement)
+    fields["settings_from"] = .text(settingsSource(in: context))
+    return Report(
+      outcome: judgement.passed ? .ok : .notHeld, message: judgement.summary,
+      hint: judgement.passed ? "" : "'pinctl help set-pin' lists the settings that change this.",
+      output: heading + "\n" + body, condition: .unknown, fields: fields)
   }
-}
 
-private func exposureToTest(in context: Context) throws -> Exposure {
-  guard context.invocation.has(.wallet) else {
-    return Exposure(settings: try context.invocation.settings(over: Settings()))
+  private func exposureToTest(in context: Context) throws -> Exposure {
+    guard context.wallets.isNamed else {
+      return Exposure(settings: try change.applied(to: Settings()))
+    }
+    let wallet = try context.wallets.existing()
+    let settings = try change.applied(to: try wallet.settings())
+    // With --backend the question is how the wallet would stand after a move.
+    guard change.backendKind == nil else { return Exposure(settings: settings) }
+    return Exposure(
+      settings: settings, isUnsafe: try wallet.isUnsafe(),
+      usesDeviceKey: try wallet.usesDeviceKey())
   }
-  let wallet = try context.wallets.existing()
-  let settings = try context.invocation.settings(over: try wallet.settings())
-  // With --backend the question is how the wallet would stand after a move.
-  guard !context.invocation.has(.backend) else { return Exposure(settings: settings) }
-  return Exposure(
-    settings: settings, isOutdated: try wallet.isOutdated(),
-    usesDeviceKey: try wallet.usesDeviceKey())
-}
 
-private func settingsSource(in context: Context) -> String {
-  let overrides = [Option].settings.filter(context.invocation.has).map(\.name)
-  let base = context.wallets.name.map { "the wallet '\($0)'" } ?? "the defaults"
-  let ignoresVariable =
-    context.wallets.name == nil && context.surroundings.environment("PINCTL_WALLET") != nil
-  return base + (overrides.isEmpty ? "" : ", changed by " + overrides.joined(separator: ", "))
-    + (ignoresVariable ? " (PINCTL_WALLET is not used here; give --wallet)" : "")
+  private func settingsSource(in context: Context) -> String {
+    let overrides = change.optionNames
+    let base = context.wallets.name.map { "the wallet '\($0)'" } ?? "the defaults"
+    let ignoresVariable =
+      context.wallets.name == nil && context.surroundings.environment("PINCTL_WALLET") != nil
+    return base + (overrides.isEmpty ? "" : ", changed by " + overrides.joined(separator: ", "))
+      + (ignoresVariable ? " (PINCTL_WALLET is not used here; give --wallet)" : "")
+  }
 }
 
 private func showProgress(_ line: String, in context: Context) {

@@ -12,19 +12,28 @@ extension Option {
 
 extension Subcommand {
   static let status: Subcommand = Subcommand(
-    "status", "Show the state, the failures and the settings. Needs no PIN.",
+    "status", "Show the failures, the wait and the settings. Needs no PIN.",
     options: [.check, .all] + .wallet + [.json], example: "pinctl status --check || echo not ready",
-    run: runStatus)
+    run: StatusCommand.init)
 }
 
-private func runStatus(_ context: Context) throws -> Report {
-  try context.invocation.allowOnlyOne(of: .all, .wallet)
-  let lookup = StatusLookup(context: context)
-  var report =
-    context.invocation.has(.all)
-    ? try lookup.statusOfAll() : try lookup.status(of: try context.wallets.chosen())
-  if !context.invocation.has(.check) { report.outcome = .ok }
-  return report
+private struct StatusCommand: Runnable {
+  let listsAll: Bool
+  let exitsWithState: Bool
+
+  init(_ line: Invocation) throws {
+    try line.allowOnlyOne(of: .all, .wallet)
+    (listsAll, exitsWithState) = (line.has(.all), line.has(.check))
+  }
+
+  func run(in context: Context) throws -> Report {
+    let lookup = StatusLookup(context: context)
+    var report =
+      listsAll
+      ? try lookup.statusOfAll() : try lookup.status(of: try context.wallets.chosen())
+    if !exitsWithState { report.outcome = .ok }
+    return report
+  }
 }
 
 /// Looks up how wallets stand, and words that.
@@ -36,17 +45,18 @@ private struct StatusLookup {
     var report: Report
     var rows: [(String, String)] = []
     do {
-      let status = try wallet.reconciledStatus()
+      let status = try Status(of: wallet)
       report =
         status.state == .ready
         ? Report(.ok, "Ready.", condition: .known(status)) : context.wording.refusal(status)
-      let backup = context.messages.warnIfFails("looking for the last backup", wallet.lastBackup)
+      let backup = context.messages.warnIfFails(
+        "looking for the last backup", Backups(of: wallet).last)
       let checked = context.messages.warnIfFails(
-        "looking for the phrase's last check", wallet.phraseCheckTime)
+        "looking for the phrase's last check", PhraseChecks(of: wallet).lastTime)
       let phrase =
         checked.map { "typed back at \(Timestamp.local($0))" }
         ?? "never typed back; check your copy with \(context.wording.command("reset-via-seed --check"))"
-      let places = wallet.backupPlaces
+      let places = Backups(of: wallet).places
       let automatic = context.messages.warnIfFails(
         "looking for the automatic backup", places.automatic)
       let kept = context.messages.warnIfFails("looking for old backups", places.kept) ?? []
@@ -66,7 +76,8 @@ private struct StatusLookup {
     }
     rows = [("Wallet", wallet.location.name), ("State", report.condition?.text ?? "")] + rows
     if !report.hint.isEmpty { rows.append(("Hint", report.hint)) }
-    report.output = labelledLines(rows)
+    report.output = labelledLines(
+      rows, width: context.surroundings.standardOutput.windowSize?.columns)
     return report
   }
 

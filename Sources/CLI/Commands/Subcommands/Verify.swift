@@ -13,23 +13,33 @@ extension Subcommand {
   static let verify: Subcommand = Subcommand(
     "verify", "Check the PIN.",
     details: "Exits with 0 if it is right, 1 if it is wrong, 2 during a wait and 3 once blocked.",
-    options: [.fingerprint, .fingerprintTimeout] + .unlocking + [.json],
+    options: [.fingerprint] + .unlocking + [.json] + [Option.fingerprintTimeout].rare(),
     example: "pinctl verify && echo unlocked",
-    run: runVerify)
+    run: VerifyCommand.init)
 }
 
-private func runVerify(_ context: Context) throws -> Report {
-  context.input.usesStandardInput = true
-  let timeout = try context.invocation.number(.fingerprintTimeout, in: 1...300) ?? 10
-  _ = try context.wallets.existing()
-  if context.invocation.has(.fingerprint),
-    try FingerprintScan(context: context, timeout: timeout).matches()
-  {
-    return Report(message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
+private struct VerifyCommand: Runnable {
+  let triesFinger: Bool
+  let timeout: Int
+
+  init(_ line: Invocation) throws {
+    triesFinger = line.has(.fingerprint)
+    timeout = try line.number(.fingerprintTimeout, in: 1...300) ?? 10
   }
-  let unlocked = try context.unlocker.checkAndTidy(
-    try context.input.currentPin(), for: Subject(lines: ["Only checks it"]))
-  return Report(
-    message: unlocked.message, condition: .known(unlocked.status),
-    fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })
+
+  func run(in context: Context) throws -> Report {
+    context.input.usesStandardInput = true
+    _ = try context.wallets.existing()
+    if triesFinger,
+      try FingerprintScan(context: context, timeout: timeout).matches()
+    {
+      return Report(message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
+    }
+    let unlocked = try context.unlocker.check(
+      try context.input.currentPin(), for: Subject(lines: ["Only checks it"])
+    ).unlocked
+    return Report(
+      message: unlocked.message, condition: .known(unlocked.status),
+      fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })
+  }
 }

@@ -13,7 +13,7 @@ struct FingerprintScan {
   /// False means "ask for the PIN", and a line has said why.
   func matches() throws -> Bool {
     let reason: String
-    switch try context.wallets.chosen().checkFingerprint(scan: scan) {
+    switch try FingerprintCheck(of: context.wallets.chosen()).run(scan: scan) {
     case .match: return true
     case .miss: reason = "The fingerprint did not match."
     case .disabled:

@@ -13,14 +13,20 @@ extension Option {
 /// The phrase, for a change that may set or loosen a lock. Only the PIN shows whether it does.
 final class LockPhrase {
   private let given: [Phrase]?
+  private let hint: String
   private let context: Context
   /// So that it is asked for once.
   private var shown: Recovery?
 
-  /// Call before the PIN is checked, so that a file that is no good is told of at once.
-  init(from option: Option = .seedFile, in context: Context) throws {
+  /// Call before the PIN is checked, so that a file that is no good is told of at once. `hint` is for
+  /// when the phrase is needed and cannot be had.
+  init(
+    from option: SecretFile = .seedFile,
+    hint: String = "Give it with --seed-file, or at a terminal.", in context: Context
+  ) throws {
+    self.hint = hint
     self.context = context
-    given = context.invocation.has(option) ? try context.input.phrase(from: option) : nil
+    given = context.input.has(option) ? try context.input.phrase(from: option) : nil
   }
 
   /// Runs a change, and once more with the phrase if it turns out to take that.
@@ -34,15 +40,15 @@ final class LockPhrase {
 
   func recovery(for lockedNames: [String]) throws -> Recovery {
     let wallet = try context.wallets.chosen()
-    let recovery = try wallet.recover(with: try given ?? ask(for: lockedNames))
-    wallet.notePhraseChecked(by: recovery)
+    let recovery = try Recovery(of: wallet, with: try given ?? ask(for: lockedNames))
+    PhraseChecks(of: wallet).note(by: recovery)
     shown = recovery
     return recovery
   }
 
   private func ask(for lockedNames: [String]) throws -> [Phrase] {
     guard let terminal = context.input.terminalIfAny() else {
-      throw WalletError.needsPhrase(lockedNames: lockedNames)
+      throw context.wording.describeNeedForPhrase(toChange: lockedNames, hint: hint)
     }
     return try terminal.askPhrase(language: nil, reason: "The lock takes pinctl's seed phrase")
   }

@@ -1,4 +1,3 @@
-import CommandLineKit
 import Lockout
 import Pin
 import PinHasher
@@ -19,6 +18,7 @@ struct Subject {
 /// Gets the PIN from a file or the terminal, and has the wallet check it.
 struct Unlocker {
   let context: Context
+  let sitsOutWaits: Bool
 
   private var input: Input { context.input }
   private func wallet() throws -> Wallet { try context.wallets.chosen() }
@@ -30,35 +30,24 @@ struct Unlocker {
   }
 
   func unlock(_ given: SecretBytes?, for subject: Subject) throws -> Unlocked {
-    let unlocked = try checkAndTidy(given, for: subject)
+    let unlocked = try check(given, for: subject).unlocked
     mentionFailures(before: unlocked)
     return unlocked
   }
 
-  /// A right PIN is also the moment to finish what earlier commands had to leave.
-  func checkAndTidy(_ given: SecretBytes?, for subject: Subject) throws -> Unlocked {
-    let unlocked = try check(given, for: subject)
-    try wallet().tidy(after: unlocked)
-    return unlocked
-  }
-
-  func check(_ given: SecretBytes?, for subject: Subject) throws -> Unlocked {
-    try checkKeepingLine(given, title: "Enter", for: subject).unlocked
-  }
-
   /// Asks on the terminal if no PIN was `given`, and with `--wait` sits out any wait.
-  func checkKeepingLine(_ given: SecretBytes?, title: String, for subject: Subject)
-    throws -> (
-      unlocked: Unlocked, line: SecretBytes
-    )
-  {
+  func check(
+    _ given: SecretBytes?, title: String = "Enter", for subject: Subject,
+    commitFollows: Bool = false
+  ) throws -> (unlocked: Unlocked, line: SecretBytes) {
     while true {
       do {
         let line = try given ?? askPin(title: title, for: subject)
-        let unlocked = try input.working("Checking…") { try wallet().check(line) }
-        context.automaticBackup.allow()
+        let unlocked = try input.working("Checking…") {
+          try PinCheck(of: wallet()).run(line, commitFollows: commitFollows)
+        }
         return (unlocked, line)
-      } catch WalletError.refused(let status) where context.invocation.has(.wait) {
+      } catch WalletError.refused(let status) where sitsOutWaits {
         guard case .waiting(let nanoseconds) = status.state else {
           throw WalletError.refused(status)
         }
@@ -82,8 +71,8 @@ struct Unlocker {
   }
 
   private func askPin(title: String, for subject: Subject) throws -> SecretBytes {
-    let status = try wallet().reconciledStatus()
-    if status.state == .blocked { try wallet().resumeBlock() }
+    let status = try Status(of: wallet())
+    if status.state == .blocked { try PinCheck(of: wallet()).resumeBlock() }
     guard status.state == .ready else { throw WalletError.refused(status) }
     let kind = status.settings.pinKind
     var notes = ["\(counted(status.attemptsRemaining, "attempt")) remaining."]

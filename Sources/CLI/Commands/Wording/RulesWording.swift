@@ -1,4 +1,3 @@
-import CommandLineKit
 import PlainText
 import Rules
 import Transaction
@@ -65,12 +64,8 @@ extension Wording {
     }
   }
 
-  func describeNeedForPhrase(toChange lockedNames: [String]) -> Report {
+  func describeNeedForPhrase(toChange lockedNames: [String], hint: String) -> Report {
     let names = lockedNames.map { "'\($0)'" }.joined(separator: ", ")
-    let hint =
-      invocation.accepts(.oldSeedFile)
-      ? "Give it with --old-seed-file. If it is lost, --drop-locked discards the locked secrets."
-      : "Give it with --seed-file, or at a terminal."
     return Report(
       .badInput, "This touches the lock of \(names), and so takes the wallet's seed phrase.",
       hint: "Nothing was changed. " + hint)

@@ -4,9 +4,13 @@ import PlainText
 import Wallet
 import WalletFormats
 
-/// "Label:        text", a line for each row.
-func labelledLines(_ rows: [(label: String, text: String)]) -> String {
-  rows.map { ($0.label + ":").padded(to: 14) + $0.text.visible + "\n" }.joined()
+/// "Label:        text", a line for each row. In a window of that `width`, a long text takes more.
+func labelledLines(_ rows: [(label: String, text: String)], width: Int? = nil) -> String {
+  let margin = "".padded(to: 14)
+  return rows.map { label, text in
+    let lines = text.visible.wrappedAsMessage(to: width.map { max(20, $0 - margin.count) } ?? .max)
+    return (label + ":").padded(to: margin.count) + lines.joined(separator: "\n" + margin) + "\n"
+  }.joined()
 }
 
 extension Settings {

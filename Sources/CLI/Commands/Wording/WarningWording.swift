@@ -13,7 +13,7 @@ extension Wording {
       "Without its owner password the TPM's count cannot be read, so there may have been more failures "
         + "than are shown. \(command("set-pin --tpm-owner-file PATH")) remembers where the password is."
     case .upgraded:
-      "The wallet has moved to a new kind of TPM index. " + adviceAfterOutdatedIndex
+      "The wallet has moved to a new kind of TPM index. " + adviceAfterUnsafeIndex
     case .certificateChanged(let path):
       "The content of \(path), by which this wallet knows its server, has changed. If you did not renew it, "
         + "someone may have posed as the server: put the right certificate back, and run \(command("rotate")) with a new PIN."

@@ -14,12 +14,11 @@ import WalletFormats
 
 /// Errors are data in the modules below. Here they become a fact and a next step.
 struct Wording {
-  let invocation: Invocation
   let wallets: WalletChoice
 
   /// A command to suggest, for the wallet at hand.
   func command(_ name: String) -> String {
-    let wallet = invocation.has(.wallet) ? wallets.name.map { " --wallet " + $0 } : nil
+    let wallet = wallets.isNamed ? wallets.name.map { " --wallet " + $0 } : nil
     return "'pinctl \(name)\(wallet ?? "")'"
   }
 
@@ -34,7 +33,10 @@ struct Wording {
     case let flaw as BackupFile.Flaw: describe(flaw)
     case let error as UsageError: Report(.usage, error.message, condition: .unknown)
     case let error as BackendError: describe(backend: error)
-    case let error as PinError: describe(pin: error)
+    case let error as PinError:
+      Report(
+        .badInput, error.message,
+        hint: "Nothing was counted. Give it on one line, at the prompt or with --pin-file.")
     case let error as PhraseError: describe(phrase: error)
     case let error as SystemError:
       Report(.ioError, error.message, hint: "Check the disk and the permissions, and try again.")
@@ -182,7 +184,9 @@ struct Wording {
         hint:
           "To make it a copy, replace the links with files, as 'cp -rL' does. To drop it, remove them."
       )
-    case .needsPhrase(let names): return describeNeedForPhrase(toChange: names)
+    case .needsPhrase(let names):
+      return describeNeedForPhrase(
+        toChange: names, hint: "Give it with --seed-file, or at a terminal.")
     case .newPhraseUnchecked:
       return Report(
         .badInput,
@@ -255,21 +259,6 @@ struct Wording {
             ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
         condition: .unknown)
     }
-  }
-
-  private func describe(pin error: PinError) -> Report {
-    let hint =
-      switch error {
-      case .weak(.passcode, _):
-        "Choose four random words, use --generate-pin, or insist with --allow-weak."
-      case .weak: "Choose another, use --generate-pin, or insist with --allow-weak."
-      case .notDigits where invocation.accepts(.passcode):
-        "For a new PIN with letters, add --passcode."
-      case .length(.passcode) where invocation.accepts(.passcode):
-        "For a new PIN of digits, use --no-passcode."
-      default: "Nothing was counted. Give it on one line, at the prompt or with --pin-file."
-      }
-    return Report(.badInput, error.message, hint: hint)
   }
 
   private func describe(phrase error: PhraseError) -> Report {

@@ -5,7 +5,7 @@ func decodePSBT(_ file: TransactionFile) throws -> Decoded? {
   do {
     guard let (bytes, line) = try file.psbtContent() else { return nil }
     let payment = try Payment(
-      try PSBT(bytes), knowing: file.knowledge)
+      try PSBT(bytes), knowing: file.facts)
     var decoded = Decoded(
       understood: file, as: .psbt, lines: payment.lines,
       summary: payment.summary(digest: file.digest),

@@ -29,17 +29,17 @@ struct Payment {
   /// The account that derives every input.
   let account: Account?
 
-  init(_ psbt: PSBT, knowing knowledge: Knowledge) throws {
-    (self.psbt, network, payees) = (psbt, knowledge.network, knowledge.payees)
-    var checker = try ChangeChecker(knowledge.accounts, inputs: psbt.inputs)
+  init(_ psbt: PSBT, knowing facts: OwnerFacts) throws {
+    (self.psbt, network, payees) = (psbt, facts.network, facts.payees)
+    var checker = try ChangeChecker(facts.accounts, inputs: psbt.inputs)
     account = checker.ownerOfInputs
     outputs = try psbt.outputs.map { output in
       let script = Script(output.txOut.script)
-      let address = script.address(on: knowledge.network)
+      let address = script.address(on: facts.network)
       return Output(
         address: address, script: Array(output.txOut.script),
         amount: output.txOut.amount, change: try checker.check(script, claims: output.keyPaths),
-        payee: knowledge.payees[address])
+        payee: facts.payees[address])
     }
 
     let spent = psbt.inputs.compactMap(\.spent)

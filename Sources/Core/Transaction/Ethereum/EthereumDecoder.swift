@@ -35,8 +35,7 @@ extension Decoded {
     data: [UInt8], closing: [String] = []
   ) {
     var reading = reading
-    for case let caution? in reading.recipients.map({ file.knowledge.payees.caution(for: $0.text) })
-    {
+    for case let caution? in reading.recipients.map({ file.facts.payees.caution(for: $0.text) }) {
       reading.caution(caution.code, caution.message)
     }
     let effects = EffectSummary(reading.effects, naming: reading.name)

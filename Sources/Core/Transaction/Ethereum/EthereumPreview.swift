@@ -11,7 +11,7 @@ extension EthereumTransaction {
   ) throws -> Decoded {
     try refuse(data.count, past: Limit.callDataBytes, "bytes of data")
     try refuse(delegates.count, past: Limit.authorizations, "authorizations")
-    var reading = Reading(on: chain, knowing: file.knowledge)
+    var reading = Reading(on: chain, knowing: file.facts)
     reading.add(PreviewLine("Ethereum transaction" + (type.map { " of type \($0)" } ?? "")))
     reading.row("Chain:", chain.text ?? "any")
     reading.row("From:", sender?.text)

@@ -132,7 +132,7 @@ extension Asset {
   }
 }
 
-extension Knowledge {
+extension OwnerFacts {
   /// The coins in which Ethereum's chains take their fees.
   package static var gasSymbols: [String] { Chain.symbols }
 

@@ -17,7 +17,7 @@ package struct BackupPlaceStore {
     package let isInSight: Bool
   }
 
-  fileprivate let wallet: Wallet
+  let wallet: Wallet
 
   /// Nil if it is off. It never touches the drive.
   package func automatic() throws -> Automatic? {
@@ -54,7 +54,7 @@ package struct BackupPlaceStore {
       guard try backup.supersedes(fileAt: path) else { throw WalletError.changedMeanwhile }
       try folder.remove(name)
     }
-    wallet.warnIfFails(LockedWallet.notingBackupStep) {
+    wallet.warnIfFails(BackupNotes.step) {
       try change { $0.kept.removeAll { $0.path == path } }
     }
   }
@@ -63,13 +63,13 @@ package struct BackupPlaceStore {
     let kept = BackupPlaces.Kept(
       path: Path.resolved(Path.absolute(path)), successorPath: successorPath,
       device: BackupPlaceStore.device(of: path) ?? 0)
-    wallet.warnIfFails(LockedWallet.notingBackupStep) {
+    wallet.warnIfFails(BackupNotes.step) {
       try change { $0.kept = $0.kept.filter { $0.path != kept.path } + [kept] }
     }
   }
 
   func noteWritten(_ mark: [UInt8], at path: String) {
-    wallet.warnIfFails(LockedWallet.notingBackupStep) {
+    wallet.warnIfFails(BackupNotes.step) {
       guard try read()?.automaticPath == path else { return }
       try change { if $0.automaticPath == path { $0.automaticMark = mark } }
     }
@@ -105,10 +105,6 @@ package struct BackupPlaceStore {
   }
 }
 
-extension Wallet {
-  package var backupPlaces: BackupPlaceStore { BackupPlaceStore(wallet: self) }
-}
-
 extension WalletFiles {
   /// It changes with the secrets, the signers, the payees, the PIN and the settings.
   func backupMark() throws -> [UInt8] {
@@ -124,6 +120,6 @@ extension OpenBackup {
       return false
     }
     return try old.seedSlot != file.seedSlot
-      && SecretsFile.outline(of: file.secrets).lineage?.includes(old.secretsChecksum) == true
+      && SecretsFile.outline(of: file.secrets).ancestors?.includes(old.secretsChecksum) == true
   }
 }

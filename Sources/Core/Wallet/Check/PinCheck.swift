@@ -5,7 +5,7 @@ import Platform
 import Sodium
 import WalletFormats
 
-/// What a right PIN yields. Nothing but `Wallet.check` makes one.
+/// What a right PIN yields. Nothing but `PinCheck` makes one.
 package struct Unlocked {
   /// The wrong PINs that came before this one.
   package let failuresBefore: PastFailures
@@ -26,97 +26,123 @@ package struct Unlocked {
   }
 }
 
-extension Wallet {
-  /// The one path that every PIN check takes.
-  package func check(_ typed: SecretBytes) throws -> Unlocked {
-    try withLock { try $0.check(typed) }
+/// The one path that every PIN check takes.
+package struct PinCheck: WalletJob {
+  package let wallet: Wallet
+
+  package init(of wallet: Wallet) { self.wallet = wallet }
+
+  /// With `commitFollows` it leaves alone what the caller is about to replace or remove.
+  package func run(_ typed: SecretBytes, commitFollows: Bool = false) throws -> Unlocked {
+    try wallet.withLock { try CountedCheck(locked: $0).run(typed, commitFollows: commitFollows) }
+  }
+
+  /// `run` completes a block that a crash cut short. This does the same for a caller that has seen
+  /// the wallet blocked, and so will not offer a PIN.
+  package func resumeBlock() {
+    wallet.warnIfFails("blocking") {
+      try wallet.withLock { locked in
+        var current = try locked.open()
+        guard try Counts(locked: locked).reconcile(of: current).state == .blocked else { return }
+        try Block(locked: locked).resume(&current)
+      }
+    }
   }
 }
 
-extension LockedWallet {
-  fileprivate func check(_ typed: SecretBytes) throws -> Unlocked {
-    var current = try open()
+private struct CountedCheck: LockedJob {
+  let locked: LockedWallet
+
+  private var counts: Counts { Counts(locked: locked) }
+  private var block: Block { Block(locked: locked) }
+
+  func run(_ typed: SecretBytes, commitFollows: Bool) throws -> Unlocked {
+    var current = try locked.open()
     let pin = try Pin(typed, kind: current.settings.pinKind)
     let hash = OverlappingHash(of: pin, salt: current.keys.pinSalt, cost: current.settings.cost)
-    let backend = backend(for: current.settings)
+    let backend = locked.backend(for: current.settings)
 
     // 1. Refuse what is not a guess. What pinctl's own count refuses is never hashed.
-    let counts = try reconcileCounts(
+    let standing = try counts.reconcile(
       of: current, with: backend, meanwhile: hash.runWhileHelperWorks)
-    if counts.state == .blocked { wallet.warnIfFails("blocking") { try resumeBlock(&current) } }
-    guard counts.state == .ready, let before = counts.entry else {
-      throw WalletError.refused(current.status(counts))
+    if standing.state == .blocked { wallet.warnIfFails("blocking") { try block.resume(&current) } }
+    guard standing.state == .ready, let before = standing.ownCount else {
+      throw WalletError.refused(current.status(standing))
     }
 
     // 2. Hash. Nothing is learned yet, so stopping here costs no attempt.
     let hashed = try hash.finish()
 
-    return try settling { try attempt(hashed, with: backend, before: before, &current) }
+    let (walletKey, cleared, failuresBefore) = try locked.asOneStep {
+      try attempt(hashed, with: backend, before: before, &current)
+    }
+    var upkeep = Upkeep(locked, current, walletKey: walletKey, pin: hashed)
+    upkeep.run(after: commitFollows ? .rightPinBeforeCommit : .rightPin)
+    return Unlocked(
+      failuresBefore: failuresBefore, status: upkeep.current.status(cleared), walletKey: walletKey,
+      seed: upkeep.seed, pin: hashed)
   }
 
   private func attempt(
-    _ pin: HashedPin, with backend: any Backend, before: LockoutEntry,
+    _ pin: HashedPin, with backend: any Backend, before: OwnCount,
     _ current: inout WalletSnapshot
-  ) throws -> Unlocked {
+  ) throws -> (walletKey: Key, cleared: LockoutRules.Decision, failuresBefore: PastFailures) {
     let pinKeys = current.keys.pinKeys(from: pin, deviceKey: current.enrolment.deviceKey)
-    let counted: LockoutEntry?
+    let counted: OwnCount?
     let verdict: Verdict
     do {
       // 3. Count it as a failure before anyone can know that it is not.
-      counted = try record(.attemptStarts(secretsStamp: files.secretsStamp), before, current).entry
+      counted = try record(.attemptStarts(secretsIdentity: files.secretsIdentity), before, current)
+        .ownCount
       // 4. Ask the backend, which counts too and only then compares.
       verdict = try backend.attempt(
         current.enrolment.handle, proof: pinKeys.proof, failures: before.failures)
     } catch {
       // If the backend compared, it also counted. So taking our count back gives no guess away.
       wallet.warnIfFails("taking the attempt back") {
-        if files.lockout(of: current.enrolment).value != before { try save(before, of: current) }
+        if files.lockout(of: current.enrolment).value != before {
+          try counts.save(before, of: current)
+        }
       }
       throw error
     }
 
     // 5. Act on the answer.
     switch verdict {
-    case .refused(let tally):
-      let decision = try record(.backendRefused(tally), before, current)
-      if decision.state == .blocked { block(&current, wiping: false) }
+    case .refused(let backendCount):
+      let decision = try record(.backendRefused(backendCount), before, current)
+      if decision.state == .blocked { block.carryOut(&current, wiping: false) }
       throw WalletError.refused(current.status(decision))
     case .wrong:
       let decision = current.rules.decide(.pinWasWrong, stored: counted, at: try wallet.clock.now())
       // It is counted already, so a failure here must not turn the answer into an error.
-      if let entry = decision.entry {
-        wallet.warnIfFails("noting the wrong PIN") { try save(entry, of: current) }
+      if let ownCount = decision.ownCount {
+        wallet.warnIfFails("noting the wrong PIN") { try counts.save(ownCount, of: current) }
       }
-      updateHistory { history, now in history.addWrongPin(failures: decision.failures, at: now) }
-      let wipe = decision.state == .blocked ? block(&current, wiping: decision.wipes) : .notDue
+      HistoryLog(locked: locked).update { history, now in
+        history.addWrongPin(failures: decision.failures, at: now)
+      }
+      let wipe =
+        decision.state == .blocked ? block.carryOut(&current, wiping: decision.wipes) : .notDue
       throw WalletError.wrongPin(current.status(decision), wipe)
     case .right(let share):
       let decision = current.rules.decide(.pinWasRight, stored: counted, at: try wallet.clock.now())
-      try clearCount(to: decision.entry ?? .clear, of: current)
-      let failuresBefore = closeFailures(counted: before.failures)
+      try clearCount(to: decision.ownCount ?? .clear, of: current)
+      let failuresBefore = HistoryLog(locked: locked).closeFailures(counted: before.failures)
       guard let walletKey = pinKeys.slotKey(share: share).openKey(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
       guard current.isAuthentic(underWalletKey: walletKey) else {
         throw WalletError.damaged(.settingsForged)
       }
-      wallet.warnIfFails("saving the fingerprint's state") {
-        try reviewFingerprint(in: &current, walletKey: walletKey)
-      }
-      let seed = reviewSeedSlots(in: &current, walletKey: walletKey)
-      wallet.warnIfFails("checking the server's certificate file") {
-        try reviewCertificate(in: &current, seed: seed, walletKey: walletKey)
-      }
-      return Unlocked(
-        failuresBefore: failuresBefore, status: current.status(decision), walletKey: walletKey,
-        seed: seed, pin: pin)
+      return (walletKey, decision, failuresBefore)
     }
   }
 
   /// On a full disk a file can still be removed, and is then rebuilt from the backend's cleared count.
-  private func clearCount(to entry: LockoutEntry, of current: WalletSnapshot) throws {
+  private func clearCount(to ownCount: OwnCount, of current: WalletSnapshot) throws {
     do {
-      try save(entry, of: current)
+      try counts.save(ownCount, of: current)
     } catch {
       try data.eraseContent(of: DataFile.lockout.name)
       wallet.warn(.unfinished(step: "saving the cleared count", error))
@@ -125,10 +151,10 @@ extension LockedWallet {
 
   /// Puts an event to the rules, and saves the entry that they ask for.
   private func record(
-    _ event: LockoutRules.Event, _ stored: LockoutEntry?, _ current: WalletSnapshot
+    _ event: LockoutRules.Event, _ stored: OwnCount?, _ current: WalletSnapshot
   ) throws -> LockoutRules.Decision {
     let decision = current.rules.decide(event, stored: stored, at: try wallet.clock.now())
-    if let entry = decision.entry { try save(entry, of: current) }
+    if let ownCount = decision.ownCount { try counts.save(ownCount, of: current) }
     return decision
   }
 }

@@ -10,7 +10,7 @@ package struct Status: Sendable {
   package let settings: Settings
   package let fingerprint: Fingerprint
   /// Whether the enrolment is of a kind that does not keep its backend's claim.
-  package let isOutdated: Bool
+  package let isUnsafe: Bool
   /// Whether guessing offline takes the state folder too.
   package let usesDeviceKey: Bool
   /// Whether the next wrong PIN would erase the secrets.
@@ -22,7 +22,7 @@ package struct Status: Sendable {
 
   /// What the backend does and does not stop.
   package var protection: String {
-    settings.backend.kind.protection(isOutdated: isOutdated, usesDeviceKey: usesDeviceKey)
+    settings.backend.kind.protection(isUnsafe: isUnsafe, usesDeviceKey: usesDeviceKey)
   }
 }
 
@@ -30,35 +30,34 @@ extension Status {
   /// As it will be once a new PIN is committed.
   package init(fresh settings: Settings) {
     self.init(
-      state: .ready, failures: 0, settings: settings, fingerprint: .off, isOutdated: false,
+      state: .ready, failures: 0, settings: settings, fingerprint: .off, isUnsafe: false,
       usesDeviceKey: true,
       isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1,
       isHeadingForWipe: settings.wipesAtLimit)
   }
-}
 
-extension Wallet {
   /// Writes nothing.
-  package func readOnlyStatus() throws -> Status {
-    try whileSettled {
-      let current = try WalletSnapshot(reading: files)
-      let counts = try current.readCounts(
-        in: self, from: backends.reader(for: current.settings.backend, state: location.state))
-      return current.status(counts.decision)
+  package init(readOnly wallet: Wallet) throws {
+    self = try wallet.betweenSteps {
+      let current = try WalletSnapshot(reading: wallet.files)
+      let backend = wallet.backends.reader(
+        for: current.settings.backend, state: wallet.location.state)
+      return current.status(try current.readCounts(in: wallet, from: backend).decision)
     }
   }
 
   /// Never waits for a hash, and destroys nothing. If the lock is free it saves a count that had to
   /// be rebuilt, so that someone who polls sees the wait fall.
-  package func reconciledStatus() throws -> Status {
+  package init(of wallet: Wallet) throws {
     do {
-      if let locked = try LockedWallet(self, waiting: .never) {
+      if let locked = try LockedWallet(wallet, waiting: .never) {
         let current = try locked.open()
-        return current.status(try locked.reconcileCounts(of: current))
+        self = current.status(try Counts(locked: locked).reconcile(of: current))
+        return
       }
     } catch is SystemError {
       // A full or read-only disk need not keep us from reporting.
     }
-    return try readOnlyStatus()
+    self = try Status(readOnly: wallet)
   }
 }

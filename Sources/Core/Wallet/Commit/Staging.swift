@@ -6,10 +6,6 @@ import WalletFormats
 extension WalletFiles {
   var hasStagedFiles: Bool { Path.isFile(location.data.path(of: DataFile.stagedSecrets.name)) }
 
-  func secretsOutline(_ file: DataFile) -> ReadResult<SecretsFile.Outline> {
-    location.data.read(file.name, by: SecretsFile.outline)
-  }
-
   /// Whether the staged secrets have this slot, and were made from the `secrets` that is in place.
   func isRotationUnfinished(to slot: SeedSlot) -> Bool {
     guard let staged = secretsOutline(.stagedSecrets).value,
@@ -24,19 +20,21 @@ extension WalletFiles {
 ///
 /// The staged `secrets` is written first and goes last. Its seed slot tells whether `keys` has been
 /// committed for it.
-extension LockedWallet {
+struct Staging: LockedJob {
+  let locked: LockedWallet
+
   /// A commit that brings its own `secrets` and history.
   func carryOut(
     _ commit: Commit, with secrets: Slice<SecretBytes>, _ history: History,
     beforeRename: () throws -> Void
   ) throws {
     do {
-      try carryOut(commit) {
+      try Committer(locked: locked).carryOut(commit) {
         try stage(secrets, history)
         try beforeRename()
       }
     } catch {
-      if !error.leavesCommitInForce { wallet.warnIfFails("cleaning up", discardStaged) }
+      if !error.leavesCommitInForce { wallet.warnIfFails("cleaning up", discard) }
       throw error
     }
     // The old `secrets` may still be there, so this is no success yet.
@@ -45,24 +43,24 @@ extension LockedWallet {
 
   private func stage(_ secrets: Slice<SecretBytes>, _ history: History) throws {
     try data.create()
-    try discardStaged()
+    try discard()
     try secrets.withBytes { try data.replace(DataFile.stagedSecrets.name, with: $0) }
     try data.replace(DataFile.stagedHistory.name, with: history.stored)
   }
 
   /// Installs what was staged for the wallet with this slot. It can be repeated after a crash.
-  func installStaged(for slot: SeedSlot) throws {
+  func install(for slot: SeedSlot) throws {
     guard let staged = try files.secretsOutline(.stagedSecrets).valueUnlessLost(),
       staged.seedSlot == slot
     else { return }
     if let old = try files.secretsOutline(.secrets).valueUnlessLost() {
       // A copy of the folder may still have the staged file beside a later `secrets`.
-      guard old.seedSlot != slot else { return try discardStaged() }
+      guard old.seedSlot != slot else { return try discard() }
       // That may even be from after the next rotation.
       if !staged.mayStem(from: old), !old.isEmpty,
         let aside = try data.moveAside(DataFile.secrets.name)
       {
-        warnOfMove(to: aside)
+        locked.warnOfMove(to: aside)
       }
     }
     try install(DataFile.stagedHistory.name, as: DataFile.history.name)
@@ -70,18 +68,18 @@ extension LockedWallet {
   }
 
   /// Clears away what was staged for a commit that never came.
-  func abandonStaged(beside slot: SeedSlot) throws {
+  func abandon(beside slot: SeedSlot) throws {
     guard files.hasStagedFiles else { return }
     // If the wallet has lost its own secrets, these may be the last copy.
     if try seedSlot(in: DataFile.secrets.name) != slot,
       let aside = try data.moveAside(DataFile.stagedSecrets.name, asCopyOf: DataFile.secrets.name)
     {
-      warnOfMove(to: aside)
+      locked.warnOfMove(to: aside)
     }
-    try discardStaged()
+    try discard()
   }
 
-  func discardStaged() throws {
+  func discard() throws {
     try data.remove(DataFile.stagedHistory.name)
     try data.remove(DataFile.stagedSecrets.name)
   }
@@ -94,8 +92,8 @@ extension LockedWallet {
     {
       if try writeThroughLink(name, content) { return try data.remove(staged) }
     }
-    // A killed command's draft is under the old key.
-    try data.removeDraft(of: name)
+    // A killed command's temporary file is under the old key.
+    try data.removeTempFile(of: name)
     try data.install(staged, as: name)
   }
 

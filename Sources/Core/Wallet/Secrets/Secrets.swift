@@ -12,29 +12,36 @@ package enum Storing {
   case replaced(earlierCount: Int)
 }
 
-/// What the PIN allows with secrets, short of seeing one. That takes `release`.
-extension Wallet {
+/// What the PIN allows with secrets, short of seeing one. That takes the `Gate`.
+package struct Secrets: WalletJob {
+  package let wallet: Wallet
+  private let unlocked: Unlocked
+
+  package init(of wallet: Wallet, _ unlocked: Unlocked) {
+    self.wallet = wallet
+    self.unlocked = unlocked
+  }
+
   /// With the removed ones.
-  package func listSecrets(_ unlocked: Unlocked) throws -> [StoredSecret] {
-    try secrets(unlocked).entries
+  package func list() throws -> [StoredSecret] {
+    try read().entries
   }
 
   /// Throws unless every secret opens. Returns the rules that hang on them.
-  @discardableResult package func checkSecrets(_ unlocked: Unlocked) throws -> Rulebook {
-    let secrets = try secrets(unlocked)
+  @discardableResult package func checkAll() throws -> Rulebook {
+    let secrets = try read()
     guard secrets.unreadableNames.isEmpty else { throw WalletError.damaged(.secretsAltered) }
     return secrets.rulebook
   }
 
   /// `recovery` shows the phrase, which a locked secret takes.
   @discardableResult
-  package func storeSecret(
-    _ name: String, value: SecretBytes, replacing: Bool, _ unlocked: Unlocked,
-    _ recovery: Recovery? = nil
+  package func store(
+    _ name: String, value: SecretBytes, replacing: Bool, _ recovery: Recovery? = nil
   ) throws -> Storing {
-    guard try !mayPhraseBeLost() else { throw WalletError.phraseMayBeLost }
+    guard try !PhraseChecks(of: wallet).mayBeLost() else { throw WalletError.phraseMayBeLost }
     var result = Storing.unchanged
-    try changeSecrets(unlocked, recovery) { secrets in
+    try change(recovery) { secrets in
       let before = secrets
       let isThere = before.names.contains(name)
       guard replacing || !isThere else { throw SecretsFile.Failure.nameTaken }
@@ -51,11 +58,11 @@ extension Wallet {
 
   /// Returns what it had, which without `purging` is kept.
   @discardableResult
-  package func removeSecret(
-    _ name: String, purging: Bool = false, _ unlocked: Unlocked, _ recovery: Recovery? = nil
+  package func remove(
+    _ name: String, purging: Bool = false, _ recovery: Recovery? = nil
   ) throws -> (earlierCount: Int, signer: Signer?) {
     var had: (earlierCount: Int, signer: Signer?) = (0, nil)
-    try changeSecrets(unlocked, recovery) { secrets in
+    try change(recovery) { secrets in
       if !purging { try secrets.remove(name, at: clock.date) }
       had = (
         secrets.entries.first { $0.name == name }?.earlier.count ?? 0,
@@ -71,20 +78,19 @@ extension Wallet {
 
   /// Brings back an earlier value, counting from 1. Returns when that was replaced or removed.
   @discardableResult
-  package func undoSecret(
-    _ name: String, to number: Int = 1, _ unlocked: Unlocked, _ recovery: Recovery? = nil
+  package func undo(
+    _ name: String, to number: Int = 1, _ recovery: Recovery? = nil
   ) throws -> Int {
     var until = 0
-    try changeSecrets(unlocked, recovery) { secrets in
+    try change(recovery) { secrets in
       until = try secrets.undo(name, to: number, at: clock.date)
       return [(.secretUndone, "'\(name)', to its value until \(Timestamp.iso8601(until))")]
     }
     return until
   }
 
-  func secrets(_ unlocked: Unlocked) throws -> SecretsFile {
-    let stored = files.storedSecrets()
-      .decoded { try SecretsFile(stored: $0[...], walletKey: unlocked.walletKey) }
+  func read() throws -> SecretsFile {
+    let stored = files.secrets(under: unlocked.walletKey)
     // Another process may have rotated the wallet since the check.
     if case .malformed = stored, let keys = files.keys().value,
       !keys.belongs(to: unlocked.walletKey)
@@ -94,33 +100,25 @@ extension Wallet {
     return try stored.requireSecrets()
   }
 
-  /// The one way that a secret, a signer or a payee changes. `change` returns its events, and none if it
+  /// The one way that a secret, a signer or a payee changes. `edit` returns its events, and none if it
   /// has changed nothing.
-  func changeSecrets(
-    _ unlocked: Unlocked, _ recovery: Recovery?,
-    _ change: (inout SecretsFile) throws -> [(kind: Event.Kind, detail: Event.Detail)]
+  func change(
+    _ recovery: Recovery?,
+    _ edit: (inout SecretsFile) throws -> [(kind: Event.Kind, detail: Event.Detail)]
   ) throws {
-    try withLock { locked in
-      let current = try locked.open(after: unlocked)
-      let (old, key) = (try secrets(unlocked), unlocked.walletKey)
+    try wallet.withLock { locked in
+      _ = try locked.open(after: unlocked)
+      let (old, key) = (try read(), unlocked.walletKey)
       var new = old
-      let events = try change(&new)
+      let events = try edit(&new)
       try unlocked.require(recovery, for: old.locksTouched(byBecoming: new))
       guard !events.isEmpty else { return }
       // A first daily limit must find a record, or it would count as used.
       if old.rulebook.namesWithDailyLimit != new.rulebook.namesWithDailyLimit {
-        try locked.save(try locked.spending(under: old.rulebook, walletKey: key), walletKey: key)
+        let writer = RulebookWriter(locked: locked)
+        try writer.save(try writer.spending(under: old.rulebook, walletKey: key), walletKey: key)
       }
-      let folder = try locked.nextVersion(of: new).withBytes {
-        try locked.data.renameIntoPlace(DataFile.secrets.name, with: $0)
-      }
-      OutOfGuardedMemory.noteChangeInForce()
-      let saving = Result { try folder.synchronize() }
-      locked.record(events, walletKey: key)
-      warnIfFails(LockedWallet.copyingStep) {
-        try locked.renewCopy(of: new.rulebook, in: current, walletKey: key)
-      }
-      if case .failure(let error) = saving { throw WalletError.changeUncertain(error) }
+      try SecretsWriter(locked: locked).save(new, walletKey: key, recording: events)
     }
   }
 }

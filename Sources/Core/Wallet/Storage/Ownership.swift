@@ -14,7 +14,7 @@ extension WalletFiles {
     SpendingRecord.name,
   ]
 
-  /// Those in the data folder, drafts and moved-aside files included.
+  /// Those in the data folder, temporary files and moved-aside files included.
   func ownDataNames() throws -> [String] {
     try ownNames(in: location.data) { DataFile(rawValue: $0) != nil }
   }
@@ -39,7 +39,7 @@ extension WalletFiles {
   private func ownNames(in folder: Folder, isOwnName: (String) -> Bool) throws -> [String] {
     try folder.names().filter { name in
       let beforeMove = StrayName.original(ofMovedAside: name)
-      guard isOwnName(beforeMove ?? StrayName.original(ofDraft: name) ?? name),
+      guard isOwnName(beforeMove ?? StrayName.original(ofTempFile: name) ?? name),
         let kind = try Path.kind(of: folder.path(of: name)), kind != .other
       else { return false }
       guard beforeMove != nil else { return true }

@@ -14,12 +14,25 @@ struct WalletFiles {
     location.data.read(DataFile.keys.name).decoded(KeysFile.init(stored:))
   }
 
-  func lockout(of enrolment: Enrolment) -> ReadResult<LockoutEntry> {
+  func lockout(of enrolment: Enrolment) -> ReadResult<OwnCount> {
     location.data.read(DataFile.lockout.name).decoded(enrolment.lockoutFile.decode)
   }
 
   func storedSecrets(named name: String = DataFile.secrets.name) -> ReadResult<SecretBytes> {
     location.data.readStored(name)
+  }
+
+  func secrets(under walletKey: Key) -> ReadResult<SecretsFile> {
+    storedSecrets().decoded { try SecretsFile(stored: $0[...], walletKey: walletKey) }
+  }
+
+  func secretsOutline(_ file: DataFile) -> ReadResult<SecretsFile.Outline> {
+    location.data.read(file.name, by: SecretsFile.outline)
+  }
+
+  /// The start of `secrets`, which tells its version. Nil if there is no such file.
+  func secretsHead() throws -> [UInt8]? {
+    try location.data.open(DataFile.secrets.name)?.bytes(at: 0, count: SecretsFile.headSize)
   }
 
   /// Only the end is read, so that `status` is as fast with any number of secrets.
@@ -50,7 +63,7 @@ struct WalletFiles {
   }
 
   /// Tells today's `secrets` from any copy of it. Empty if there is none.
-  var secretsStamp: String { Path.stamp(location.data.path(of: DataFile.secrets.name)) }
+  var secretsIdentity: String { Path.identity(location.data.path(of: DataFile.secrets.name)) }
 
   /// Whether the folders hold a wallet, or what is left of one. A first `set-pin` or a `restore` that
   /// never committed leaves files too, and those are no wallet.
@@ -59,7 +72,7 @@ struct WalletFiles {
   }
 
   private func isSignOfWallet(_ name: String) throws -> Bool {
-    // A draft has none of these names.
+    // A temporary file has none of these names.
     guard let file = DataFile(rawValue: StrayName.original(ofMovedAside: name) ?? name),
       file.signOfWallet != .never
     else { return false }

@@ -10,11 +10,11 @@ struct WalletSnapshot {
   var keys: KeysFile
   var enrolment: Enrolment
   /// An upgrade that was cut short has yet to retire it.
-  var hasOutdatedPredecessor: Bool = false
+  var hasUnsafePredecessor: Bool = false
 
   var settings: Settings { keys.settings.value }
 
-  var hasOutdatedEnrolment: Bool { enrolment.isOutdated || hasOutdatedPredecessor }
+  var hasUnsafeEnrolment: Bool { enrolment.isUnsafe || hasUnsafePredecessor }
 
   var rules: LockoutRules {
     LockoutRules(
@@ -27,45 +27,46 @@ struct WalletSnapshot {
   func readCounts(
     in wallet: Wallet, from backend: any BackendReader, meanwhile: () -> Void = {}
   ) throws -> (
-    stored: LockoutEntry?, decision: LockoutRules.Decision
+    stored: OwnCount?, decision: LockoutRules.Decision
   ) {
-    let decide = { (stored: LockoutEntry?, tally: Tally?) in
-      rules.decide(.look(backend: tally), stored: stored, at: try wallet.clock.now())
+    let decide = { (stored: OwnCount?, backendCount: BackendCount?) in
+      rules.decide(.look(backend: backendCount), stored: stored, at: try wallet.clock.now())
     }
     if enrolment.isBlocked {
       return (
-        nil, try decide(nil, Tally(failures: settings.policy.limit, stage: .blocked, wait: 0))
+        nil,
+        try decide(nil, BackendCount(failures: settings.policy.limit, stage: .blocked, wait: 0))
       )
     }
     let stored = try readLockout(in: wallet.files)
     // A wallet that its own count blocks can say so without its backend.
     let alone = try decide(stored, nil)
     if alone.state == .blocked { return (stored, alone) }
-    let tally = try backend.countIfReadable(enrolment.handle) {
+    let backendCount = try backend.countIfReadable(enrolment.handle) {
       if stored != nil, alone.state == .ready { meanwhile() }
     }
-    if tally == nil { wallet.warn(.countUnreadable) }
-    return (stored, try decide(stored, tally))
+    if backendCount == nil { wallet.warn(.countUnreadable) }
+    return (stored, try decide(stored, backendCount))
   }
 
   /// Nil if the entry is lost, and must be rebuilt from the backend's count.
-  func readLockout(in files: WalletFiles) throws -> LockoutEntry? {
+  func readLockout(in files: WalletFiles) throws -> OwnCount? {
     try files.lockout(of: enrolment).valueUnlessLost()
   }
 
   func status(_ decision: LockoutRules.Decision) -> Status {
     Status(
       state: decision.state, failures: decision.failures, settings: settings,
-      fingerprint: enrolment.fingerprint, isOutdated: hasOutdatedEnrolment,
+      fingerprint: enrolment.fingerprint, isUnsafe: hasUnsafeEnrolment,
       usesDeviceKey: keys.usesDeviceKey,
-      isOneFromWipe: decision.entry.map(rules.isOneFromWipe) ?? false,
-      isHeadingForWipe: decision.entry.map(rules.isHeadingForWipe) ?? false)
+      isOneFromWipe: decision.ownCount.map(rules.isOneFromWipe) ?? false,
+      isHeadingForWipe: decision.ownCount.map(rules.isHeadingForWipe) ?? false)
   }
 }
 
 extension BackendReader {
   /// Nil if the backend keeps its count to itself. It holds the limit all the same.
-  func countIfReadable(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> Tally? {
+  func countIfReadable(_ handle: SecretBytes, meanwhile: () -> Void = {}) throws -> BackendCount? {
     do {
       return try count(handle, meanwhile: meanwhile)
     } catch let error as BackendError where error.kind == .countUnreadable {
@@ -94,7 +95,7 @@ extension WalletSnapshot {
     }
     if !enrolment.predecessorID.isEmpty {
       let predecessor = files.enrolments.read(Enrolment.fileName(id: enrolment.predecessorID))
-      hasOutdatedPredecessor = predecessor.value?.isOutdated == true
+      hasUnsafePredecessor = predecessor.value?.isUnsafe == true
     }
   }
 }

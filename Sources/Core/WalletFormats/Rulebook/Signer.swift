@@ -35,7 +35,7 @@ package struct Signer: Equatable, Sendable {
   }
 
   /// The contents of `--network`, `--account`, `--abi` and `--tokens`.
-  package struct References: Equatable, Sendable {
+  package struct OwnerFiles: Equatable, Sendable {
     package var network: String?
     package var account: [UInt8]?
     package var abis: [[UInt8]] = []
@@ -71,7 +71,7 @@ package struct Signer: Equatable, Sendable {
   package var kind: Kind
   /// Its `HOME`, as it was when the program was named.
   package var home: String
-  package var references: References = References()
+  package var ownerFiles: OwnerFiles = OwnerFiles()
   package var rules: Rules = Rules()
 
   package init(name: String, program: String, kind: Kind, home: String) {
@@ -97,10 +97,10 @@ extension Signer {
       }
     home = try reader.text()
     rules.expected = try reader.list { try $0.text() }
-    references.network = try reader.flag() ? try reader.text() : nil
-    references.account = try reader.flag() ? try reader.sizedBytes() : nil
-    references.abis = try reader.list { try $0.sizedBytes() }
-    references.tokenLists = try reader.list { try $0.sizedBytes() }
+    ownerFiles.network = try reader.flag() ? try reader.text() : nil
+    ownerFiles.account = try reader.flag() ? try reader.sizedBytes() : nil
+    ownerFiles.abis = try reader.list { try $0.sizedBytes() }
+    ownerFiles.tokenLists = try reader.list { try $0.sizedBytes() }
     rules.isStrict = try reader.flag()
     rules.chainIDs = try reader.list { try $0.text() }
     rules.paysOnlyPayees = try reader.flag()
@@ -126,12 +126,12 @@ extension Signer {
     }
     writer.text(home)
     writer.list(rules.expected, writer.text)
-    writer.flag(references.network != nil)
-    references.network.map(writer.text)
-    writer.flag(references.account != nil)
-    references.account.map(writer.sized)
-    writer.list(references.abis, writer.sized)
-    writer.list(references.tokenLists, writer.sized)
+    writer.flag(ownerFiles.network != nil)
+    ownerFiles.network.map(writer.text)
+    writer.flag(ownerFiles.account != nil)
+    ownerFiles.account.map(writer.sized)
+    writer.list(ownerFiles.abis, writer.sized)
+    writer.list(ownerFiles.tokenLists, writer.sized)
     writer.flag(rules.isStrict)
     writer.list(rules.chainIDs, writer.text)
     writer.flag(rules.paysOnlyPayees)

@@ -78,7 +78,7 @@ extension Reading {
       readPayment(call)
       return nil
     }
-    guard let function = knowledge.functions[call.selector],
+    guard let function = facts.functions[call.selector],
       let decoded = try decode(call, as: function)
     else { return readUnknown(call) }
     readPayment(call)
@@ -94,7 +94,7 @@ extension Reading {
   private mutating func warnOfCall(inArgument data: [UInt8], of outer: Call) throws {
     guard data.count >= ABIFunction.selectorSize else { return }
     let call = Call(to: outer.to, value: BigNumber(0), data: data)
-    var inner = Reading(on: chain, knowing: knowledge)
+    var inner = Reading(on: chain, knowing: facts)
     (inner.values, inner.calls, inner.depth) = (values, calls, depth + 1)
     try refuse(inner.depth, past: Limit.callDepth, "levels of calls in calls")
     try inner.read(call)

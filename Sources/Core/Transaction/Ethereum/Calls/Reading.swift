@@ -4,7 +4,7 @@ import JSONOutput
 /// Safe's batch goes through the same code as one on its own, and so gets the same words and warnings.
 struct Reading {
   let chain: Chain
-  let knowledge: Knowledge
+  let facts: OwnerFacts
   private(set) var lines: [PreviewLine] = []
   private(set) var cautions: [Caution] = []
   var effects: [Effect] = []
@@ -21,23 +21,23 @@ struct Reading {
   var values: Budget = Budget(Limit.values, "values")
   var calls: Budget = Budget(Limit.calls, "calls")
 
-  init(on chain: Chain, knowing knowledge: Knowledge) {
+  init(on chain: Chain, knowing facts: OwnerFacts) {
     self.chain = chain
-    self.knowledge = knowledge
+    self.facts = facts
   }
 
   var coin: Asset { Asset(chain: chain, contract: nil, token: nil) }
 
   func asset(at contract: EthereumAddress) -> Asset {
-    Asset(chain: chain, contract: contract, token: knowledge.tokens[chain, contract])
+    Asset(chain: chain, contract: contract, token: facts.tokens[chain, contract])
   }
 
-  func payee(at address: EthereumAddress?) -> String? { knowledge.payees[address?.text] }
+  func payee(at address: EthereumAddress?) -> String? { facts.payees[address?.text] }
 
   /// The address, with what the owner's payees say of it.
   func name(_ address: EthereumAddress) -> String {
     let text = address.text
-    return text + (knowledge.payees.remark(on: text).map { " (\($0))" } ?? "")
+    return text + (facts.payees.remark(on: text).map { " (\($0))" } ?? "")
   }
 
   /// Those who get something, or may take it.

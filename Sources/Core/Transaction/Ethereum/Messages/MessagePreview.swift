@@ -10,7 +10,7 @@ extension TypedMessage {
     let data = transaction?.call.data ?? []
     try refuse(data.count, past: Limit.callDataBytes, "bytes of data")
 
-    var reading = Reading(on: Chain(id: chainID), knowing: file.knowledge)
+    var reading = Reading(on: Chain(id: chainID), knowing: file.facts)
     reading.add(PreviewLine("EIP-712 message"))
     let signed = NamedValues(all: [
       ("domain", .tuple(domain)), (primaryType, .tuple(isOfSafe ? fieldsWithoutData : fields)),

@@ -72,7 +72,7 @@ struct SafeJSON {
   func decoded(from file: TransactionFile) throws -> Decoded {
     let transaction = SafeTransaction(values)
     try refuse(transaction.call.data.count, past: Limit.callDataBytes, "bytes of data")
-    var reading = Reading(on: Chain(id: chainID), knowing: file.knowledge)
+    var reading = Reading(on: Chain(id: chainID), knowing: file.facts)
     reading.add(PreviewLine("A Safe's transaction"))
     reading.row("Chain:", reading.chain.text ?? "not given")
     reading.row("Safe:", safe?.text ?? "not given")

@@ -1,0 +1,157 @@
+import CommandLineKit
+import PlainText
+import Platform
+import Rules
+import Sodium
+import Terminal
+import Transaction
+import Wallet
+import WalletFormats
+
+extension Option {
+  static let refuseWarnings: Option = Option(
+    "--strict", "Refuse a transaction that has a warning, even from a person.")
+  static let allow: Option = Option(
+    "--allow", value: "CODE", "Let this warning pass. May be repeated.")
+  static let full: Option = Option(
+    "--full", "Show all of a call's data, and of a long text.")
+  static let expect: Option = Option(
+    "--expect", value: "KIND",
+    "Refuse any other file: psbt, ethereum, typed-data or text. May be repeated.",
+    .choices(Expectation.allCases.map(\.rawValue)))
+}
+
+extension [Option] {
+  /// What a transaction is read by.
+  static let reading: [Option] = [.expect, .account, .network, .abi, .tokens]
+  /// For commands that show a transaction.
+  static let previewing: [Option] = reading + [.refuseWarnings, .full]
+}
+
+extension Argument {
+  static let transactionFile: Argument = Argument(
+    "FILE", "The transaction, up to 16 MiB, or - for standard input.", .file)
+}
+
+/// A transaction on its way to being approved. The file is read once, so that what is shown is what
+/// gets signed or handed on.
+struct Review {
+  let preview: Preview
+  private let context: Context
+
+  /// `payees` is nil if they cannot be read.
+  init(
+    reading path: String, ownerFiles: Signer.OwnerFiles, payees: [Payee]?, for audience: Audience,
+    in context: Context
+  ) throws {
+    self.context = context
+    var facts = try OwnerFacts(ownerFiles)
+    facts.payees = payees.map { PayeeBook($0.map { ($0.name, $0.address) }) } ?? .unknown
+    let source = try context.input.open(path, name: "the transaction")
+    let bytes = Array(
+      try Input.limited("The transaction", to: TransactionFile.sizeLimit, source.readToEnd))
+    guard !bytes.isEmpty else {
+      throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
+    }
+    do {
+      preview = try Preview(TransactionFile(bytes, knowing: facts), for: audience)
+    } catch let error as PastLimit {
+      throw Report(
+        .badInput, "The transaction has \(error.excess), which is past pinctl's limit.",
+        hint: "No real one has so many. Check the command that made it.")
+    }
+  }
+
+  /// For a log, and for whoever wonders why it is refused.
+  func print() throws {
+    let standardError = context.surroundings.standardError
+    try standardError.write(preview.text(for: standardError))
+  }
+
+  /// Shows the transaction, does as the judge has decided, and then has the PIN checked. Whoever types
+  /// the PIN has seen all of it. `purpose` stands beside the pad too. It throws the judge's `Refusal`.
+  func carryOut(_ decision: Judge.Decision, under rulebook: Rulebook, purpose: String) throws -> (
+    consent: Consent, unlocked: Unlocked
+  ) {
+    let warnings: [Caution.Code]
+    switch decision {
+    case .refuse(let refusal):
+      try print()
+      throw refusal
+    case .ask(let codes, _): warnings = codes
+    case .goOn: warnings = []
+    }
+    // The pager writes to the terminal itself, so only a log needs this copy then.
+    if context.input.reader != .person || !context.surroundings.standardError.isTerminal {
+      try print()
+    }
+
+    var hasTypedYes = false
+    let subject = Subject(lines: preview.summary + [purpose]) { terminal, promptRows in
+      try Review.present(preview, asking: warnings, on: terminal, promptRows: promptRows)
+      hasTypedYes = !warnings.isEmpty
+    }
+    do {
+      let unlocked = try context.unlocker.unlock(try context.input.currentPin(), for: subject)
+      // The PIN's file may have turned from a terminal into a file since the judge was asked.
+      guard warnings.isEmpty || hasTypedYes else { throw Review.notApproved }
+      return (Consent(to: preview, under: rulebook, hasTypedYes: hasTypedYes), unlocked)
+    } catch {
+      var report = context.wording.describe(error)
+      report.fields.merge(preview.fields) { own, _ in own }
+      throw report
+    }
+  }
+
+  private static var notApproved: Report {
+    Report(
+      .badInput, "Not approved: that takes the whole word yes.",
+      hint: "Nothing was signed, and no attempt was counted.")
+  }
+
+  private static func present(
+    _ preview: Preview, asking codes: [Caution.Code], on terminal: Terminal, promptRows: Int
+  ) throws {
+    let count = preview.warnings.count { codes.contains($0.code) }
+    guard count > 0 else { return try terminal.page(reserving: promptRows, preview.rows) }
+    let question = "Type yes to go on despite \(counted(count, "warning")): "
+    try terminal.page(reserving: terminal.rowCount(of: question + "yes"), preview.rows)
+    guard try terminal.askForYes(question) else { throw notApproved }
+  }
+}
+
+extension Input {
+  /// Only whoever types the PIN can be asked about a warning.
+  var reader: Audience.Reader { asksOnTerminal(for: .pinFile) ? .person : .script }
+}
+
+extension Invocation {
+  /// Those of `inspect` and `confirm`, which store none.
+  func rulesForOneFile() throws(UsageError) -> Signer.Rules {
+    var rules = Signer.Rules()
+    (rules.expected, rules.isStrict) = (expectedKinds, has(.refuseWarnings))
+    rules.allowedWarnings = try allowedWarnings()
+    return rules
+  }
+
+  var expectedKinds: [String] {
+    Expectation.allCases.map(\.rawValue).filter(values(.expect).contains)
+  }
+
+  func allowedWarnings() throws(UsageError) -> [String] {
+    let codes = Caution.Code.allCases.filter(\.canBeAllowed).map(\.rawValue).sorted()
+    guard values(.allow).allSatisfy(codes.contains) else {
+      throw UsageError(
+        "--allow takes one warning, and never malformed or ambiguous: \(codes.joined(separator: ", "))."
+      )
+    }
+    return codes.filter(values(.allow).contains)
+  }
+
+  func refuseSharedInput(with paths: [String]) throws {
+    let readers = paths + [.account, .abi, .tokens, .pinFile, .seedFile].flatMap(values)
+    guard readers.count(where: { Descriptor.number(in: $0) == 0 }) <= 1 else {
+      throw UsageError("The transaction, the PIN and the other files cannot share standard input.")
+    }
+  }
+}

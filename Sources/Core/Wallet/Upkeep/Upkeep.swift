@@ -1,0 +1,160 @@
+import Backend
+import Coding
+import Platform
+import Sodium
+import WalletFormats
+
+/// All that follows a right PIN or a commit, as one list. No step can refuse the PIN or undo the commit:
+/// one that fails is a warning, and the next right PIN does what is left.
+struct Upkeep: LockedJob {
+  enum Occasion {
+    case rightPin
+    /// The commit will see to the enrolments, and may have options for them that this lacks.
+    case rightPinBeforeCommit
+    case commit
+  }
+
+  /// What only the command that commits can know.
+  struct News {
+    var isPhraseShown: Bool = false
+    /// The wallet key from before a rotation.
+    var formerKey: Key?
+    var restoredFrom: BackupFile?
+    /// That of the new `secrets`, which spares reading a large file twice.
+    var rulebook: Rulebook?
+  }
+
+  private typealias Step = (name: String, after: [Occasion], run: (inout Upkeep) throws -> Void)
+
+  private static var steps: [Step] {
+    let anyPin: [Occasion] = [.rightPin, .rightPinBeforeCommit]
+    return [
+      ("saving the fingerprint's state", anyPin, { try $0.reviewFingerprint() }),
+      ("checking the seed slot", anyPin, { $0.reviewSeedSlot() }),
+      ("checking the server's certificate file", anyPin, { try $0.reviewCertificate() }),
+      ("noting that the phrase was checked", [.commit], { try $0.notePhrase() }),
+      (BackupNotes.step, [.commit], { try $0.noteRestoredBackup() }),
+      ("updating the wallet's files", anyPin + [.commit], { try $0.upgradeSecrets() }),
+      (RulebookWriter.step, [.commit], { try $0.renewRulebook() }),
+      ("clearing staged files away", [.rightPin, .commit], { try $0.abandonStaged() }),
+      (
+        "noting the data folder's place", [.rightPin, .commit],
+        { try PathHint.saveIfDue(in: $0.locked) }
+      ),
+      // It may commit anew, so no later step may go by `current`.
+      ("retiring old enrolments", [.rightPin, .commit], { try $0.replaceEnrolments() }),
+      ("asking for a backup", anyPin + [.commit], { $0.wallet.backUpSoon() }),
+    ]
+  }
+
+  let locked: LockedWallet
+  private(set) var current: WalletSnapshot
+  /// The seed slot that the next commit is to keep.
+  private(set) var seed: TaggedSlot
+  private let walletKey: Key
+  /// Nil after a commit.
+  private let pin: HashedPin?
+  private let news: News
+
+  init(
+    _ locked: LockedWallet, _ current: WalletSnapshot, walletKey: Key, pin: HashedPin? = nil,
+    news: News = News()
+  ) {
+    self.locked = locked
+    self.current = current
+    self.walletKey = walletKey
+    self.pin = pin
+    self.news = news
+    seed = TaggedSlot(
+      doubted: current.keys, spare: current.enrolment.seedSlot, walletKey: walletKey)
+  }
+
+  mutating func run(after occasion: Occasion) {
+    for step in Upkeep.steps where step.after.contains(occasion) {
+      do { try step.run(&self) } catch { wallet.warn(.unfinished(step: step.name, error)) }
+    }
+  }
+
+  /// Clears the misses, and tells the owner of an "on" that is not known to be theirs.
+  private mutating func reviewFingerprint() throws {
+    let (fingerprint, id) = (current.enrolment.fingerprint, current.enrolment.id)
+    var reviewed = fingerprint.carried(to: id, walletKey: walletKey)
+    if fingerprint.isEnabled, !fingerprint.isOwnersChoice(in: id, walletKey: walletKey) {
+      if !fingerprint.predatesTags { reviewed = .off }
+      wallet.warn(fingerprint.predatesTags ? .fingerprintUnconfirmed : .fingerprintPlanted)
+    }
+    try store.setFingerprint(reviewed, in: &current.enrolment)
+  }
+
+  private mutating func reviewSeedSlot() {
+    seed = SeedSlotReview(locked: locked).run(in: &current, walletKey: walletKey)
+  }
+
+  private mutating func reviewCertificate() throws {
+    let (known, backend) = (current.keys.certificateTag, current.settings.backend)
+    let present = try backend.certificateTag(walletKey: walletKey)
+    guard !present.isEmpty, present != known else { return }
+    if !known.isEmpty { wallet.warn(.certificateChanged(path: backend.certificatePath)) }
+    let updated = current.keys.with(seed, certificateTag: present, for: current.enrolment)
+    try data.replace(DataFile.keys.name, with: updated.stored)
+    current.keys = updated
+  }
+
+  private func notePhrase() throws {
+    guard news.isPhraseShown else { return }
+    try PhraseChecks.save(current.keys.seedSlot, at: wallet.clock.date, in: locked)
+  }
+
+  private func noteRestoredBackup() throws {
+    if let backup = news.restoredFrom { try BackupNotes(locked: locked).add(backup) }
+  }
+
+  /// A file that cannot be read or opened stays as it is, and whatever needs it will say why.
+  private func upgradeSecrets() throws {
+    guard (try? files.secretsHead().map(SecretsFile.isOfEarlierVersion)) == true,
+      let secrets = files.secrets(under: walletKey).value,
+      current.keys.slotTag?.vouches(for: secrets.seedSlot, walletKey: walletKey) == true
+    else { return }
+    try SecretsWriter(locked: locked).saveUnchanged(secrets, walletKey: walletKey)
+  }
+
+  /// A new enrolment has a new device key, and so needs a new copy.
+  private func renewRulebook() throws {
+    guard let rulebook = news.rulebook ?? files.secrets(under: walletKey).value?.rulebook else {
+      return
+    }
+    try RulebookWriter(locked: locked).renew(
+      rulebook, walletKey: walletKey, formerKey: news.formerKey)
+  }
+
+  /// While the enrolment is pending, they may be its own, which the next command installs.
+  private func abandonStaged() throws {
+    guard current.enrolment.isCommitted else { return }
+    try Staging(locked: locked).abandon(beside: current.enrolment.seedSlot)
+  }
+
+  /// Retires those that the one in use has made needless, or replaces that if it is unsafe.
+  private func replaceEnrolments() throws {
+    guard current.enrolment.isCommitted,
+      try current.enrolment.isUnsafe || files.enrolments.fileNames().count > 1
+        || !locked.duplicateStates.isEmpty
+    else { return }
+    let hadUnsafe = try holdsUnsafeEnrolment()
+    if current.enrolment.isUnsafe, let pin {
+      // The same PIN and settings are committed again, so this is as crash-safe as a PIN change.
+      let commit = Commit(
+        pin: pin, settings: current.settings, replacing: current, walletKey: walletKey, seed: seed)
+      do { try Committer(locked: locked).carryOut(commit) {} } catch {
+        wallet.warn(.notUpgraded(error))
+      }
+    } else {
+      try Retirement(locked: locked).retireLeftovers(beside: current.enrolment)
+    }
+    // A command that commits says so in its own words.
+    if pin != nil, hadUnsafe, try !holdsUnsafeEnrolment() { wallet.warn(.upgraded) }
+  }
+
+  private func holdsUnsafeEnrolment() throws -> Bool {
+    try files.enrolments.all(ifUnreadable: { _ in }).contains(where: \.isUnsafe)
+  }
+}

@@ -1,0 +1,50 @@
+import TestSupport
+
+/// One fault at one system call.
+struct Injection {
+  let fault: Fault
+  let point: String
+}
+
+extension Sandbox {
+  /// With `--thorough`, every fault at every call. Otherwise a kill before each rename and removal, which
+  /// shows every state that a crash can leave, and one more fault from each class of equal calls: the
+  /// same system call on the same file.
+  func injections(for sweep: Sweep) throws -> [Injection] {
+    let all = try numberedCalls(of: sweep.command, calls: Fault.changes + "|" + Fault.reads)
+    let faults = { (call: TracedCall) in
+      Fault.all.filter { ($0.calls == Fault.reads) == ["openat", "read"].contains(call.name) }
+    }
+    guard !isThorough else {
+      return all.flatMap { point, call in faults(call).map { Injection(fault: $0, point: point) } }
+    }
+
+    // Counting a PIN is the same code in every row, so the rows that are about it speak for the others.
+    let counting = ["lockout", ".lockout.tmp", ".counter", "..counter.tmp"]
+    let checkEnd = all.indices.filter {
+      all[$0].call.file == ".lockout.tmp" && all[$0].call.changesAName
+    }
+    .dropFirst().first
+    let skipsCheck = !sweep.isAboutCounting && sweep.command.contains("--pin-file")
+    let calls = all.enumerated().filter { index, each in
+      !(skipsCheck && index <= checkEnd ?? -1 && counting.contains(each.call.file))
+    }.map(\.element)
+
+    var injections = calls.filter(\.call.changesAName).map {
+      Injection(fault: Fault.crashes[0], point: $0.point)
+    }
+    // Rows differ in which call of a class, and which fault, they take.
+    var random = SeededGenerator(seed: sweep.name.utf8.reduce(0) { $0 + Int($1) })
+    let classes = Dictionary(grouping: calls) { "\($0.call.name) \($0.call.file)" }
+    for (_, members) in classes.sorted(by: { $0.key < $1.key }) {
+      for (point, call) in sweep.isAboutCounting
+        ? members : Array(members.shuffled(using: &random).prefix(1))
+      {
+        let others = faults(call).filter { $0.injection != Fault.crashes[0].injection }
+        injections +=
+          others.randomElement(using: &random).map { [Injection(fault: $0, point: point)] } ?? []
+      }
+    }
+    return injections
+  }
+}
