@@ -10,9 +10,13 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
 @Suite struct Interface {
   private func expectPinned(_ name: String, _ text: String) throws {
     let box = try Sandbox()
+    let pinned = "\(projectRoot)/Tests/Fixtures/interface/\(name)"
+    if getenv("PINCTL_TEST_RENEW") != nil { try box.write(pinned, text) }
     try box.write("now", text)
-    let difference = try box.sh("diff \(projectRoot)/Tests/Fixtures/interface/\(name) now")
-    #expect(difference.status == 0, "\(difference.out)\(difference.err)")
+    let difference = try box.sh("diff \(pinned) now")
+    #expect(
+      difference.status == 0,
+      "If this is meant, run Scripts/pin-interface.sh.\n\(difference.out)\(difference.err)")
   }
 
   @Test func helpIsPinned() throws {

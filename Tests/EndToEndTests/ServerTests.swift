@@ -84,6 +84,17 @@ extension Sandbox {
     #expect(try box.failures() == 1)
   }
 
+  @Test func aServerThatCannotTellGoneFromUnknownIsToBeUpgraded() throws {
+    let box = try Sandbox(backend: .server)
+    try box.must("mv server.sock real.sock")
+    let body = #"{"result":"error","message":"Unknown token."}"#
+    let relay = try Relay(at: box.path + "/server.sock", to: box.path + "/real.sock") { _ in
+      .answer(Array("HTTP/1.1 401 No\r\nContent-Length: \(body.count)\r\n\r\n\(body)".utf8))
+    }
+    defer { relay.stop() }
+    #expect(try box.sh("pinctl verify", rightPin).ended(69, "ask its operator to upgrade it"))
+  }
+
   @Test func badRequestsAreRefusedAndCostTheOwnerNothing() throws {
     let box = try Sandbox(backend: .server)
     try box.invite()

@@ -46,8 +46,25 @@ package enum Process {
   package static var isRoot: Bool { geteuid() == 0 }
 
   /// From now on SIGINT, SIGTERM and SIGHUP only set `interrupt`, so that we can clean up.
-  package static func catchInterrupts(evenIfIgnored: Bool = true) {
-    platform_catch_interrupts(evenIfIgnored)
+  package static func catchInterrupts() { platform_catch_interrupts(true) }
+
+  /// The same during `body` alone, and for those that are not ignored. If it returns, one that came
+  /// meanwhile takes effect.
+  package static func catchingInterrupts<Result>(during body: () throws -> Result) rethrows
+    -> Result
+  {
+    let numbers = [SIGINT, SIGTERM, SIGHUP]
+    var before = numbers.map { _ in sigaction() }
+    for index in numbers.indices { sigaction(numbers[index], nil, &before[index]) }
+    platform_catch_interrupts(false)
+    var hasReturned = false
+    defer {
+      for index in numbers.indices { sigaction(numbers[index], &before[index], nil) }
+      if hasReturned, let interrupt { raise(interrupt) }
+    }
+    let result = try body()
+    hasReturned = true
+    return result
   }
 
   /// From now on SIGHUP is no interrupt, and only makes `takeHangup` true.

@@ -88,7 +88,10 @@ struct Electrum: BuiltInSigner {
 
   /// Lends a folder in which the wallet is `wallet`.
   private func withCopy<Result>(_ body: (Folder) throws -> Result) throws -> Result {
-    Process.catchInterrupts(evenIfIgnored: false)
+    try Process.catchingInterrupts { try lendCopy(to: body) }
+  }
+
+  private func lendCopy<Result>(to body: (Folder) throws -> Result) throws -> Result {
     let temporary: TemporaryFolder
     do {
       // The caller's TMPDIR could be a folder in which another user swaps ours.

@@ -47,8 +47,9 @@ struct SignerProcess {
   }
 
   /// An interrupt goes on to the program, and once that has ended is thrown as a `Report`.
-  func run() throws -> Result {
-    Process.catchInterrupts(evenIfIgnored: false)
+  func run() throws -> Result { try Process.catchingInterrupts(during: runToEnd) }
+
+  private func runToEnd() throws -> Result {
     let (child, pipes) = try start()
     let (output, errors) = (SecretBytes(), SecretBytes())
     var (open, errorMask, hasPassedInterrupt) = (pipes, mask, false)

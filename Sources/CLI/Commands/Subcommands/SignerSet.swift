@@ -43,7 +43,9 @@ private struct SignerSetCommand: Runnable {
     let doubts = doubts(about: signer, replacing: stored, payees: rulebook.payees, context.wording)
     for doubt in doubts { context.messages.say(doubt, as: .warning) }
     let purpose = purpose(of: signer, replacing: stored, isTried: builtIn != nil)
-    if context.input.reader == .script { purpose.forEach { context.messages.say($0) } }
+    if context.input.reader == .script {
+      for line in purpose { context.messages.say(line) }
+    }
     let unlocked = try context.unlocker.unlock(
       try context.input.currentPin(), for: Subject(lines: purpose))
 
