@@ -79,6 +79,9 @@ let core: [Target] = [
   module(
     "HelperProtocol", in: "Core", imports: ["Backend", "Coding", "Lockout", "Platform", "Sodium"]),
   module(
+    "SystemProtocol", in: "Core",
+    imports: ["Backend", "Coding", "HelperProtocol", "Lockout", "Platform", "Sodium"]),
+  module(
     "WalletFormats", in: "Core",
     imports: [
       "Backend", "Coding", "Lockout", "Pin", "PinHasher", "Platform", "SeedPhrase", "Sodium",
@@ -88,7 +91,8 @@ let core: [Target] = [
     "Wallet", in: "Core",
     imports: [
       "Backend", "Coding", "HelperProtocol", "JSONOutput", "Lockout", "Pin", "PinHasher",
-      "PlainText", "Platform", "Rules", "SeedPhrase", "Sodium", "Transaction", "WalletFormats",
+      "PlainText", "Platform", "Rules", "SeedPhrase", "Sodium", "SystemProtocol", "Transaction",
+      "WalletFormats",
     ]),
 ]
 
@@ -109,8 +113,7 @@ let cli: [Target] = [
       "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout", "Pin",
       "PinHasher",
       "PlainText", "Platform", "Rules", "SecretText", "SeedPhrase", "Simulation", "Sodium",
-      "Terminal",
-      "Transaction", "Wallet", "WalletFormats",
+      "SystemProtocol", "Terminal", "Transaction", "Wallet", "WalletFormats",
     ]),
   program(
     "pinctl", in: "CLI", imports: ["Commands"], linking: isTuned ? [tunedLinking] : []
@@ -122,7 +125,14 @@ let server: [Target] = [
   module(
     "PinServer", in: "Server",
     imports: [
-      "Backend", "CSQLite", "Coding", "Lockout", "PlainText", "Platform", "ServerAPI", "Sodium",
+      "Backend", "CSQLite", "Coding", "HelperProtocol", "Lockout", "PlainText", "Platform",
+      "ServerAPI", "Sodium", "SystemProtocol",
+    ]),
+  program(
+    "pinctl-system", in: "Server",
+    imports: [
+      "Backend", "CSystemd", "CommandLineKit", "HelperProtocol", "PinServer", "PlainText",
+      "Platform",
     ]),
   program(
     "pinctl-server", in: "Server",
@@ -162,11 +172,13 @@ let helpers: [Target] = [
 
 let testing: [Target] = [
   .target(
-    name: "TestSupport", dependencies: ["Backend", "Platform", "Sodium"], path: "Tests/TestSupport"),
+    name: "TestSupport", dependencies: ["Backend", "Lockout", "Platform", "Sodium"],
+    path: "Tests/TestSupport"),
   tests(
     "BackendTests",
     imports: [
-      "Backend", "HelperProtocol", "Lockout", "Platform", "Simulation", "Sodium", "TestSupport",
+      "Backend", "HelperProtocol", "Lockout", "Platform", "Simulation", "Sodium", "SystemProtocol",
+      "TestSupport",
     ]),
   tests("CodingTests", imports: ["Coding", "Platform", "Sodium", "TestSupport"]),
   tests(
@@ -181,7 +193,7 @@ let testing: [Target] = [
     "EndToEndTests",
     imports: [
       "Backend", "Coding", "CommandLineKit", "Commands", "Lockout", "Pin", "Platform", "Sodium",
-      "TestSupport", "WalletFormats",
+      "SystemProtocol", "TestSupport", "WalletFormats",
     ]),
   tests("KeyringProviderTests", imports: ["Platform", "TestSupport"]),
   tests("KeystoreTests", imports: ["Keystore", "Sodium", "TestSupport", "Transaction"]),
@@ -190,7 +202,8 @@ let testing: [Target] = [
   tests(
     "PinServerTests",
     imports: [
-      "Lockout", "PinServer", "Platform", "ServerAPI", "Simulation", "Sodium", "TestSupport",
+      "Backend", "Lockout", "PinServer", "Platform", "ServerAPI", "Simulation", "Sodium",
+      "SystemProtocol", "TestSupport",
     ]),
   tests("PinTests", imports: ["Pin", "Sodium", "TestSupport"]),
   tests("PlainTextTests", imports: ["PlainText"]),
@@ -208,7 +221,8 @@ let testing: [Target] = [
   tests(
     "WalletTests",
     imports: [
-      "Backend", "Coding", "Lockout", "Pin", "Platform", "Rules", "SeedPhrase", "Simulation",
+      "Backend", "Coding", "Lockout", "Pin", "PinServer", "Platform", "Rules", "SeedPhrase",
+      "Simulation",
       "Sodium", "TestSupport", "Transaction", "Wallet", "WalletFormats",
     ]),
 ]
@@ -217,7 +231,8 @@ let testing: [Target] = [
 let fuzzImports: [Target.Dependency] = [
   "Backend", "Coding", "CommandLineKit", "Commands", "HelperProtocol", "Keystore", "Lockout",
   "Pin", "PinServer",
-  "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium", "Transaction",
+  "Platform", "SecretText", "SeedPhrase", "ServerAPI", "Simulation", "Sodium", "SystemProtocol",
+  "Transaction",
   "WalletFormats",
 ]
 // Scripts/fuzz.sh sets this, since the program links only together with libFuzzer.

@@ -100,7 +100,7 @@ bench_secrets() {
   wallet plain --if-missing
   wallet full "${cheap[@]}"
   head -c 1024 /dev/urandom >value
-  for number in {1..1000}; do pinctl secret set "s$number" --raw --wallet full --pin-file pin <value 2>/dev/null; done
+  for number in {1..1000}; do pinctl secret set --allow-weak "s$number" --raw --wallet full --pin-file pin <value 2>/dev/null; done
   for _ in {1..1000}; do pinctl secret get s1 --wallet full --pin-file pin >/dev/null; done
   wallet full --pin-file pin --kdf-memory 256 --kdf-passes 3
   measure 3 "$(verify plain)" "$(verify full)" 'pinctl exec s500 --wallet full --pin-file pin --stdin -- true'
@@ -170,7 +170,7 @@ bench_signing() {
 
   local number as=(--wallet payer --pin-file pin)
   wallet payer "${cheap[@]}"
-  pinctl secret set main "${as[@]}" <password 2>/dev/null
+  pinctl secret set --allow-weak main "${as[@]}" <password 2>/dev/null
   for number in {1..1000}; do pinctl payee add "p$number" "0x$(printf %040d "$number")" "${as[@]}" 2>/dev/null; done
   pinctl signer set main --expect ethereum --known-payees --max-per-day '1 ETH' --stdin "${as[@]}" -- true '{tx}' 2>/dev/null
   # Each payment differs, since the same bytes would count once.

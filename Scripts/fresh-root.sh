@@ -77,7 +77,7 @@ packages=(dist/*.deb)
 apt_install "${packages[@]/#//}"
 as_user /usr/bin
 
-inside dpkg --remove pinctl{,-server,-sign-ethereum,-fingerprint,-backend-{tpm,keyring,server}} >/dev/null
+inside dpkg --remove pinctl{,-system,-server,-sign-ethereum,-fingerprint,-backend-{tpm,keyring,server}} >/dev/null
 prefix=$root/opt/pinctl
 "$root/src/Scripts/install.sh" --prefix "$prefix"
 as_user /opt/pinctl/bin

@@ -47,6 +47,9 @@ deb() {
   if [[ $part == pinctl-server ]]; then
     install -D -m 644 -t "$root/usr/lib/systemd/system" Packaging/pinctl-server.service
   fi
+  for script in postinst prerm postrm; do
+    [[ ! -f Packaging/$part.$script ]] || install "Packaging/$part.$script" "$root/DEBIAN/$script"
+  done
 
   {
     printf '%s\n' "Package: $part" "Version: $version" "Architecture: $arch" "Maintainer: $maintainer" \
@@ -69,7 +72,10 @@ core="pinctl (= $version)"
 transport=$(dpkg-query -S '*/libtss2-tcti-device.so.0' | sed -n '1s/:.*//p')
 
 deb pinctl "PIN manager for crypto wallets" "" \
-  "Suggests: pinctl-backend-tpm, pinctl-backend-keyring, pinctl-backend-server, pinctl-fingerprint, pinctl-sign-ethereum, minisign"
+  "Recommends: pinctl-system
+Suggests: pinctl-backend-tpm, pinctl-backend-keyring, pinctl-backend-server, pinctl-fingerprint, pinctl-sign-ethereum, minisign"
+deb pinctl-system "service that counts wrong PINs for pinctl" \
+  "pinctl-backend-tpm (= $version), systemd-standalone-sysusers | systemd-sysusers"
 deb pinctl-backend-tpm "TPM 2.0 backend for pinctl" "$core, $transport"
 deb pinctl-backend-keyring "Secret Service backend for pinctl" "$core" "Recommends: gnome-keyring"
 deb pinctl-backend-server "PIN server backend for pinctl" "$core" "Recommends: ca-certificates"

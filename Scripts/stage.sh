@@ -11,7 +11,7 @@ built=$root/.build/release/$part
 put() { install -D -m 644 /dev/stdin "$prefix/$1"; }
 
 case $part in
-  pinctl | pinctl-server)
+  pinctl | pinctl-server | pinctl-system)
     install -D -s "$built" "$prefix/bin/$part"
     "$built" manual | gzip -9n | put "share/man/man1/$part.1.gz"
     ;;
@@ -26,4 +26,8 @@ if [[ $part == pinctl ]]; then
   "$built" completions bash | put share/bash-completion/completions/pinctl
   "$built" completions zsh | put share/zsh/site-functions/_pinctl
   "$built" completions fish | put share/fish/vendor_completions.d/pinctl.fish
+fi
+if [[ $part == pinctl-system ]]; then
+  for unit in socket service; do put "lib/systemd/system/$part.$unit" <"$root/Packaging/$part.$unit"; done
+  put "lib/sysusers.d/$part.conf" <"$root/Packaging/$part.sysusers"
 fi

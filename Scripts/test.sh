@@ -2,7 +2,7 @@
 # Lints, builds, and runs the tests against the release binaries, installing what is missing.
 #   Scripts/test.sh --quick         lint and the fast unit tests, with no release build
 #   Scripts/test.sh --thorough      also the sweep with every fault at every call, KeePassXC and KWallet,
-#                                   later Electrums, libFuzzer with AddressSanitizer, and the mutants
+#                                   later Electrums, the packages under systemd, libFuzzer, and the mutants
 #   Scripts/test.sh --providers     only the keyring backend on KeePassXC and KWallet
 #   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the gates
 set -euo pipefail
@@ -23,7 +23,7 @@ stage() {
 
 lint() {
   swift format lint --strict --parallel --recursive Package.swift Sources Tests
-  find .ci/run Scripts Tests -type f \( -name run -o -name '*.sh' \) -exec shellcheck {} +
+  find .ci/run Scripts Packaging Tests -type f \( -name run -o -name '*.sh' -o -name '*.postinst' -o -name '*.prerm' -o -name '*.postrm' \) -exec shellcheck {} +
   .build/peers/bin/ruff check --quiet --no-cache Tests
   Scripts/mutate.sh --check
 }
@@ -55,10 +55,21 @@ prepare() {
 # The two ways in which docs/ci.md has users gate their own CI.
 gates() {
   PATH=$PWD/.build/release:$PATH Scripts/brute-force.sh
-  .build/release/pinctl simulate --max-limit 10 --junit .build/simulate.xml
+  apart .build/release/pinctl simulate --max-limit 10 --junit .build/simulate.xml
 }
 
-run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release swift test --skip-build "${testing[@]}" "$@"; }
+# No test may reach this machine's own system service, which new wallets would take.
+apart() {
+  if [[ ! -e /run/pinctl ]]; then
+    "$@"
+    return
+  fi
+  local in=(--map-root-user) back=(unshare --map-user="$EUID" --map-group="$(id -g)")
+  ((EUID != 0)) || in=() back=()
+  unshare "${in[@]}" --mount sh -c 'mount -t tmpfs none /run/pinctl && exec "$@"' sh "${back[@]}" "$@"
+}
+
+run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release apart swift test --skip-build "${testing[@]}" "$@"; }
 
 # run_everything [PACKAGE_GROUP]
 run_everything() {
@@ -74,13 +85,15 @@ case ${1-} in
     export PINCTL_TEST_THOROUGH=1 PINCTL_TEST_PROVIDERS=1 PINCTL_TEST_ELECTRUMS
     run_everything providers
     unset PINCTL_TEST_THOROUGH
+    stage packaging Scripts/package.sh
+    stage booting Scripts/boot.sh
     stage fuzzing Scripts/fuzz.sh 20
     stage mutants Scripts/mutate.sh
     ;;
   --quick)
     prepare false
     # Beside the end-to-end tests, this leaves out those that try thousands of PINs or start services.
-    stage tests swift test --skip-build "${testing[@]}" \
+    stage tests apart swift test --skip-build "${testing[@]}" \
       --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel|AllSixDigitPins'
     ;;
   --providers)

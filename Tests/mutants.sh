@@ -25,6 +25,20 @@ mutant "the owner may write the index" theOwnerCannotRewriteOrRedefineTheIndex \
   's/common \| TPMA_NV_OWNERREAD/& | TPMA_NV_OWNERWRITE/' Helpers/pinctl-backend-tpm/PinIndex.swift
 mutant "the server keeps no waits" neitherTheClientsFilesNorItsClockGainAGuess \
   's/wait: record.wait\(under: policy, at: now\)/wait: 0/' Core/Backend/Counter.swift
+mutant "file is the default" withNoOptionACopyOfTheHomeGainsNoGuess \
+  '/if isSystemUsual/d' CLI/Commands/Enrolling/DefaultBackend.swift
+mutant "anyone may listen" aSocketThatRootDidNotMakeGetsNothing \
+  's/peerUser == 0/peerUser != nil/' Core/SystemProtocol/SystemBackend.swift
+mutant "all users share their tokens" anotherUserCannotTellAnEnrolmentFromNone \
+  's/system user \\\(user\)/system user/' Server/PinServer/System/Caller.swift
+mutant "the service saves no count" fiftyUsersAtOnceAndAKillLeaveNoAnsweredGuessUncounted \
+  's/try store.save\(counter, in: &enrolment\)/if counter.holdsShare { return }; &/' Server/PinServer/System/SystemService.swift
+mutant "the service keeps the chip's share too" onlyWithATPMAStolenDiskAllowsNoGuessing \
+  's/inChip == nil \? Counter/inChip?.row != 0 ? Counter/; s/^      inChip == nil$/      inChip?.row != 0/' Server/PinServer/System/SystemService.swift
+mutant "a PIN change may leave the chip" aWalletLeavesTheChipOnlyByAReset \
+  '/guard !needsChip/d' Server/PinServer/System/SystemService.swift
+mutant "a script's first secret goes anywhere" aScriptsFirstSecretIsRefusedUnlessItInsists \
+  's/fallsToACopy, !allowsWeakPlace/fallsToACopy, allowsWeakPlace, !allowsWeakPlace/' CLI/Commands/Subcommands/Secret.swift
 
 # The owner does not pay for a fault.
 mutant "files are written in place" everyFaultLeavesTheOwnerAWayIn \
@@ -55,12 +69,14 @@ mutant "any marked copy is earlier" mondayNeverReplacesTuesday \
   's/!new.marks.contains\(mark\)/mark.isEmpty/' Server/PinServer/CopyRecord.swift
 mutant "an unknown token is gone" aResetKeepsTheEnrolmentUntilItCanBeRetired \
   's/reply.isGone == true \|\| !isConfirmed/reply.isGone != nil/' Helpers/pinctl-backend-server/ServerBackend.swift
+mutant "no cap on connections" silentAndSlowCallersHoldUpNobodyElse \
+  's/connectionsPerOwner: Int = 8/&00/' Server/PinServer/System/Reception.swift
 mutant "every file is taken for pinctl's" destroyLeavesThemAndSaysSo \
   's/\{ DataFile\(rawValue: .0\) != nil \}/{ _ in true }/' Core/Wallet/Storage/Ownership.swift
 
 # Some tampering shows afterwards, and secrets stay hidden.
 mutant "settings go unchecked" theRightPinNoticesAlteredSettingsAndThePhraseRecovers \
-  's/guard current.isAuthentic\(underWalletKey: walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
+  's/guard current.isAuthentic\(underWalletKey: keys.walletKey\)/guard true/' Core/Wallet/Check/PinCheck.swift
 mutant "a certificate changes in silence" aCertificateThatChangedInPlaceWorksAndIsToldOfOnce \
   '/warn\(.certificateChanged/d' Core/Wallet/Upkeep/Upkeep.swift
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
@@ -75,8 +91,10 @@ mutant "the old enrolment stays in its backend" aCommitRetiresItsPredecessorWhat
   '/\.retire\(other.handle\)/d' Core/Wallet/Enrolments/Retirement.swift
 mutant "siblings stay" noSiblingStaysOnTheServer \
   '/try retireSiblings\(ofLast: other\)/d' Core/Wallet/Enrolments/Retirement.swift
+mutant "a new PIN keeps the secrets key" aNewPinCutsOffOldCopies \
+  's/= \[.random\(\)\] \+ earlier/= [earlier.first ?? .random()] + earlier/' Core/WalletFormats/WalletKeys.swift
 mutant "rotate keeps the wallet key" anOldCopyOpensNothingNew \
-  's/let walletKey = Key.random\(\)/let walletKey = unlocked.walletKey/' Core/Wallet/Rotation/Rotation.swift
+  's/(let \(walletKey, salt\) = \()Key.random\(\)/\1Key(Digest.blake2b([0])) ?? .random()/' Core/WalletFormats/SeedSlot.swift
 mutant "a backup holds the PIN slot" needsNoBackendAndHoldsNothingOfThePin \
   's/secrets: secrets\[...\]\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot)[...])/' Core/Wallet/Backup/Backups.swift
 mutant "values keep their lengths" aBackupTellsNoLengthAndNoTime \

@@ -5,6 +5,7 @@ import Lockout
 import Platform
 import Simulation
 import Sodium
+import SystemProtocol
 import TestSupport
 import Testing
 
@@ -12,7 +13,7 @@ extension Key {
   fileprivate var hex: String { withBytes { Array($0).hex } }
 }
 
-/// One suite for all four backends, through the protocol alone.
+/// One suite for all backends, through the protocol alone.
 private struct Subject {
   let box: Sandbox
   let backend: any Backend
@@ -27,6 +28,10 @@ private struct Subject {
     let lock = try #require(try FileLock(in: folder, waiting: .never))
     guard kind != .file else {
       backend = FileBackend(folder: LockedFolder(folder, guardedBy: lock), clock: SystemClock())
+      return
+    }
+    guard kind != .system else {
+      backend = SystemBackend(BackendSettings(kind: kind, address: box.systemSocket))
       return
     }
     // Helpers inherit this process's environment, so a wrapper gives them the sandbox's bus.
@@ -68,7 +73,7 @@ private struct Subject {
   }
 }
 
-@Test(arguments: BackendKind.allCases)
+@Test(arguments: BackendKind.testable)
 func countsWrongProofsAndClearsOnTheLastAllowed(kind: BackendKind) throws {
   let subject = try Subject(kind)
   let (handle, share) = try subject.enrol()
@@ -81,7 +86,7 @@ func countsWrongProofsAndClearsOnTheLastAllowed(kind: BackendKind) throws {
   #expect(try subject.backend.count(handle).failures == 0)
 }
 
-@Test(arguments: BackendKind.allCases)
+@Test(arguments: BackendKind.testable)
 func refusesForGoodAtTheLimit(kind: BackendKind) throws {
   let subject = try Subject(kind)
   let handle = try subject.enrol().handle
@@ -97,7 +102,7 @@ func refusesForGoodAtTheLimit(kind: BackendKind) throws {
   #expect(try subject.attempt(successor.handle, right: true) == successor.share.hex)
 }
 
-@Test(arguments: BackendKind.allCases)
+@Test(arguments: BackendKind.testable)
 func blockingEndsTheShare(kind: BackendKind) throws {
   let subject = try Subject(kind)
   let handle = try subject.enrol().handle
@@ -110,7 +115,7 @@ func blockingEndsTheShare(kind: BackendKind) throws {
   }
 }
 
-@Test(arguments: BackendKind.allCases)
+@Test(arguments: BackendKind.testable)
 func aPredecessorLivesUntilItIsRetired(kind: BackendKind) throws {
   let subject = try Subject(kind)
   let old = try subject.enrol()
@@ -125,7 +130,7 @@ func aPredecessorLivesUntilItIsRetired(kind: BackendKind) throws {
   #expect(try subject.attempt(new.handle, right: true) == new.share.hex)
 }
 
-@Test(arguments: BackendKind.allCases)
+@Test(arguments: BackendKind.testable)
 func createsNothingThatWasNotRemembered(kind: BackendKind) throws {
   let subject = try Subject(kind)
   #expect(throws: TestFailure.self) {
@@ -144,7 +149,7 @@ func createsNothingThatWasNotRemembered(kind: BackendKind) throws {
   #expect(try subject.box.enrolments(in: kind) == 0)
 }
 
-@Test(arguments: BackendKind.allCases)
+@Test(arguments: BackendKind.testable)
 func allButTheTPMKeepTheWaits(kind: BackendKind) throws {
   let subject = try Subject(kind)
   let handle = try subject.enrol(delay: 3600).handle

@@ -28,7 +28,7 @@ private func parse(_ line: String) throws -> Invocation {
 
 @Test func resultsGoToStandardOutputAndMessagesToStandardError() throws {
   let box = try Sandbox.withWallet()
-  let stored = try box.pinctl("secret set a --pin-file -", rightPin, "value")
+  let stored = try box.pinctl("secret set --allow-weak a --pin-file -", rightPin, "value")
   #expect((stored.out, stored.err) == ("", "Secret saved.\n"))
   let fetched = try box.pinctl("secret get a --pin-file @/pin")
   #expect((fetched.out, fetched.err) == ("value", ""))

@@ -125,7 +125,8 @@ extension Sandbox {
   func destroyLooksAtTheBackupItself(mishap: String) throws {
     let box = try Sandbox.storing("1")
     try box.must(
-      "pinctl backup old; pinctl secret set b --pin-file pin < pin; pinctl backup copy; " + mishap)
+      "pinctl backup old; pinctl secret set --allow-weak b --pin-file pin < pin; pinctl backup copy; "
+        + mishap)
     #expect(try box.pinctl("destroy --yes --pin-file @/pin").err.contains("NO file that has them"))
   }
 

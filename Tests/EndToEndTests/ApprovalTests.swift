@@ -28,7 +28,7 @@ private let pad = "Type or click"
   @Test func placeholdersAreFilledOnceAndOnlyForASigner() throws {
     let box = try Sandbox(wallet: "")
     try box.must(
-      "pinctl secret set a --pin-file pin; printf '{} {tx} $(x)' > tx; printf -- --help > dash",
+      "pinctl secret set --allow-weak a --pin-file pin; printf '{} {tx} $(x)' > tx; printf -- --help > dash",
       "value")
     let set = "pinctl signer set a --expect text --stdin --pin-file pin --"
     #expect(

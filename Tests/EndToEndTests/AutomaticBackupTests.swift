@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-private let change = "pinctl secret set c --force --pin-file pin < new"
+private let change = "pinctl secret set --allow-weak c --force --pin-file pin < new"
 
 extension Sandbox {
   /// With two secrets, and `usb/w` as its automatic backup.
@@ -112,7 +112,7 @@ extension Sandbox {
   @Test func theFirstSecretAtATerminalOffersIt() throws {
     let box = try Sandbox(wallet: "")
     let terminal = try PseudoTerminal(
-      "sh -c 'pinctl secret set a < pin; pinctl secret set b < pin'", in: box)
+      "sh -c 'pinctl secret set a < pin; pinctl secret set --allow-weak b < pin'", in: box)
     let steps = [
       ("Type or click", rightPin), ("(Enter skips): ", "yes"), ("Give a path", ""),
       ("(Enter skips): ", "~/phrase"), ("not a backup", ""), ("(Enter skips): ", "~/w"),

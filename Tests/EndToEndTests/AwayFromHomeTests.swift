@@ -106,7 +106,7 @@ private let pad = "Type or click"
     for name in ["owner", "payer"] {
       let pinctl = "\(users) sudo -H -u \(name) bin/pinctl"
       try box.must(
-        "\(pinctl) set-pin --limit 1 \(cheap) < pin > printed; { cat pin; echo \(name)s-a; } | \(pinctl) secret set a --pin-file -"
+        "\(pinctl) set-pin --limit 1 \(cheap) < pin > printed; { cat pin; echo \(name)s-a; } | \(pinctl) secret set --allow-weak a --pin-file -"
       )
     }
     return try Screen(

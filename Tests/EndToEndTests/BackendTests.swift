@@ -56,10 +56,12 @@ extension Sandbox {
     #expect(try box.failures() == checked, "\(run)")
   }
 
-  @Test(arguments: BackendKind.allCases, BackendKind.allCases)
+  @Test(arguments: BackendKind.testable, BackendKind.testable)
   func aWalletMovesWithItsSecretsAndKey(from: BackendKind, to: BackendKind) throws {
     let box = try Sandbox(backend: from)
-    let key = try box.must("pinctl secret set a --pin-file pin; pinctl public-key", "value").out
+    let key = try box.must(
+      "pinctl secret set --allow-weak a --pin-file pin; pinctl public-key", "value"
+    ).out
     try box.must("pinctl set-pin \(from == to ? "" : try box.startBackend(to))", rightPin, newPin)
     #expect(
       try box.must("pinctl secret get a --pin-file -; pinctl public-key", newPin).out == "value"
@@ -73,7 +75,7 @@ extension Sandbox {
   @Test(arguments: [(BackendKind.keyring, "session-bus"), (.tpm, "tpm"), (.server, "server.sock")])
   func aBackendThatIsGoneCostsNothingAndThePhraseRescues(kind: BackendKind, socket: String) throws {
     let box = try Sandbox(backend: kind)
-    try box.must("pinctl secret set a --pin-file pin; mv \(socket) away", "value")
+    try box.must("pinctl secret set --allow-weak a --pin-file pin; mv \(socket) away", "value")
     let before = try box.files()
     for command in ["verify < pin", "status", "reset-via-seed --seed-file phrase < pin"] {
       #expect(

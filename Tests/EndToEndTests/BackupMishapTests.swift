@@ -4,7 +4,7 @@ import Testing
 
 private let unshare = "unshare \(isRoot ? "" : "-Ur") --mount bash -e"
 private let rotate = "pinctl rotate --pin-file pin --new-pin-file new --seed-file other"
-private let change = "pinctl secret set c --force --pin-file pin < new"
+private let change = "pinctl secret set --allow-weak c --force --pin-file pin < new"
 
 /// What ordinary disks, drives and scripts do to a backup.
 @Suite struct BackupMishaps {
@@ -12,7 +12,7 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
     let box = try Sandbox(wallet: "")
     let store = { (value: String) in
       try box.sh("pinctl secret remove a --purge --pin-file pin")
-      try box.must("pinctl secret set a --pin-file pin", value)
+      try box.must("pinctl secret set --allow-weak a --pin-file pin", value)
       return Array(try box.bytes(box.data + "/secrets").dropLast(32).suffix(256 + 40))
     }
     let (older, _) = (try store("old"), try store("new"))
@@ -22,8 +22,10 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
         5, "were altered"))
     // Storing another secret seals the list again, and must not take the splice in.
     #expect(
-      try box.sh("pinctl secret set b --pin-file pin < pin; pinctl secret get a --pin-file pin")
-        .status == 5)
+      try box.sh(
+        "pinctl secret set --allow-weak b --pin-file pin < pin; pinctl secret get a --pin-file pin"
+      )
+      .status == 5)
   }
 
   @Test func aCheckSaysWhatItCannotProve() throws {
@@ -153,7 +155,7 @@ private let change = "pinctl secret set c --force --pin-file pin < new"
   {
     let box = try Sandbox(filledOn: .file)
     let run = try box.must(
-      unshare, "head -c 60000 /dev/zero | pinctl secret set large --pin-file pin",
+      unshare, "head -c 60000 /dev/zero | pinctl secret set --allow-weak large --pin-file pin",
       "mkdir tight; mount -t tmpfs -o size=512k none tight; cp -a .local tight; export HOME=$PWD/tight",
       "! strace -o trace -P ~/.local/share/pinctl/default/\(draft) -e inject=fsync:signal=KILL \(rotate)",
       "grep -q SIGKILL trace; ! cat /dev/zero > tight/filler",

@@ -6,7 +6,7 @@ import Testing
 private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
 
 @Suite struct Backups {
-  @Test(arguments: BackendKind.allCases)
+  @Test(arguments: BackendKind.testable)
   func restoresEverythingOnAnotherMachine(kind: BackendKind) throws {
     let box = try Sandbox(filledOn: kind, "--limit 7 --on-limit wipe")
     let key = try box.must("pinctl secret get a --pin-file pin >&2; pinctl public-key").out
@@ -84,7 +84,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
   @Test(arguments: [
     "rm -r .local; \(restore) january",
     "cp saved/share/pinctl/default/secrets .local/share/pinctl/default",
-    "cp saved/share/pinctl/default/secrets .local/share/pinctl/default; pinctl secret set d --pin-file pin < new",
+    "cp saved/share/pinctl/default/secrets .local/share/pinctl/default; pinctl secret set --allow-weak d --pin-file pin < new",
     "rm -r .local; cp -a saved .local; rm -r .local/state; pinctl reset-via-seed --seed-file phrase --new-pin-file new",
     "pinctl set-pin --keep-pin --pin-file pin; rm -r .local/share; cp -a saved/share .local; pinctl reset-via-seed --seed-file phrase --new-pin-file new",
   ])
@@ -92,7 +92,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     let box = try Sandbox(filledOn: .file)
     try box.save()
     try box.must(
-      "pinctl backup january; pinctl secret set c --pin-file pin < new; pinctl backup latest; "
+      "pinctl backup january; pinctl secret set --allow-weak c --pin-file pin < new; pinctl backup latest; "
         + goingBack)
     #expect(try box.sh("pinctl backup latest").ended(65, "may hold secrets"))
     try box.must("pinctl backup february; pinctl backup february")
@@ -105,7 +105,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
       """
       strace -o /dev/null -e trace=fsync -e inject=fsync:delay_enter=2s:when=1 pinctl backup copy &
       until [[ -e .copy.tmp || -e copy ]]; do sleep 0.01; done
-      pinctl secret set c --pin-file pin < new; wait $!
+      pinctl secret set --allow-weak c --pin-file pin < new; wait $!
       """)
     try box.must("pinctl backup copy")
   }

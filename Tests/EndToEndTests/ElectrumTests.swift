@@ -57,7 +57,7 @@ extension Sandbox {
       """
       \(regtest) payto \(stranger) 0.25 --fee 0.0001 --unsigned -w ~/wallet --password '' > tx
       \(regtest) password -w ~/wallet --password '' --encrypt_file false "--new_password=$(<password)"
-      pinctl secret set electrum --pin-file pin < password
+      pinctl secret set --allow-weak electrum --pin-file pin < password
       pinctl signer set electrum --electrum wallet --network regtest --pin-file pin
       """)
   }
@@ -120,7 +120,9 @@ extension Sandbox {
     #expect(try sign("tx").ended(125, "added no signature"))
     #expect(box.read("signed") == "")
 
-    try box.must("mv own wallet; pinctl secret set electrum --force --pin-file pin", "not-the-one")
+    try box.must(
+      "mv own wallet; pinctl secret set --allow-weak electrum --force --pin-file pin", "not-the-one"
+    )
     #expect(try sign("tx").ended(125, "does not open"))
     #expect(box.read("signed") == "")
     let again = "pinctl signer set electrum --electrum wallet --pin-file pin"
@@ -203,7 +205,7 @@ extension Sandbox {
       \(regtest) payto \(stranger) 0.01 --fee 0.0001 --unsigned -w ~/alice --password "alice's" > tx
       \(regtest) password -w ~/alice --password "alice's" --new_password "alice's" --encrypt_file true >&2
       for name in alice bob; do
-        pinctl secret set $name --pin-file pin <<< "$name's"
+        pinctl secret set --allow-weak $name --pin-file pin <<< "$name's"
         pinctl signer set $name --electrum $name --network regtest --max-amount '0.02 BTC' --pin-file pin
       done
       pinctl sign alice tx --pin-file pin > half; pinctl sign bob half --pin-file pin > signed
@@ -230,7 +232,7 @@ extension Sandbox {
     let box = try Sandbox(wallet: "")
     try box.write("wallet", #"{"use_encryption": true}"#)
     try box.write("slow", "#!/bin/sh\necho $$ $PWD > ~/place; sleep 60\n")
-    try box.must("chmod +x slow; pinctl secret set a --pin-file pin", "value")
+    try box.must("chmod +x slow; pinctl secret set --allow-weak a --pin-file pin", "value")
     let child = try box.start(
       "pinctl signer set a --electrum wallet --program ./slow --pin-file pin")
     try eventually("it starts") { box.read("place").hasSuffix("\n") }

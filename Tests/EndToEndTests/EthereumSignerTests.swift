@@ -50,12 +50,14 @@ extension Sandbox {
     let box = try Sandbox(wallet: "")
     try box.addKeystore()
     try box.must(
-      "pinctl secret set main --pin-file pin; echo Hello > text; echo \(wrongPin) > wrong", "other")
+      "pinctl secret set --allow-weak main --pin-file pin; echo Hello > text; echo \(wrongPin) > wrong",
+      "other")
     let set = "pinctl signer set main --pin-file pin"
     #expect(try box.sh("\(set) --keystore main.json").ended(65, "does not open"))
     #expect(try box.must("pinctl signer list --pin-file pin").out == "")
     try box.must(
-      "pinctl secret set main --force --pin-file pin < password; \(set) --keystore main.json")
+      "pinctl secret set --allow-weak main --force --pin-file pin < password; \(set) --keystore main.json"
+    )
     #expect(try box.sh("pinctl sign main text --pin-file pin").ended(125, "not ethereum"))
     try box.write("tx", whole.replacing(#""nonce":0,"#, with: ""))
     #expect(try box.sh("pinctl sign main tx --pin-file wrong").ended(125, "'nonce'"))
@@ -76,7 +78,7 @@ extension Sandbox {
     try box.write("create", start + #""nonce":1,"value":7,"data":"0x60fe60005360016000f3"}"#)
     let run = try box.must(
       """
-      pinctl secret set main --pin-file pin < password
+      pinctl secret set --allow-weak main --pin-file pin < password
       pinctl signer set main --expect ethereum --chain 131277322940537 --allow unknown-call --pin-file pin -- \(signer) {} {tx} --json
       for tx in pay create; do
         pinctl sign main $tx --pin-file pin > $tx.signed
@@ -101,7 +103,8 @@ extension Sandbox {
     try box.addKeystore()
     try box.write("tx", whole)
     try box.must(
-      "pinctl secret set main --pin-file pin < password; ln -s /bin/true pinctl-sign-ethereum")
+      "pinctl secret set --allow-weak main --pin-file pin < password; ln -s /bin/true pinctl-sign-ethereum"
+    )
     let set = "pinctl signer set main --expect ethereum --pin-file pin --"
     let sign = "pinctl sign main tx --pin-file pin"
     #expect(try box.must("\(set) \(signer) {} {tx}; \(sign)").out.hasPrefix("0x02f8"))

@@ -94,7 +94,8 @@ import Testing
       #expect(try box.sh("pinctl " + command).ended(69, "newer"), "\(command)")
     }
     #expect(try box.files() == before)
-    #expect(try box.sh("pinctl secret set a --pin-file pin", "value").ended(69, "newer"))
+    #expect(
+      try box.sh("pinctl secret set --allow-weak a --pin-file pin", "value").ended(69, "newer"))
   }
 
   @Test func whatIsNotAWalletIsNeverRemoved() throws {

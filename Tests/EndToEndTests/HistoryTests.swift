@@ -18,7 +18,7 @@ extension Sandbox {
 }
 
 @Suite struct Histories {
-  @Test(arguments: BackendKind.allCases)
+  @Test(arguments: BackendKind.testable)
   func tellsAWholeLife(kind: BackendKind) throws {
     let box = try Sandbox(filledOn: kind, "--limit 2 --on-limit wipe")
     #expect(try box.events() == filling)
@@ -74,7 +74,7 @@ extension Sandbox {
     #expect(try box.verify(rightPin).text("message") == "PIN accepted.")
   }
 
-  @Test(arguments: BackendKind.allCases)
+  @Test(arguments: BackendKind.testable)
   func failuresOutliveADeletedRecord(kind: BackendKind) throws {
     let box = try Sandbox(filledOn: kind)
     try box.fail(times: 2)

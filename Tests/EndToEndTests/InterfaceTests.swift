@@ -23,7 +23,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     let others =
       ["", " serve", " invite", " invites", " list", " revoke", " backup"].map {
         "pinctl-server" + $0
-      } + ["pinctl-sign-ethereum"]
+      } + ["pinctl-sign-ethereum", "pinctl-system", "pinctl-system serve"]
     let text = try Sandbox().must(
       ((paths + others).map { $0 + " --help" } + ["pinctl help --all"]).map {
         "echo '$ \($0)'; \($0)"

@@ -22,7 +22,7 @@ extension Sandbox {
 
 /// A right PIN costs nothing, whatever happens around it.
 @Suite struct RightPin {
-  @Test(arguments: BackendKind.allCases, ["INT", "TERM", "HUP", "QUIT"])
+  @Test(arguments: BackendKind.testable, ["INT", "TERM", "HUP", "QUIT"])
   func aSignalWaitsUntilTheAttemptIsSettled(kind: BackendKind, signal: String) throws {
     let box = try Sandbox(backend: kind, "--limit 1")
     let run = try box.sh(
@@ -79,7 +79,7 @@ extension Sandbox {
 
   @Test func unfinishedAttemptsBlockAndNeverWipe() throws {
     let box = try Sandbox(wallet: "--delay 0 --limit 4 --on-limit wipe")
-    try box.must("pinctl secret set a --pin-file pin", "value")
+    try box.must("pinctl secret set --allow-weak a --pin-file pin", "value")
     try box.fail(times: 2)
     try box.killRightPin()
     let terminal = try PseudoTerminal("pinctl verify --plain", in: box)

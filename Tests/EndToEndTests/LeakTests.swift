@@ -18,7 +18,7 @@ import WalletFormats
       let box = try Sandbox(wallet: "")
       try box.must(
         """
-        printf %0\(length)d 0 | pinctl secret set a --pin-file pin
+        printf %0\(length)d 0 | pinctl secret set --allow-weak a --pin-file pin
         pinctl confirm pin --pin-file pin; pinctl backup copy
         """)
       return try box.bytes("copy")
@@ -75,7 +75,7 @@ import WalletFormats
     row: (String, String, String), alternateScreen: String
   ) throws {
     let (box, secret) = (try Sandbox(wallet: ""), try Regex(row.2))
-    try box.must("seq -f marked-%g 9 | pinctl secret set a --pin-file pin")
+    try box.must("seq -f marked-%g 9 | pinctl secret set --allow-weak a --pin-file pin")
     let screen = try Screen(in: box)
     try box.must(
       "tmux -S tmux set -g alternate-screen \(alternateScreen); tmux -S tmux resize-window \(row.1)"
@@ -93,7 +93,7 @@ import WalletFormats
 
   @Test func aSecretCannotMoveTheCursorOfTheTerminalThatShowsIt() throws {
     let box = try Sandbox(wallet: "")
-    try box.must(#"printf 'a\033]0;title\007b' | pinctl secret set a --pin-file pin"#)
+    try box.must(#"printf 'a\033]0;title\007b' | pinctl secret set --allow-weak a --pin-file pin"#)
     let terminal = try PseudoTerminal("pinctl secret get a --pin-file pin", in: box)
     try terminal.expect("a<U+001B>]0;title<U+0007>b")
     try terminal.expect("Any key erases it.", then: " ")
@@ -103,7 +103,8 @@ import WalletFormats
   @Test(arguments: [
     ("verify", "Only checks it"), ("secret get a", "Prints 'a'"),
     ("secret remove a", "Removes 'a'"), ("secret remove a --purge", "ERASES 'a'"),
-    ("secret undo a", "earlier value of 'a'"), ("secret set a --force < new", "in place of"),
+    ("secret undo a", "earlier value of 'a'"),
+    ("secret set --allow-weak a --force < new", "in place of"),
     ("secret list", "Lists"), ("history", "Lists"), ("destroy", "DESTROYS"),
     ("rotate", "every key"), ("set-pin", "Replaces the PIN"), ("payee remove x", "'x'"),
     ("fingerprint enable", "fingerprint on"), ("signer remove a", "signer"),

@@ -73,7 +73,8 @@ import Testing
   }
 
   @Test(arguments: [
-    "set-pin --new-pin-file new", "secret list", "secret get a", "secret set a", "secret remove a",
+    "set-pin --new-pin-file new", "secret list", "secret get a", "secret set --allow-weak a",
+    "secret remove a",
     "exec a --stdin -- true", "confirm phrase", "fingerprint enable", "destroy --yes", "history",
     "rotate --new-pin-file new --seed-file phrase", "sign a phrase", "signer list", "signer show a",
     "signer set a --expect text --stdin -- true {tx}", "signer remove a",

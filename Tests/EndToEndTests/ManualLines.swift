@@ -21,6 +21,7 @@ extension Sandbox {
     let status = try terminal.finish(answering: [
       "remaining): ": rightPin + "\r", "Secret: ": password + "\r",
       "Secret again: ": password + "\r", "Password:": password + "\r", "(Enter skips): ": "\r",
+      "Which? [p] ": "yes\r",
     ])
     guard status == 0 else { throw TestFailure("\(lines): exit \(status): \(terminal.output)") }
     return terminal.output

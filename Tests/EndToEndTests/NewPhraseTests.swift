@@ -161,7 +161,8 @@ extension Sandbox {
     "pinctl set-pin --json --pin-file pin --new-pin-file pin",
     "pinctl set-pin --json --wallet b --seed-file phrase \(cheap) < pin",
     "pinctl reset-via-seed --json --seed-file phrase --new-pin-file pin",
-    "pinctl secret set a --json --pin-file pin < pin", "pinctl destroy --json --yes --pin-file pin",
+    "pinctl secret set --allow-weak a --json --pin-file pin < pin",
+    "pinctl destroy --json --yes --pin-file pin",
   ])
   func aChangeWhoseOutputFailsIsSaidToBeInForce(command: String) throws {
     let run = try Sandbox(wallet: "").sh(command + " > /dev/full")
@@ -207,13 +208,15 @@ extension Sandbox {
 
   @Test(arguments: [
     ("| cat > printed", "pinctl reset-via-seed --check < printed"),
-    ("| cat > printed", "pinctl secret set b --seed-file printed --pin-file pin < pin"),
+    (
+      "| cat > printed", "pinctl secret set --allow-weak b --seed-file printed --pin-file pin < pin"
+    ),
     ("> /dev/null", "\(rotate) --seed-output saved"),
   ])
   func aPhraseThatWentToAPipeGuardsNoSecret(output: String, remedy: String) throws {
     let box = try Sandbox()
     try box.must("\(create) \(output); pinctl set-pin --keep-pin --pin-file pin")
-    let store = "pinctl secret set a --pin-file pin < pin"
+    let store = "pinctl secret set --allow-weak a --pin-file pin < pin"
     #expect(try box.sh(store).ended(65, "never been typed back"))
     #expect(
       try box.sh("cp \(box.state)/phrase-checked note; : > \(box.state)/phrase-checked; " + store)
@@ -224,7 +227,7 @@ extension Sandbox {
 
   @Test func aPipeGetsAGeneratedPinOnlyOnceThePhraseIsChecked() throws {
     let box = try Sandbox()
-    try box.must("\(create) > printed; pinctl secret set a --pin-file pin < pin")
+    try box.must("\(create) > printed; pinctl secret set --allow-weak a --pin-file pin < pin")
     let change = "pinctl set-pin --pin-file pin --generate-pin"
     #expect(try box.sh(change).ended(64, "A pipe may drop"))
     try box.must("pinctl reset-via-seed --check < printed; " + change)

@@ -10,7 +10,7 @@ extension Sandbox {
   /// With the secret `a` as "value".
   fileprivate convenience init(holdingSecret options: String) throws {
     try self.init(wallet: options)
-    try must("pinctl secret set a --pin-file pin", "value")
+    try must("pinctl secret set --allow-weak a --pin-file pin", "value")
   }
 
   /// Moves the data folder's files to `dotfiles`, and leaves links as stow makes them.
@@ -109,7 +109,8 @@ extension Sandbox {
   @Test func aResetPrefersTheSecretsInUseAndNamesTheOlderOnes() throws {
     let box = try Sandbox(holdingSecret: "")
     try box.must(
-      "cp \(box.data)/secrets{,.damaged-1}; pinctl secret set a --force --pin-file pin", "newer")
+      "cp \(box.data)/secrets{,.damaged-1}; pinctl secret set --allow-weak a --force --pin-file pin",
+      "newer")
     #expect(try box.sh(reset).ended(0, "secrets.damaged-1 may hold older secrets"))
     #expect(try box.must(getSecret).out == "newer")
     #expect(box.has(box.data + "/secrets.damaged-1"))
@@ -161,7 +162,8 @@ extension Sandbox {
     let box = try Sandbox(holdingSecret: "--limit 1 --on-limit wipe")
     try box.stow()
     try box.must(
-      "pinctl secret set b --pin-file pin; pinctl set-pin --pin-file pin --new-pin-file pin", "two")
+      "pinctl secret set --allow-weak b --pin-file pin; pinctl set-pin --pin-file pin --new-pin-file pin",
+      "two")
     let links = { try box.must("find \(box.data) -type l | wc -l; ls -A dotfiles | xargs").out }
     #expect(try links() == "3\nkeys lockout secrets\n")
     #expect(try box.must("pinctl secret list --pin-file pin").out == "a\nb\n")

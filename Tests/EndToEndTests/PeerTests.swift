@@ -40,7 +40,7 @@ private let pythonPayment = payment.replacing("gasLimit", with: "gas")
     try box.write("tx.json", pythonPayment)
     let run = try box.must(
       """
-      printf '%064x' 7 | pinctl secret set key --pin-file pin; mkfifo later
+      printf '%064x' 7 | pinctl secret set --allow-weak key --pin-file pin; mkfifo later
       pinctl signer set key --expect ethereum --allow signer-may-differ --pin-file pin -- \(python) -B \(projectRoot)/Tests/Peers/ethereum.py sign {} {tx}
       pinctl sign key tx.json --pin-file later &
       exec 3>later; sed -i s/25/99/ tx.json; cat pin >&3; wait $!
@@ -55,7 +55,7 @@ private let pythonPayment = payment.replacing("gasLimit", with: "gas")
       "tx.json", pythonPayment.replacing("250000000000000000", with: #""1000000000000000000""#))
     try box.must(
       """
-      printf '%064x' 7 | pinctl secret set key --pin-file pin
+      printf '%064x' 7 | pinctl secret set --allow-weak key --pin-file pin
       pinctl signer set key --expect ethereum --pin-file pin -- \(python) -B \(projectRoot)/Tests/Peers/ethereum.py web3 {} {tx}
       """)
     let sign = "pinctl sign key tx.json --pin-file pin"

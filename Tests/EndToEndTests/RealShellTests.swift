@@ -9,7 +9,7 @@ extension Sandbox {
   fileprivate static func withTwoSecrets() throws -> Sandbox {
     let box = try Sandbox(wallet: "")
     try box.must(
-      "printf A | pinctl secret set a --pin-file pin; printf B | pinctl secret set b --pin-file pin"
+      "printf A | pinctl secret set --allow-weak a --pin-file pin; printf B | pinctl secret set --allow-weak b --pin-file pin"
     )
     return box
   }
@@ -19,7 +19,7 @@ extension Sandbox {
   @Test func twoPromptsInAPipelineTakeTurns() throws {
     let box = try Sandbox.withTwoSecrets()
     try box.enrol("--wallet other")
-    try box.must("printf C | pinctl secret set c --wallet other --pin-file pin")
+    try box.must("printf C | pinctl secret set --allow-weak c --wallet other --pin-file pin")
     let screen = try Screen(in: box)
     try screen.type(
       "pinctl exec a -- cat {} | pinctl exec c --wallet other -- cat - {}; echo =$?\r")
@@ -151,7 +151,7 @@ extension Sandbox {
   @Test func aSecretSaysHowItWasStoredWhereThatMaySurprise() throws {
     let box = try Sandbox(wallet: "")
     let store = { (text: String) in
-      try box.must("printf '\(text)' | pinctl secret set a --force --pin-file pin").err
+      try box.must("printf '\(text)' | pinctl secret set --allow-weak a --force --pin-file pin").err
     }
     #expect(try store("one\\n") == "Secret saved.\n")
     #expect(
@@ -165,7 +165,9 @@ extension Sandbox {
 @Suite struct Recipes {
   @Test func sshLoadsAStoredKey() throws {
     let box = try Sandbox(wallet: "")
-    try box.must("ssh-keygen -q -t ed25519 -N '' -f id; pinctl secret set key --pin-file pin < id")
+    try box.must(
+      "ssh-keygen -q -t ed25519 -N '' -f id; pinctl secret set --allow-weak key --pin-file pin < id"
+    )
     let run = try box.must("pinctl exec key --pin-file pin -- ssh-keygen -y -f {}")
     #expect(run.out == box.read("id.pub"))
   }
@@ -178,7 +180,7 @@ extension Sandbox {
     defer { _ = try? box.sh("gpgconf --kill gpg-agent") }
     try box.must(
       """
-      pinctl secret set gpg --pin-file pin <<< hunter2
+      pinctl secret set --allow-weak gpg --pin-file pin <<< hunter2
       gpg=(pinctl exec gpg --pin-file pin -- gpg --batch --pinentry-mode loopback --passphrase-file {})
       "${gpg[@]}" --quick-generate-key test ed25519; "${gpg[@]}" --detach-sign phrase; gpg --verify phrase.sig
       """)
@@ -191,7 +193,7 @@ extension Sandbox {
     let monero = "monero-wallet-cli --offline --log-file log --password-file /dev/stdin"
     let run = try box.must(
       """
-      pinctl secret set monero --pin-file pin <<< hunter2
+      pinctl secret set --allow-weak monero --pin-file pin <<< hunter2
       pinctl exec monero --pin-file pin --stdin -- \(monero) --generate-new-wallet wallet --mnemonic-language English version >/dev/null
       pinctl exec monero --pin-file pin --stdin -- \(monero) --wallet-file wallet address
       """)

@@ -36,9 +36,9 @@ extension Sandbox {
   }
 
   @Test(arguments: [
-    "secret set z --pin-file pin < new", "confirm pin --pin-file pin",
+    "secret set --allow-weak z --pin-file pin < new", "confirm pin --pin-file pin",
     "payee add rent \(recipient) --pin-file pin",
-    "secret set z --pin-file pin < new; pinctl secret remove z --purge --pin-file pin",
+    "secret set --allow-weak z --pin-file pin < new; pinctl secret remove z --purge --pin-file pin",
   ])
   func aWalletThatWasUsedIsNeverReplaced(use: String) throws {
     let box = try Sandbox.newMachine(phrase: "phrase")

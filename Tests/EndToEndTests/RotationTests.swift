@@ -13,7 +13,7 @@ extension Sandbox {
     try must(
       """
       echo \(newPin) > new; echo \(wrongPin) > wrong; echo \(otherPhrase) > other
-      echo one | pinctl secret set a --pin-file pin; printf '\\0\\377' | pinctl secret set b --pin-file pin
+      echo one | pinctl secret set --allow-weak a --pin-file pin; printf '\\0\\377' | pinctl secret set --allow-weak b --pin-file pin
       """)
   }
 
@@ -24,7 +24,7 @@ extension Sandbox {
 }
 
 @Suite struct Rotation {
-  @Test(arguments: BackendKind.allCases)
+  @Test(arguments: BackendKind.testable)
   func keepsEverythingUnderNewKeys(kind: BackendKind) throws {
     let box = try Sandbox(filledOn: kind, "--limit 7 --on-limit wipe")
     try box.must("pinctl fingerprint enable --pin-file pin; pinctl public-key > old.pub")

@@ -4,7 +4,7 @@ import Testing
 
 private func holding(_ value: String, options: String = "") throws -> Sandbox {
   let box = try Sandbox(wallet: options)
-  try box.must("pinctl secret set key --pin-file pin", value)
+  try box.must("pinctl secret set --allow-weak key --pin-file pin", value)
   return box
 }
 
@@ -14,7 +14,7 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
     let bytes = Data((0..<65_535).map { UInt8($0 % 251) } + [10])
     try box.write("value", bytes)
     try box.must(
-      "pinctl secret set telling-name --raw --pin-file pin < value; printf 'hunter2\\n\\r\\n' | pinctl secret set b --pin-file pin"
+      "pinctl secret set --allow-weak telling-name --raw --pin-file pin < value; printf 'hunter2\\n\\r\\n' | pinctl secret set --allow-weak b --pin-file pin"
     )
     #expect(try box.must("pinctl secret get telling-name --pin-file pin").bytes == bytes)
     #expect(try box.must("pinctl secret get b --pin-file pin").out == "hunter2\n")
@@ -27,16 +27,17 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
     let box = try Sandbox(wallet: "")
     try box.write("value", Data(bytes))
     let run = try box.must(
-      "pinctl secret set a --pin-file pin < value; pinctl secret get a --pin-file pin")
+      "pinctl secret set --allow-weak a --pin-file pin < value; pinctl secret get a --pin-file pin")
     #expect(run.bytes == Data(bytes))
   }
 
   @Test func areReplacedOnlyByForce() throws {
     let box = try holding("old")
-    #expect(try box.sh("pinctl secret set key --pin-file pin", "new").ended(65, "--force"))
+    #expect(
+      try box.sh("pinctl secret set --allow-weak key --pin-file pin", "new").ended(65, "--force"))
     #expect(
       try box.must(
-        "pinctl secret set key --force --pin-file -; pinctl secret get key --pin-file pin",
+        "pinctl secret set --allow-weak key --force --pin-file -; pinctl secret get key --pin-file pin",
         rightPin, "new"
       ).out == "new")
     #expect(
@@ -48,7 +49,7 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
     let box = try Sandbox(wallet: "")
     #expect(
       try box.must(
-        "for i in {1..8}; do echo v | pinctl secret set s$i --pin-file pin & done; wait; pinctl secret list --pin-file pin | wc -l"
+        "for i in {1..8}; do echo v | pinctl secret set --allow-weak s$i --pin-file pin & done; wait; pinctl secret list --pin-file pin | wc -l"
       ).out == "8\n")
   }
 
@@ -134,7 +135,7 @@ private func holding(_ value: String, options: String = "") throws -> Sandbox {
     let box = try Sandbox(wallet: "")
     let run = try box.must(
       """
-      age-keygen | pinctl secret set identity --pin-file pin
+      age-keygen | pinctl secret set --allow-weak identity --pin-file pin
       echo hello | age -r "$(pinctl exec identity --pin-file pin -- age-keygen -y {})" > note.age
       pinctl exec identity --pin-file pin -- age --decrypt --identity {} note.age
       """)

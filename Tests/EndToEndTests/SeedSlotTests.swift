@@ -128,7 +128,7 @@ extension Forger {
     try box.save()
     try box.must(
       """
-      pinctl rotate --pin-file pin --new-pin-file new --seed-file other; pinctl secret set c --pin-file new < pin
+      pinctl rotate --pin-file pin --new-pin-file new --seed-file other; pinctl secret set --allow-weak c --pin-file new < pin
       cp saved/share/pinctl/default/keys \(box.data); \(staging) \(box.data)/secrets.staged
       """)
     #expect(try box.sh(reset).status == 1)

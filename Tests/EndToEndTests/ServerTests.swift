@@ -173,7 +173,7 @@ extension Sandbox {
   @Test func aRevokedWalletOpensOnlyWithThePhrase() throws {
     let box = try Sandbox(backend: .server)
     let id = try box.must("pinctl-server list --database pins.db | awk 'NR == 2 { printf $1 }'").out
-    try box.must("pinctl secret set a --pin-file pin", "value")
+    try box.must("pinctl secret set --allow-weak a --pin-file pin", "value")
     try box.must("pinctl set-pin; pinctl-server revoke --database pins.db \(id)", rightPin, newPin)
     #expect(try box.sh("pinctl verify", newPin).ended(5, "Error: The operator of the server"))
     #expect(try box.sh("pinctl reset-via-seed", phrase, rightPin).ended(65, "takes an invite"))

@@ -116,7 +116,7 @@ private let set = "pinctl signer set main --pin-file pin"
     let box = try Sandbox(wallet: "")
     try box.must(
       """
-      pinctl secret set main --pin-file pin; echo Deploy > tx
+      pinctl secret set --allow-weak main --pin-file pin; echo Deploy > tx
       \(set) --expect text --env S -- sh -c '\(script)' sh {tx}
       """, "open-sesame")
     let run = try box.sign("tx")

@@ -14,7 +14,7 @@ extension Sandbox {
     try must(
       """
       echo \(wrongPin) > wrong; echo \(otherPhrase) > other; echo \(newPin) > new
-      pinctl secret set main --pin-file pin < password; pinctl payee add rent \(recipient) --pin-file pin
+      pinctl secret set --allow-weak main --pin-file pin < password; pinctl payee add rent \(recipient) --pin-file pin
       pinctl signer set main --keystore main.json \(rules) --seed-file phrase --pin-file pin
       """)
   }
@@ -35,7 +35,7 @@ extension Sandbox {
       "show", "#!/bin/sh\npwd; env -u PWD | sort; cat - \"$1\" \"$2\"; echo \"$3\"; exit 7\n")
     let run = try box.sh(
       """
-      chmod +x show; echo hunter2 | pinctl secret set a --pin-file pin
+      chmod +x show; echo hunter2 | pinctl secret set --allow-weak a --pin-file pin
       pinctl signer set a --expect text --placeholder key --pin-file pin -- ./show {key} {tx} '{"a":{}}'
       mkdir away; cd away; echo ' pay' > tx
       echo typed | PYTHONPATH=evil PATH=.:$PATH pinctl sign a tx --pin-file ../pin
@@ -142,7 +142,7 @@ extension Sandbox {
   @Test(arguments: ["--lock", "--known-payees", "--max-amount '1 ETH'", "--max-per-day '1 ETH'"])
   func aBoundSecretGoesOnlyToItsSignerWhateverIsDeleted(rule: String) throws {
     let box = try Sandbox(signerWith: rule)
-    try box.must("pinctl secret set b --pin-file pin < new")
+    try box.must("pinctl secret set --allow-weak b --pin-file pin < new")
     let ways = [
       "secret get main --pin-file pin", "exec main --pin-file pin -- cat {}",
       "exec b --with main --pin-file pin -- cat {} {main}",
@@ -164,14 +164,14 @@ extension Sandbox {
   }
 
   @Test(arguments: [
-    "signer remove main", "secret remove main", "secret set main --force < new",
+    "signer remove main", "secret remove main", "secret set --allow-weak main --force < new",
     "payee add thief \(stranger)", "signer set main PHRASE -- cat {} {tx}",
     "signer set b --lock --expect text PHRASE -- cat {} {tx}", "signer set main --drop lock",
     "signer set main --allow high-fee", "signer set main --keystore main.json",
   ])
   func whatWouldSetOrLoosenALockTakesThePhrase(command: String) throws {
     let box = try Sandbox(signerWith: "--lock --known-payees")
-    try box.must("pinctl secret set b --pin-file pin < new")
+    try box.must("pinctl secret set --allow-weak b --pin-file pin < new")
     let run = { (options: String) in
       let line = command.contains("PHRASE") ? command : command + " PHRASE"
       return try box.sh("pinctl " + line.replacing("PHRASE", with: "--pin-file pin " + options))
@@ -190,7 +190,7 @@ extension Sandbox {
   @Test func aRotationKeepsALockOnlyForWhoHasBothPhrases() throws {
     let box = try Sandbox(signerWith: "--lock")
     let rotate = "pinctl rotate --pin-file pin --new-pin-file pin"
-    try box.must("pinctl secret set b --pin-file pin < new")
+    try box.must("pinctl secret set --allow-weak b --pin-file pin < new")
     #expect(try box.sh("\(rotate) --seed-file other").ended(65, "--drop-locked"))
     #expect(try box.sh("\(rotate) --seed-file other --old-seed-file other").status == 1)
     let unseen = try box.sh("\(rotate) --old-seed-file phrase --seed-output unseen")
@@ -211,7 +211,8 @@ extension Sandbox {
   @Test func onlyWhatWasReleasedIsRecordedAsReleased() throws {
     let box = try Sandbox(wallet: "")
     try box.must(
-      "printf 'a\\0' | pinctl secret set a --pin-file pin; echo junk > broken; chmod +x broken")
+      "printf 'a\\0' | pinctl secret set --allow-weak a --pin-file pin; echo junk > broken; chmod +x broken"
+    )
     #expect(try box.sh("pinctl secret get a --pin-file pin > /dev/full").status == 74)
     #expect(try box.sh("pinctl exec a --pin-file pin -- ./broken {}").status == 126)
     #expect(try box.sh("pinctl exec a --pin-file pin --env A -- true").status == 125)
@@ -244,7 +245,7 @@ extension Sandbox {
     try box.must(
       """
       install -m 600 -o 61001 -t owner pin phrase password main.json; cd owner; pinctl=../bin/pinctl
-      \(owner) $pinctl set-pin --seed-file phrase \(cheap) < pin; \(owner) $pinctl secret set main --pin-file pin < password
+      \(owner) $pinctl set-pin --seed-file phrase \(cheap) < pin; \(owner) $pinctl secret set --allow-weak main --pin-file pin < password
       \(owner) $pinctl signer set main --keystore main.json --max-per-day '0.3 ETH' --pin-file pin
       """)
     #expect(try box.must("\(payer) \(sign) < tx").out.hasPrefix("0x02f8"))

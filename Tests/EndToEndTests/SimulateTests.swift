@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 @Suite struct Simulate {
-  @Test(arguments: BackendKind.allCases)
+  @Test(arguments: BackendKind.testable)
   func tellsTheTruthAndCleansUp(kind: BackendKind) throws {
     let box = try Sandbox(wallet: "")
     let (options, before) = (try box.startBackend(kind), try box.files())

@@ -25,7 +25,8 @@ extension Sandbox {
     #expect(try box.isOnOldIndex())
     #expect(try box.tpmHandles() == old)
     #expect(
-      try box.sh("pinctl secret set new --pin-file pin", "value").ended(0, "choose a new PIN"))
+      try box.sh("pinctl secret set --allow-weak new --pin-file pin", "value").ended(
+        0, "choose a new PIN"))
     #expect(try !box.isOnOldIndex())
     #expect(try box.tpmHandles().count == 1)
     #expect(try box.tpmHandles() != old)

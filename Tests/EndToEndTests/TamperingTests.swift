@@ -72,7 +72,7 @@ struct Forger {
 
 /// What someone can change between two of the owner's checks.
 @Suite struct Tampering {
-  @Test(arguments: BackendKind.allCases)
+  @Test(arguments: BackendKind.testable)
   func aRewrittenLockoutHidesNoFailure(kind: BackendKind) throws {
     let box = try Sandbox(backend: kind, "--delay 0")
     try box.fail(times: 9)
@@ -84,7 +84,9 @@ struct Forger {
   @Test(arguments: ["limit in keys", "limit in the enrolment", "public key"])
   func theRightPinNoticesAlteredSettingsAndThePhraseRecovers(what: String) throws {
     let box = try Sandbox(backend: .server)
-    let key = try box.must("pinctl secret set a --pin-file pin; pinctl public-key", "value").out
+    let key = try box.must(
+      "pinctl secret set --allow-weak a --pin-file pin; pinctl public-key", "value"
+    ).out
     let forger = Forger(box: box)
     switch what {
     case "limit in keys": try forger.editKeys { $0[Forger.limitOffset] = 100 }

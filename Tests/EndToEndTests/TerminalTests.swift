@@ -128,7 +128,7 @@ private let pad = "Type or click"
   @Test func otherCommandsAskOnTheTerminalToo() throws {
     let box = try Sandbox(wallet: "")
     let script =
-      "pinctl secret set a; echo tx | pinctl confirm - --output sig 2>/dev/null; pinctl exec a --env A -- sh -c \"echo ask; read x; test \\$x = \\$A\" && pinctl destroy"
+      "pinctl secret set --allow-weak a; echo tx | pinctl confirm - --output sig 2>/dev/null; pinctl exec a --env A -- sh -c \"echo ask; read x; test \\$x = \\$A\" && pinctl destroy"
     let terminal = try PseudoTerminal("sh -ec '\(script)'", in: box)
     let steps = [
       ("Secret: ", "hunter2"), ("again: ", "hunter2"), (pad, rightPin), ("(Enter skips): ", "no"),

@@ -31,13 +31,13 @@ wallet() {
   export PINCTL_WALLET=$1
   pinctl set-pin --kdf-memory 19 --kdf-passes 2 --seed-file <(echo "$phrase") <<<482915
   # A signer stores its folder. So it is set from /, before a backend with a relative address is chosen.
-  printf '%s\nlocked\n' 482915 | pinctl secret set payer --pin-file -
+  printf '%s\nlocked\n' 482915 | pinctl secret set --allow-weak payer --pin-file -
   pinctl payee add rent 0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed --pin-file - <<<482915
   (cd / && HOME=/ pinctl signer set payer --expect ethereum --chain 1 --known-payees --max-amount '1 ETH' \
     --max-per-day '2 ETH' --lock --seed-file <(echo "$phrase") --pin-file - -- /bin/cat '{}' '{tx}' <<<482915)
   printf '482915\n%s\n' "$2" | pinctl set-pin --delay 0 --limit 4 "${@:4}"
-  printf '%s\nhunter2\n' "$2" | pinctl secret set password --pin-file -
-  printf '%s\n\0\377\n' "$2" | pinctl secret set binary --raw --pin-file -
+  printf '%s\nhunter2\n' "$2" | pinctl secret set --allow-weak password --pin-file -
+  printf '%s\n\0\377\n' "$2" | pinctl secret set --allow-weak binary --raw --pin-file -
   pinctl sign payer "$scratch/tx" --pin-file - <<<"$2" >/dev/null
   pinctl fingerprint enable --pin-file - <<<"$2"
   pinctl public-key >"$1.pub"

@@ -11,6 +11,7 @@ import SeedPhrase
 import ServerAPI
 import Simulation
 import Sodium
+import SystemProtocol
 
 @testable import Commands
 @testable import WalletFormats
@@ -48,11 +49,13 @@ struct Target {
   /// The checksum is put right, or no input would get past the frame.
   private static func stored() throws -> Target {
     let key = Key { $0.update(repeating: 7, count: Key.size) }
-    let slot = try SeedSlot(walletKey: key, phrase: .random(wordCount: 12, language: .english))
+    let slot = try SeedSlot.make(for: .random(wordCount: 12, language: .english)).slot
+    // These are the same in each run, so that the saved corpus gets past the seal.
+    let opened = try WalletKeys(stored: SecretBytes(copying: key))
     let pin = try HashedPin(.random(), cost: .cheapest)
     let enrolment = Enrolment(
       seedSlot: slot, walletKey: key, settings: Settings(), folderID: "w")
-    var secrets = SecretsFile(seedSlot: slot, walletKey: key)
+    var secrets = SecretsFile(seedSlot: slot)
     for value: UInt8 in 1...2 {
       try secrets.set("name", to: SecretBytes([value]), replacing: true, at: 4)
     }
@@ -70,16 +73,15 @@ struct Target {
     history.add(Event(.released, at: 6, detail: "name", walletKey: key))
     let backup = BackupFile(
       seedSlot: slot, time: 7, settings: enrolment.settings, history: history,
-      secrets: secrets.stored(ancestors: Ancestors())[...])
+      secrets: secrets.stored(ancestors: Ancestors(), keys: opened).joined[...])
     let files = [
       history.stored.joined, backup.stored.joined, places.stored,
       BackupNote(of: try SecretsFile.outline(of: backup.secrets), time: 7, path: "/a", after: nil)
         .stored,
-      PhraseCheck(of: slot, at: 8).stored,
+      PhraseCheck(of: slot, at: 8, keys: opened).stored,
       KeysFile(
         for: enrolment, seed: TaggedSlot(vouchingFor: slot, walletKey: key), certificateTag: [1],
-        walletKey: key,
-        pin: pin, share: key
+        keys: opened, pin: pin, share: key
       ).stored,
       enrolment.stored, SecretBytes(backup.secrets),
       Counter(proof: key, share: key, policy: .wallet).stored,
@@ -91,7 +93,7 @@ struct Target {
       let file = SecretBytes(bytes + Digest.blake2b(bytes))
       _ = try? SeedSlot(salvagedFrom: file)
       if let keys = try? KeysFile(stored: file) {
-        precondition(keys.slotTag == nil || keys.stored == file)
+        precondition(file[7] < 3 || keys.stored == file)
         precondition(keys.settings.value.policy.schedule.count < 100)
       }
       // A file of an earlier version is written back at the current one.
@@ -105,7 +107,7 @@ struct Target {
       if let places = try? BackupPlaces(stored: file) { expectSame(places.stored) }
       if let note = try? BackupNote(stored: file) { expectSame(note.stored) }
       if let backup = try? BackupFile(stored: file) { expectSame(backup.stored.joined) }
-      _ = try? SecretsFile(stored: file[...], walletKey: key).value(
+      _ = try? SecretsFile(stored: file[...], keys: opened).value(
         named: "name")
       if var counter = try? Counter(stored: file) {
         precondition(counter.stored == file)
@@ -206,6 +208,8 @@ struct Target {
       _ = try? Reader.whole(message, HelperRequest.init)
       _ = try? Reader.whole(message, HelperReply.init)
       _ = try? Reader.whole(message, ScanMessage.init)
+      _ = try? Reader.whole(message, SystemRequest.init)
+      _ = try? Reader.whole(message, SystemReply.init)
     }
   }
 }

@@ -58,9 +58,15 @@ package final class Sandbox {
   package let home: TemporaryFolder
   package let path: String
   package var environment: [String: String]
+  /// Whether its commands see its folder `run` as `/run`, each in a private mount namespace. That needs root.
+  package var hasOwnRun = false
   private var services: [Child] = []
 
   package init() throws {
+    guard Path.information("/run/pinctl/socket") == nil else {
+      throw TestFailure(
+        "new wallets would take this machine's system service; Scripts/test.sh hides it")
+    }
     home = try TemporaryFolder(prefix: "pinctl-test-")
     path = home.folder.path
     environment = [
@@ -167,9 +173,12 @@ package final class Sandbox {
   }
 
   package func shell(_ script: String, _ descriptors: [Descriptor]) throws -> Child {
+    let (apart, mount) =
+      hasOwnRun ? (["unshare", "--mount"], "mount -n --bind run /run || exit; ") : ([], "")
     // A test run that was started in the background would pass on an ignored SIGINT.
-    try Child(
-      "/usr/bin/env", arguments: ["--default-signal", "bash", "-c", "cd \(path); " + script],
+    return try Child(
+      "/usr/bin/env",
+      arguments: ["--default-signal"] + apart + ["bash", "-c", "cd \(path); " + mount + script],
       environment: environment.map { Array("\($0)=\($1)".utf8) }, descriptors: descriptors)
   }
 

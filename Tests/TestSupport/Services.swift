@@ -2,6 +2,11 @@ import Backend
 import Foundation
 import Platform
 
+extension BackendKind {
+  /// pinctl talks to no system service but root's.
+  package static let testable = allCases.filter { isRoot || $0 != .system }
+}
+
 /// Real parts, each on a private socket inside the sandbox.
 extension Sandbox {
   package var tcti: String { "swtpm:path=\(path)/tpm" }
@@ -84,6 +89,29 @@ extension Sandbox {
     try must("pinctl-server list --database pins.db").out.split(separator: "\n").count - 1
   }
 
+  package var systemSocket: String { path + "/run/pinctl/socket" }
+
+  /// As systemd would start it, at the first caller. It has a TPM while `startTPM` runs, and logs to `system.log`.
+  @discardableResult
+  package func startSystem(idleSeconds: Int = 3600, prefix: String = "") throws -> Child {
+    try must("mkdir -p run/pinctl; rm -f \(systemSocket)")
+    hasOwnRun = true
+    let child = try start(
+      "\(prefix) systemd-socket-activate -l \(systemSocket) pinctl-system serve --state system --tpm \(tcti) --idle \(idleSeconds)",
+      log: "system.log")
+    try eventually("the socket listens: \(read("system.log"))") {
+      try sh("grep -q ' 00010000 .* \(systemSocket)$' /proc/net/unix && chmod 666 \(systemSocket)")
+        .status == 0
+    }
+    return child
+  }
+
+  package func systemEnrolments() throws -> Int {
+    guard has("system/pins.db") else { return 0 }
+    return try must("pinctl-server list --database system/pins.db").out.split(separator: "\n").count
+      - 1
+  }
+
   /// Starts what a backend needs, and returns the options that choose it.
   package func startBackend(_ kind: BackendKind) throws -> String {
     switch kind {
@@ -91,6 +119,7 @@ extension Sandbox {
     case .keyring: try startKeyring()
     case .tpm: try startTPM()
     case .server: try startServer()
+    case .system: try startSystem()
     }
     return options(for: kind)
   }
@@ -109,6 +138,7 @@ extension Sandbox {
     case .keyring: try keyringItems()
     case .tpm: try tpmHandles().count
     case .server: try serverEnrolments()
+    case .system: try systemEnrolments()
     }
   }
 }

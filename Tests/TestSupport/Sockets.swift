@@ -21,6 +21,12 @@ private func withUnixSocket(
 
 package func connectTo(_ path: String) throws -> Descriptor { try withUnixSocket(path, connect) }
 
+package func listenAt(_ path: String) throws -> Descriptor {
+  let listener = try withUnixSocket(path, bind)
+  listen(listener.number, 16)
+  return listener
+}
+
 extension Descriptor {
   /// What arrives within the time; empty at the end of the stream, nil if nothing does.
   package func receive(withinMilliseconds limit: Int) -> [UInt8]? {
@@ -47,8 +53,7 @@ package final class Relay: Sendable {
   package init(
     at path: String, to target: String, _ decide: @escaping @Sendable ([UInt8]) -> Action
   ) throws {
-    let listener = try withUnixSocket(path, bind)
-    listen(listener.number, 16)
+    let listener = try listenAt(path)
     Thread.detachNewThread { [self] in
       while !isStopped.load(ordering: .relaxed) {
         guard listener.isReadable(withinMilliseconds: 50) else { continue }

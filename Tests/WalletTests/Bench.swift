@@ -18,9 +18,10 @@ struct Bench {
   let clock = SimulatedClock()
   let wallet: Wallet
   var settings = Settings()
+  private var service: ServiceThread?
 
   init(
-    policy: Policy = .wallet, wipes: Bool = false,
+    policy: Policy = .wallet, wipes: Bool = false, backend: BackendKind = .file,
     wrapBackend: @escaping (any Backend) -> any Backend = { $0 }
   ) throws {
     box = try Sandbox()
@@ -28,6 +29,10 @@ struct Bench {
       at: try Location(name: "w", in: Location.Roots(home: Folder(box.path))), clock: clock,
       wrapBackend: wrapBackend)
     (settings.policy, settings.wipesAtLimit, settings.cost) = (policy, wipes, .cheapest)
+    if backend == .system {
+      service = try ServiceThread(in: box, clock: clock)
+      settings.backend = BackendSettings(kind: .system, address: box.path + "/socket")
+    }
     try create()
   }
 

@@ -1,3 +1,4 @@
+import Backend
 import Lockout
 import Platform
 import Simulation
@@ -8,7 +9,7 @@ import WalletFormats
 @testable import SeedPhrase
 @testable import Wallet
 
-/// Takes the real wallet and the model through the same steps.
+/// Takes the real wallet and the model through the same steps. Half of the seeds run on the system service.
 struct Walk {
   typealias SavedFile = (real: SecretBytes, model: Model.DataFolder, phrase: String)
 
@@ -26,7 +27,8 @@ struct Walk {
 
   init(seed: Int) throws {
     real = try Bench(
-      policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0
+      policy: Policy(delayAfter: 2, delay: 30, maxDelay: 50, limit: 5), wipes: seed % 2 == 0,
+      backend: isRoot && seed > 3 ? .system : .file
     ) { [hooks] in MeddledBackend(base: $0, hooks: hooks) }
     model = Model(
       waits: [0, 0, 30, 50, 50], wipes: seed % 2 == 0, pin: rightPin, phrase: phrase,

@@ -36,7 +36,10 @@ package enum Pinctl {
     ("Secrets", [Subcommand.secret, .exec, .backup, .restore].map(\.common)),
     ("In CI", [.simulate]),
     ("Transactions", [.sign, .signer, .payee, .inspect, .addresses, .confirm, .publicKey]),
-    ("Upkeep", [.history, .rotate, .fingerprint, .destroy, .completions, .manual, .help]),
+    (
+      "Upkeep",
+      [.history, .rotate, .fingerprint, .destroy, .leftovers, .completions, .manual, .help]
+    ),
   ]
 
   package static var program: Command { root.syntax }

@@ -25,7 +25,7 @@ package enum Scenario: String, CaseIterable, Sendable {
   }
 
   func isMeantToHold(with backend: BackendKind) -> Bool {
-    backend != .file || (self != .restoreBoth && self != .offline)
+    !backend.abilities.liesInOwnFolders || (self != .restoreBoth && self != .offline)
   }
 }
 

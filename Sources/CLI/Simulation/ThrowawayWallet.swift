@@ -49,7 +49,7 @@ final class ThrowawayWallet {
   var policy: Policy { settings.policy }
 
   private var wallet: Wallet {
-    let dropsWaits = pace == .simulated && settings.backend.kind.abilities.runsInHelper
+    let dropsWaits = pace == .simulated && settings.backend.kind.abilities.runsApart
     return Wallet(
       at: location, clock: clock, credential: credential,
       wrapBackend: { dropsWaits ? BackendWithoutWaits(base: $0) : $0 }, warn: warn)
@@ -70,7 +70,7 @@ final class ThrowawayWallet {
 
   func cleanUp() {
     do {
-      if settings.backend.kind.abilities.runsInHelper, try wallet.exists() {
+      if settings.backend.kind.abilities.runsApart, try wallet.exists() {
         try Destruction(of: wallet).run(try Recovery(of: wallet, with: [phrase]))
       }
     } catch {

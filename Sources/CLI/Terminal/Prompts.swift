@@ -43,10 +43,14 @@ extension Terminal {
 
   /// Whether the user types `yes`. What was typed ahead does not count, and digits are not shown, since
   /// they may be a PIN that came too early.
-  package func askForYes(_ prompt: String) throws -> Bool {
+  package func askForYes(_ prompt: String) throws -> Bool { try askForWord(prompt) == "yes" }
+
+  /// In lower case, and "?" for more than three letters, which may be a PIN.
+  package func askForWord(_ prompt: String) throws -> String {
     try discardInput()
     let answer = try askLine(prompt, limit: 256, echo: .lettersOnly)
-    return answer.map { $0 | 0x20 }.elementsEqual("yes".utf8)
+    guard answer.count <= 3 else { return "?" }
+    return String(decoding: answer.map { $0 | 0x20 }, as: UTF8.self)
   }
 
   package func askPin(_ question: PinQuestion) throws -> SecretBytes {

@@ -6,7 +6,9 @@ import SecretText
 import Sodium
 
 /// The user pressed Ctrl-D, or the terminal went away.
-package struct Cancelled: Error {}
+package struct Cancelled: Error {
+  package init() {}
+}
 
 /// `/dev/tty` with echo off, for as long as this value lives. Signals restore it too.
 package final class Terminal {

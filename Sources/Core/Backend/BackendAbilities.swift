@@ -15,9 +15,11 @@ package struct BackendAbilities: Sendable {
   package var liesInOwnFolders: Bool = false
   /// Whether it is a chip, which has an address and may have an owner password.
   package var takesOwnerPassword: Bool = false
+  /// Whether it keeps a share in a chip where it can, and does without one otherwise.
+  package var mayUseChip: Bool = false
   /// Whether it is a program of its own, with its own clock.
-  package var runsInHelper: Bool = true
-  /// How long its helper may take over a request that costs nothing to give up on.
+  package var runsApart: Bool = true
+  /// How long it may take over a request that costs nothing to give up on.
   package var timeoutSeconds: Int = 0
 
   /// How long pinctl waits for an attempt or an enrolment, with any backend. Both wait for a disk,
@@ -30,15 +32,22 @@ extension BackendKind {
   /// A TPM's handle starts with its version.
   package func isUnsafe(handle: SecretBytes) -> Bool { self == .tpm && handle.first == 1 }
 
+  /// Whether a TPM holds the enrolment's share. The system service's handle ends in a byte for that.
+  package func isInChip(handle: SecretBytes) -> Bool {
+    self == .tpm || (self == .system && handle.last == 2)
+  }
+
   package var abilities: BackendAbilities {
     switch self {
-    case .file: BackendAbilities(canBeCopied: true, liesInOwnFolders: true, runsInHelper: false)
+    case .file: BackendAbilities(canBeCopied: true, liesInOwnFolders: true, runsApart: false)
     // A keyring reads at once or never.
     case .keyring: BackendAbilities(needsReadBack: true, canBeCopied: true, timeoutSeconds: 5)
     // Nobody can write a TPM's count, and real chips are slow at making keys.
     case .tpm:
       BackendAbilities(adoptsHigherCount: false, takesOwnerPassword: true, timeoutSeconds: 15)
     case .server: BackendAbilities(spendsInvite: true, timeoutSeconds: 10)
+    // It must outwait its own TPM.
+    case .system: BackendAbilities(mayUseChip: true, timeoutSeconds: 20)
     }
   }
 }

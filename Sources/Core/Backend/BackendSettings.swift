@@ -1,7 +1,7 @@
 import Coding
 
 package enum BackendKind: UInt8, CaseIterable, Sendable {
-  case file, keyring, tpm, server
+  case file, keyring, tpm, server, system
 
   package var name: String {
     switch self {
@@ -9,11 +9,26 @@ package enum BackendKind: UInt8, CaseIterable, Sendable {
     case .keyring: "keyring"
     case .tpm: "tpm"
     case .server: "server"
+    case .system: "system"
     }
   }
 
-  /// The same as `protection`, for an enrolment that an earlier version may have made.
-  package func protection(isUnsafe: Bool, usesDeviceKey: Bool) -> String {
+  /// Empty if it has none.
+  package var usualAddress: String {
+    switch self {
+    case .tpm: "device:" + BackendSettings.tpmDevice
+    case .system: "/run/pinctl/socket"
+    case .file, .keyring, .server: ""
+    }
+  }
+
+  /// The same as `protection`, for one enrolment, which an earlier version may have made.
+  package func protection(isUnsafe: Bool, usesDeviceKey: Bool, isInChip: Bool = false) -> String {
+    if self == .system, isInChip {
+      return
+        "The system service holds even code that runs as you to the limit and the waits, and its TPM "
+        + "leaves a stolen disk nothing to guess at. It does not stop root, or code that watches you type."
+    }
     if isUnsafe {
       return
         "This wallet was enrolled with an old kind of TPM index. While that exists, it does not stop "
@@ -41,6 +56,9 @@ package enum BackendKind: UInt8, CaseIterable, Sendable {
     case .server:
       "The server holds even code that runs as you to the limit and the waits, but does not stop "
         + "code that watches you type or someone with both its database and your two folders."
+    case .system:
+      "The system service holds even code that runs as you to the limit and the waits. It does not stop "
+        + "root or code that watches you type, nor without a TPM a stolen disk or a backup of the whole system."
     }
   }
 }
@@ -50,14 +68,14 @@ package struct BackendSettings: Equatable, Sendable {
   package static let tpmDevice: String = "/dev/tpmrm0"
 
   package var kind: BackendKind
-  /// The TCTI, or the server's address.
+  /// The TCTI, the server's address, or the system service's socket.
   package var address: String = ""
   package var certificatePath: String = ""
   package var ownerPasswordPath: String = ""
 
-  package init(kind: BackendKind, address: String = "") {
+  package init(kind: BackendKind, address: String? = nil) {
     self.kind = kind
-    self.address = address
+    self.address = address ?? kind.usualAddress
   }
 
   /// Whether both name the same keyring, TPM or server.

@@ -3,8 +3,8 @@ import Lockout
 import Platform
 import Sodium
 
-/// One enrolment's share and count: the count-then-compare rule of the file, keyring and server
-/// backends, which differ only in where `save` puts it.
+/// One enrolment's share and count: the count-then-compare rule of the file, keyring, server
+/// and system backends, which differ only in where `save` puts it.
 package struct Counter {
   package static let format: StoredFormat = StoredFormat(letter: "C", version: 1)
   package typealias Save = (Counter) throws -> Void
@@ -23,6 +23,11 @@ package struct Counter {
     contents = .open(proofDigest: Counter.digest(of: proof), share: share)
   }
 
+  /// For a share that a chip keeps, and that only `Attempt.compare(in:)` reaches. No proof opens this one.
+  package init(forChipWith policy: Policy) {
+    self.init(proof: .random(), share: .random(), policy: policy)
+  }
+
   package var holdsShare: Bool {
     if case .open = contents { true } else { false }
   }
@@ -34,26 +39,51 @@ package struct Counter {
   /// An attempt whose count has been handed to `save`. Only this can compare.
   package struct Attempt {
     fileprivate let counter: Counter
+    fileprivate let uncounted: Counter
     /// How things stood before, if it was not counted and so will not be compared.
     fileprivate let refusal: BackendCount?
 
     package func compare(proof: Key, save: Save) throws -> Verdict {
+      try conclude(save: save) { digest, share in
+        Digest.areEqual(digest, Counter.digest(of: proof)) ? .right(share: share) : .wrong
+      }
+    }
+
+    /// A chip counts whatever it compares. So if it gives no answer, taking this count back gives no guess away.
+    package func compare(in chip: () throws -> Verdict, save: Save) throws -> Verdict {
+      try conclude(save: save) { _, _ in
+        do {
+          return try chip()
+        } catch {
+          try save(uncounted)
+          throw error
+        }
+      }
+    }
+
+    private func conclude(
+      save: Save, by compare: (_ digest: [UInt8], _ share: Key) throws -> Verdict
+    )
+      throws -> Verdict
+    {
       var counter = counter
       guard refusal == nil, case .open(let digest, let share) = counter.contents else {
         return .refused(
           refusal ?? BackendCount(failures: counter.record.failures, stage: .blocked, wait: 0))
       }
-      if Digest.areEqual(digest, Counter.digest(of: proof)) {
+      let verdict = try compare(digest, share)
+      switch verdict {
+      case .right:
         counter.record = .clear
         try save(counter)
-        return .right(share: share)
-      }
-      if counter.record.failures == counter.policy.limit {
+      case .refused: try counter.block(save: save)
+      case .wrong where counter.record.failures == counter.policy.limit:
         counter.contents = .closed(.exhausted)
         // The saved count blocks already, and the caller's `block` tries again to erase the share.
         try? save(counter)
+      case .wrong: break
       }
-      return .wrong
+      return verdict
     }
   }
 
@@ -64,11 +94,19 @@ package struct Counter {
   {
     let before = try count(at: now, save: save)
     guard before.stage == .open, before.wait == 0 else {
-      return Attempt(counter: self, refusal: before)
+      return Attempt(counter: self, uncounted: self, refusal: before)
     }
+    let uncounted = self
     record = FailureRecord(failures: min(max(record.failures, known) + 1, policy.limit), since: now)
     try save(self)
-    return Attempt(counter: self, refusal: nil)
+    return Attempt(counter: self, uncounted: uncounted, refusal: nil)
+  }
+
+  /// Takes on a chip's count if that is the higher, and starts its wait.
+  package mutating func raise(to failures: Int, at now: Instant, save: Save) throws {
+    guard min(failures, policy.limit) > record.failures else { return }
+    record = FailureRecord(failures: min(failures, policy.limit), since: now)
+    try save(self)
   }
 
   /// The count, after saving a wait that had to be restarted because the clock went back.

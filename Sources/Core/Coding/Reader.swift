@@ -67,7 +67,7 @@ package struct Reader {
     return rest
   }
 
-  private mutating func take(_ count: Int) throws -> Slice<SecretBytes> {
+  package mutating func take(_ count: Int) throws -> Slice<SecretBytes> {
     guard count <= rest.count else { throw FormatError.malformed }
     defer { rest = rest.dropFirst(count) }
     return rest.prefix(count)

@@ -3,13 +3,13 @@ import Glibc
 import Platform
 import Sodium
 
-/// Messages over a pair of pipes: four bytes of length, then the body.
+/// Messages over a pair of pipes, or a socket: four bytes of length, then the body.
 package struct Channel: Sendable {
   package enum Failure: Error {
     case timedOut, closed
   }
 
-  private static let sizeLimit: Int = 1 << 15
+  package static let sizeLimit: Int = 1 << 15
 
   /// A helper's end. Libraries print to standard output, so its first use moves the replies to a
   /// descriptor of their own, and leaves standard output going where standard error does.
@@ -26,6 +26,10 @@ package struct Channel: Sendable {
   let output: Descriptor
   /// Seconds that one message may take to arrive.
   var timeoutSeconds: Int
+
+  package init(input: Descriptor, output: Descriptor, timeoutSeconds: Int) {
+    (self.input, self.output, self.timeoutSeconds) = (input, output, timeoutSeconds)
+  }
 
   package func send(_ body: (Writer) -> Void) throws {
     try output.write(Writer { $0.sized(Writer(body).bytes) }.bytes)

@@ -12,11 +12,13 @@ package struct HelperBackend: Backend {
   package init(
     _ settings: BackendSettings, credential: SecretBytes?, lock: FileLock,
     userCanAnswer: @escaping () -> Bool = { false },
-    beside program: String? = nil, clock: any Clock = SystemClock()
+    beside program: String? = nil, clock: any Clock = SystemClock(),
+    writeTimeoutSeconds: Int = BackendAbilities.writeTimeoutSeconds
   ) {
     client = HelperClient(
       settings, credential: credential, inherited: [lock.descriptor], userCanAnswer: userCanAnswer,
       beside: program, clock: clock)
+    client.writeTimeoutSeconds = writeTimeoutSeconds
   }
 
   package func enrol(
@@ -29,12 +31,9 @@ package struct HelperBackend: Backend {
   }
 
   package func attempt(_ handle: SecretBytes, proof: Key, failures: Int) throws -> Verdict {
-    switch try client.ask(.attempt(proof: proof, failures: failures), handle) {
-    case .right(let share): .right(share: share)
-    case .wrong: .wrong
-    case .backendCount(let backendCount): .refused(backendCount)
-    default: throw client.unusableAnswer
-    }
+    let reply = try client.ask(.attempt(proof: proof, failures: failures), handle)
+    guard let verdict = reply.verdict else { throw client.unusableAnswer }
+    return verdict
   }
 
   package func count(_ handle: SecretBytes) throws -> BackendCount { try client.count(handle) }

@@ -14,6 +14,7 @@ final class HelperClient {
   private let inherited: [Descriptor]
   private let userCanAnswer: () -> Bool
   private let clock: any Clock
+  var writeTimeoutSeconds: Int = BackendAbilities.writeTimeoutSeconds
   /// It has answered a count.
   private var waitingHelper: HelperProcess?
 
@@ -101,7 +102,7 @@ final class HelperClient {
 
   private func timeoutSeconds(for operation: HelperRequest.Operation) -> Int {
     switch operation {
-    case .enrol, .attempt: BackendAbilities.writeTimeoutSeconds
+    case .enrol, .attempt: writeTimeoutSeconds
     case .count, .block, .retire, .retireSiblings: settings.kind.abilities.timeoutSeconds
     }
   }

@@ -72,11 +72,7 @@ extension HelperProcess {
       }
       return .enrolled(handle: made.handle, share: made.share)
     case .attempt(let proof, let failures):
-      switch try backend.attempt(handle, proof: proof, failures: failures) {
-      case .right(let share): return .right(share: share)
-      case .wrong: return .wrong
-      case .refused(let backendCount): return .backendCount(backendCount)
-      }
+      return HelperReply(try backend.attempt(handle, proof: proof, failures: failures))
     case .count: return .backendCount(try backend.count(handle))
     case .block: try backend.block(handle)
     case .retire: try backend.retire(handle)

@@ -105,7 +105,25 @@ package enum HelperReply {
     }
   }
 
-  func write(to writer: Writer) {
+  package init(_ verdict: Verdict) {
+    switch verdict {
+    case .right(let share): self = .right(share: share)
+    case .wrong: self = .wrong
+    case .refused(let backendCount): self = .backendCount(backendCount)
+    }
+  }
+
+  /// Nil unless it answers an attempt.
+  package var verdict: Verdict? {
+    switch self {
+    case .right(let share): .right(share: share)
+    case .wrong: .wrong
+    case .backendCount(let backendCount): .refused(backendCount)
+    default: nil
+    }
+  }
+
+  package func write(to writer: Writer) {
     switch self {
     case .failed(let error):
       writer.number(0, size: 1)

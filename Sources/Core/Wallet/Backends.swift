@@ -2,6 +2,7 @@ import Backend
 import HelperProtocol
 import Platform
 import Sodium
+import SystemProtocol
 
 /// Connects a wallet to whichever backend its settings name. Nothing is asked of that until a request.
 struct Backends {
@@ -20,22 +21,28 @@ struct Backends {
 
   /// It can tell the count, and nothing else.
   func reader(for settings: BackendSettings, state: Folder) -> any BackendReader {
-    guard settings.kind.abilities.runsInHelper else {
-      return FileBackendReader(folder: state, clock: clock)
+    switch settings.kind {
+    case .file: FileBackendReader(folder: state, clock: clock)
+    case .system: SystemBackend(settings)
+    case .keyring, .tpm, .server:
+      HelperBackendReader(
+        destination(of: settings), credential: credential(settings), userCanAnswer: userCanAnswer)
     }
-    return HelperBackendReader(
-      destination(of: settings), credential: credential(settings), userCanAnswer: userCanAnswer)
   }
 
-  func backend(for settings: BackendSettings, state: LockedFolder, holding lock: FileLock)
+  func backend(
+    for settings: BackendSettings, needsChip: Bool, state: LockedFolder, holding lock: FileLock
+  )
     -> any Backend
   {
-    guard settings.kind.abilities.runsInHelper else {
-      return wrap(FileBackend(folder: state, clock: clock))
+    switch settings.kind {
+    case .file: wrap(FileBackend(folder: state, clock: clock))
+    case .system: wrap(SystemBackend(settings, needsChip: needsChip))
+    case .keyring, .tpm, .server:
+      wrap(
+        HelperBackend(
+          destination(of: settings), credential: credential(settings), lock: lock,
+          userCanAnswer: userCanAnswer))
     }
-    return wrap(
-      HelperBackend(
-        destination(of: settings), credential: credential(settings), lock: lock,
-        userCanAnswer: userCanAnswer))
   }
 }

@@ -42,8 +42,9 @@ struct LockedWallet {
     }
   }
 
-  func backend(for settings: Settings) -> any Backend {
-    wallet.backends.backend(for: settings.backend, state: state, holding: lock)
+  func backend(for settings: Settings, needsChip: Bool = false) -> any Backend {
+    wallet.backends.backend(
+      for: settings.backend, needsChip: needsChip, state: state, holding: lock)
   }
 
   /// Runs steps between which the files tell a wrong story, such as an attempt that is counted and

@@ -59,6 +59,8 @@ package enum Damage: Sendable {
   /// The PIN was right, and showed that someone without it changed the settings or the public key.
   case settingsForged
   case secretsMissing, secretsAltered
+  /// `secrets` is from a copy that was made under another PIN, and only the phrase opens it.
+  case secretsOfAnotherPin
   case historyAltered, backupPlacesAltered
   case noSeedSlot, seedSlotsDiffer
 }
@@ -85,6 +87,8 @@ package enum Warning {
   /// A file that the wallet does not use, and that a rotation left as it was.
   case stillUnderOldKey(path: String)
   case samePinAfterRotation
+  /// A reset has gone on without the chip that the wallet was in.
+  case leftTheChip
   case certificateChanged(path: String)
   /// Stored settings name this file, and nothing says what it held.
   case certificateUnchecked(path: String)

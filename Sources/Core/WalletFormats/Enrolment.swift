@@ -16,7 +16,7 @@ package struct Enrolment {
     case retiring
   }
 
-  package static let format: StoredFormat = StoredFormat(letter: "E", version: 2)
+  package static let format: StoredFormat = StoredFormat(letter: "E", version: 3)
   package static let suffix: String = ".enrolment"
   package static let idSize: Int = 16
 
@@ -110,6 +110,7 @@ package struct Enrolment {
   }
 
   package var isUnsafe: Bool { settings.value.backend.kind.isUnsafe(handle: handle) }
+  package var isInChip: Bool { settings.value.backend.kind.isInChip(handle: handle) }
   package var lockoutFile: LockoutFile { LockoutFile(deviceKey: deviceKey) }
   package var fileName: String { Enrolment.fileName(id: id) }
 

@@ -4,13 +4,13 @@ import Sodium
 
 /// The data folder's `keys`. Renaming a new one into place is what commits a PIN change.
 package struct KeysFile {
-  package static let format: StoredFormat = StoredFormat(letter: "K", version: 2)
+  package static let format: StoredFormat = StoredFormat(letter: "K", version: 3)
 
   package let seedSlot: SeedSlot
   package let enrolmentID: [UInt8]
   package let settings: TaggedSettings
   package let pinSalt: [UInt8]
-  /// The wallet key, sealed under the PIN and the share together.
+  /// The `WalletKeys`, sealed under the PIN and the share together.
   package let pinSlot: [UInt8]
   package let publicKey: [UInt8]
   /// Nil in version 1.
@@ -22,16 +22,17 @@ package struct KeysFile {
   package let certificateTag: [UInt8]
   /// The fields above as they are stored, with their tag under the device key.
   private let tagged: TaggedBytes
+  private var isCurrent: Bool = true
 
   package init(
-    for enrolment: Enrolment, seed: TaggedSlot, certificateTag: [UInt8], walletKey: Key,
+    for enrolment: Enrolment, seed: TaggedSlot, certificateTag: [UInt8], keys: WalletKeys,
     pin: HashedPin, share: Key
   ) {
     self.init(
       for: enrolment, seedSlot: seed.slot, slotTag: seed.tag, settings: enrolment.settings,
       pinSalt: pin.salt,
-      pinSlot: pin.keys(deviceKey: enrolment.deviceKey).slotKey(share: share).seal(walletKey),
-      publicKey: Minisign(walletKey: walletKey).publicKey, usesDeviceKey: true,
+      pinSlot: pin.keys(deviceKey: enrolment.deviceKey).slotKey(share: share).seal(keys.stored),
+      publicKey: Minisign(walletKey: keys.walletKey).publicKey, usesDeviceKey: true,
       certificateTag: certificateTag)
   }
 
@@ -64,7 +65,9 @@ package struct KeysFile {
     seedSlot.write(to: fields)
     fields.fixed(enrolmentID)
     settings.write(to: fields)
-    fields.fixed(pinSalt + pinSlot + publicKey)
+    fields.fixed(pinSalt)
+    fields.sized(pinSlot)
+    fields.fixed(publicKey)
     slotTag.write(to: fields)
     fields.flag(usesDeviceKey)
     fields.sized(certificateTag)
@@ -79,11 +82,12 @@ package struct KeysFile {
 
   private init(from reader: inout Reader, version: Int) throws {
     let start = reader
+    isCurrent = version == 3
     seedSlot = try SeedSlot(from: &reader)
     enrolmentID = try reader.fixed(Enrolment.idSize)
     settings = try TaggedSettings(from: &reader)
     pinSalt = try reader.fixed(Argon2id.saltSize)
-    pinSlot = try reader.fixed(Key.size + Key.sealOverhead)
+    pinSlot = try version >= 3 ? reader.sizedBytes() : reader.fixed(Key.size + Key.sealOverhead)
     publicKey = try reader.fixed(Minisign.publicKeySize)
     slotTag = version >= 2 ? try SlotTag(from: &reader) : nil
     usesDeviceKey = version >= 2 ? try reader.flag() : false
@@ -91,9 +95,9 @@ package struct KeysFile {
     tagged = try TaggedBytes(readSince: start, tagFrom: &reader)
   }
 
-  /// One that was read at version 1 cannot be stored again, until `with` has given it a tag.
+  /// One that was read at an earlier version must go through `with` first.
   package var stored: SecretBytes {
-    precondition(slotTag != nil)
+    precondition(isCurrent)
     return KeysFile.format.encode(tagged.write)
   }
 

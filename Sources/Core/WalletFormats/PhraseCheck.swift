@@ -10,18 +10,23 @@ package struct PhraseCheck {
   /// It holds for one seed slot, so a rotation or an altered slot ends it without a write.
   private let slotID: [UInt8]
   private let time: Int?
+  /// For a wallet whose PIN slot lacks it, and that only a PIN change can give it to.
+  private let sealedPublicKey: [UInt8]
 
   /// `time` is in seconds since 1970, or nil for a phrase that may be lost.
-  package init(of slot: SeedSlot, at time: Int?) {
+  package init(of slot: SeedSlot, at time: Int?, keys: WalletKeys) {
     slotID = slot.id
     self.time = time
+    sealedPublicKey =
+      keys.phrasePublicKey.map { PhraseCheck.key(from: keys.walletKey).seal(SecretBytes($0)) } ?? []
   }
 
   package init(stored: SecretBytes) throws {
-    (slotID, time) = try PhraseCheck.format.decode(stored) { reader, version in
+    (slotID, time, sealedPublicKey) = try PhraseCheck.format.decode(stored) { reader, version in
       (
         try reader.fixed(SeedSlot.idSize),
-        try version < 2 || reader.flag() ? try reader.date() : nil
+        try version < 2 || reader.flag() ? try reader.date() : nil,
+        version >= 2 ? try reader.sizedBytes() : []
       )
     }
   }
@@ -31,10 +36,18 @@ package struct PhraseCheck {
       writer.fixed(slotID)
       writer.flag(time != nil)
       time.map(writer.date)
+      writer.sized(sealedPublicKey)
     }
   }
 
   package func time(for slot: SeedSlot) -> Int? { slot.id == slotID ? time : nil }
 
   package func mayBeLost(for slot: SeedSlot) -> Bool { slot.id == slotID && time == nil }
+
+  package func phrasePublicKey(walletKey: Key) -> [UInt8]? {
+    let opened = PhraseCheck.key(from: walletKey).open(sealedPublicKey)
+    return opened?.count == BoxKey.publicKeySize ? opened.map(Array.init) : nil
+  }
+
+  private static func key(from walletKey: Key) -> Key { walletKey.derive("pinctl phrase check") }
 }

@@ -18,7 +18,7 @@ package struct SecretsFile {
   /// For all values together: twice what the present ones can take.
   package static let valuesLimit: Int = 128 << 20
   package static let format: StoredFormat = StoredFormat(letter: "S", version: 3)
-  /// The names and their digests take less than the last 2 MiB.
+  /// The names, digests and keys take less than the last 2 MiB.
   package static let sizeLimit: Int = valuesLimit + Rulebook.sizeLimit + (2 << 20)
   /// All passwords shorter than this have one size in the file.
   private static let paddingBlock: Int = 256
@@ -29,26 +29,24 @@ package struct SecretsFile {
   package private(set) var source: Outline?
   /// In the order of their names, the removed ones too.
   package private(set) var entries: [StoredSecret] = []
-  private let namesKey: Key
-  private let valuesKey: Key
   /// Holds what is sealed anew. Guarded memory for each value would run out of mappings.
   private var arena: SecretBytes = SecretBytes()
 
-  package init(seedSlot: SeedSlot, walletKey: Key) {
-    self.seedSlot = seedSlot
-    namesKey = walletKey.derive("pinctl secret names")
-    valuesKey = walletKey.derive("pinctl secret values")
-  }
+  package init(seedSlot: SeedSlot) { self.seedSlot = seedSlot }
 
-  package init(stored: Slice<SecretBytes>, walletKey: Key) throws {
+  package init(stored: Slice<SecretBytes>, keys: WalletKeys) throws {
     let (outline, sealedList, values) = try SecretsFile.parts(of: stored)
-    self.init(seedSlot: outline.seedSlot, walletKey: walletKey)
+    self.init(seedSlot: outline.seedSlot)
     source = outline
-    guard let list = namesKey.open(Array(sealedList)) else { throw FormatError.malformed }
+    guard let key = keys.secretsKey(for: outline.keySeal),
+      let list = SecretsFile.listKey(from: key).open(Array(sealedList), context: outline.keySeal)
+    else { throw FormatError.malformed }
+    let sharedKey = SecretBytes(copying: key.derive("pinctl secret values"))
     (entries, rulebook) = try Reader.whole(values) { values in
       try Reader.whole(list[...]) { list in
         let entries = try (0..<list.number(in: 0...2 * SecretsFile.countLimit)).map { _ in
-          try StoredSecret(from: &list, values: &values, version: outline.version)
+          try StoredSecret(
+            from: &list, values: &values, version: outline.version, sharedKey: sharedKey)
         }
         guard outline.version >= 2 else { return (entries, Rulebook()) }
         return (entries, try Rulebook(stored: try list.sized(), version: outline.version - 1))
@@ -56,7 +54,9 @@ package struct SecretsFile {
     }
   }
 
-  package func stored(ancestors: Ancestors) -> SecretBytes {
+  /// `isUnchanged` says that these are the very secrets of their source.
+  package func stored(ancestors: Ancestors, keys: WalletKeys, isUnchanged: Bool = false) -> Pieces {
+    let (key, keySeal) = keys.inUse
     let entries = entries.map { entry in
       entry.mapValues { value in
         value.isPadded
@@ -70,14 +70,17 @@ package struct SecretsFile {
     let head = Writer { writer in
       seedSlot.write(to: writer)
       writer.flag(!rulebook.isEmpty)
+      writer.sized(keySeal)
+      writer.sized(isUnchanged ? source?.firstChecksum ?? [] : [])
       ancestors.write(to: writer)
-      writer.sized(namesKey.seal(list.bytes))
+      // With the seal bound in, the PIN opens no file that the phrase would not.
+      writer.sized(SecretsFile.listKey(from: key).seal(list.bytes, context: keySeal))
     }
     var body = [head.bytes[...]]
     for value in entries.flatMap(\.values) {
       body += [head.slice { $0.number(value.sealed.count) }, value.sealed]
     }
-    return Pieces(SecretsFile.format, body: body).joined
+    return Pieces(SecretsFile.format, body: body)
   }
 
   /// Without the removed ones.
@@ -161,11 +164,11 @@ package struct SecretsFile {
       && own?.values.map(\.digest) == theirs?.values.map(\.digest)
   }
 
-  /// The same secrets, under another wallet key. It throws if one value does not open.
-  package func resealed(seedSlot: SeedSlot, walletKey: Key) throws -> SecretsFile {
-    var copy = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
+  /// The same secrets, each under a new key. It throws if one value does not open.
+  package func resealed(seedSlot: SeedSlot) throws -> SecretsFile {
+    var copy = SecretsFile(seedSlot: seedSlot)
     (copy.source, copy.rulebook) = (source, rulebook)
-    copy.arena = SecretBytes(capacity: valuesSize)
+    copy.arena = SecretBytes(capacity: valuesSize + entries.flatMap(\.values).count * Key.size)
     copy.entries = try entries.map { entry in
       try entry.mapValues { sealed in
         guard let value = open(sealed, of: entry.name) else { throw Failure.valueAltered }
@@ -186,15 +189,22 @@ package struct SecretsFile {
 
   private func seal(_ value: SecretBytes, as name: String) -> StoredSecret.Value {
     let padded = value.padded(toMultipleOf: SecretsFile.paddingBlock)
-    let (start, sealed) = (arena.count, valuesKey.seal(padded, context: Array(name.utf8)))
+    let key = Key.random()
+    let (start, sealed) = (arena.count, key.seal(padded, context: Array(name.utf8)))
+    key.withBytes { arena.append(contentsOf: $0) }
     arena.append(contentsOf: sealed)
     return StoredSecret.Value(
-      sealed: arena[start...], digest: Digest.blake2b(sealed), isPadded: true)
+      sealed: arena[(start + Key.size)...], key: arena[start..<start + Key.size],
+      digest: Digest.blake2b(sealed), isPadded: true)
+  }
+
+  private static func listKey(from secretsKey: Key) -> Key {
+    secretsKey.derive("pinctl secret names")
   }
 
   private func open(_ value: StoredSecret.Value, of name: String) -> SecretBytes? {
     guard Digest.blake2b(value.sealed) == value.digest,
-      let plain = valuesKey.open(Array(value.sealed), context: Array(name.utf8)),
+      let plain = Key(value.key)?.open(Array(value.sealed), context: Array(name.utf8)),
       !value.isPadded || plain.dropPadding(ofMultiple: SecretsFile.paddingBlock)
     else { return nil }
     return plain

@@ -17,10 +17,17 @@ package struct SeedSlot: Equatable {
   private let salt: [UInt8]
   private let sealed: [UInt8]
 
-  package init(walletKey: Key, phrase: Phrase) throws {
-    salt = Random.bytes(Argon2id.saltSize)
-    sealed = try SeedSlot.key(for: phrase, salt: salt).seal(walletKey)
+  /// A new wallet key under this phrase, and the keys for its first PIN.
+  package static func make(for phrase: Phrase) throws -> (slot: SeedSlot, keys: WalletKeys) {
+    let (walletKey, salt) = (Key.random(), Random.bytes(Argon2id.saltSize))
+    let (slotKey, phraseKey) = try keys(for: phrase, salt: salt)
+    return (
+      SeedSlot(salt: salt, sealed: slotKey.seal(walletKey)),
+      WalletKeys(walletKey: walletKey, phraseKey: phraseKey).renewed()
+    )
   }
+
+  private init(salt: [UInt8], sealed: [UInt8]) { (self.salt, self.sealed) = (salt, sealed) }
 
   init(from reader: inout Reader) throws {
     salt = try reader.fixed(Argon2id.saltSize)
@@ -36,15 +43,17 @@ package struct SeedSlot: Equatable {
 
   func write(to writer: Writer) { writer.fixed(salt + sealed + id) }
 
-  package func open(with phrase: Phrase) throws -> Key? {
-    try SeedSlot.key(for: phrase, salt: salt).openKey(sealed)
+  package func open(with phrase: Phrase) throws -> WalletKeys? {
+    let (slotKey, phraseKey) = try SeedSlot.keys(for: phrase, salt: salt)
+    return slotKey.openKey(sealed).map { WalletKeys(walletKey: $0, phraseKey: phraseKey) }
   }
 
   /// Its checksum, which also tells it from any other slot.
   package var id: [UInt8] { Digest.blake2b(salt + sealed, size: SeedSlot.idSize) }
 
-  private static func key(for phrase: Phrase, salt: [UInt8]) throws -> Key {
-    try Argon2id.hash(phrase.canonical, salt: salt, cost: cost).derive("pinctl seed slot")
+  private static func keys(for phrase: Phrase, salt: [UInt8]) throws -> (Key, BoxKey) {
+    let hash = try Argon2id.hash(phrase.canonical, salt: salt, cost: cost)
+    return (hash.derive("pinctl seed slot"), BoxKey(seed: hash.derive("pinctl phrase key")))
   }
 }
 

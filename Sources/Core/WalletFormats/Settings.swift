@@ -12,6 +12,9 @@ package struct Settings: Equatable, Sendable {
   package var pinKind: PinKind = .digits
   package var backend: BackendSettings = BackendSettings(kind: .file)
 
+  /// Whether a copy of pinctl's folders gives the PIN away, however good a one it is.
+  package var fallsToACopy: Bool { pinKind == .digits && backend.kind.abilities.liesInOwnFolders }
+
   package init() {}
 
   package init(from reader: inout Reader) throws {

@@ -5,9 +5,11 @@ import Sodium
 package struct StoredSecret {
   struct Value {
     let sealed: Slice<SecretBytes>
+    /// Its own, which only the sealed list has. So a new secrets key need not touch, or even open, any value.
+    let key: Slice<SecretBytes>
     /// Of `sealed`, as the sealed list of names has it. So no older value of that name can stand in.
     let digest: [UInt8]
-    /// Not in a file before version 3, whose sizes therefore tell the lengths.
+    /// Not if it was sealed before version 3. Its size then tells its length, and it shares its key.
     let isPadded: Bool
   }
 
@@ -63,13 +65,17 @@ package struct StoredSecret {
 }
 
 extension StoredSecret {
-  /// From its part of the sealed list, and the values that follow that list.
-  init(from list: inout Reader, values: inout Reader, version: Int) throws {
+  /// From its part of the sealed list, and the values that follow that list. `sharedKey` is that of all
+  /// values before version 3.
+  init(from list: inout Reader, values: inout Reader, version: Int, sharedKey: SecretBytes) throws {
     func value() throws -> Value {
       let sealed = try values.sized()
       // Version 1 has no digests, so its values are taken on trust.
       let digest = version >= 2 ? try list.fixed(Digest.size) : Digest.blake2b(sealed)
-      return Value(sealed: sealed, digest: digest, isPadded: version >= 3)
+      return Value(
+        sealed: sealed, key: version >= 3 ? try list.take(Key.size) : sharedKey[...],
+        digest: digest,
+        isPadded: try version >= 3 && list.flag())
     }
     name = try list.text()
     current = try version < 3 || list.flag() ? try value() : nil
@@ -80,12 +86,17 @@ extension StoredSecret {
   }
 
   func write(to list: Writer) {
+    func write(_ value: Value) {
+      list.fixed(value.digest)
+      list.fixed(value.key)
+      list.flag(value.isPadded)
+    }
     list.text(name)
     list.flag(current != nil)
-    if let current { list.fixed(current.digest) }
+    current.map(write)
     list.number(earlier.count, size: 1)
     for old in earlier {
-      list.fixed(old.value.digest)
+      write(old.value)
       list.date(old.until)
       list.number(old.turn)
     }

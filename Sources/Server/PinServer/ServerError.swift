@@ -1,3 +1,4 @@
+import Backend
 import Coding
 import Platform
 
@@ -14,6 +15,7 @@ package struct ServerError: Error {
     switch error {
     case let error as ServerError: error.message
     case let error as SystemError: error.message
+    case let error as BackendError: error.message
     case is FormatError: "A stored counter is unreadable."
     default: "It failed with \(type(of: error))."
     }

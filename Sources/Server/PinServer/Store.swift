@@ -131,12 +131,18 @@ package final class Store {
         try retire(digest: held.removeLast())
       }
       try admit(held.count)
-      try database.run(
-        "INSERT INTO enrolments VALUES (?, ?, ?, ?, ?, ?)",
-        .bytes(Store.digest(of: token)), .text(owner.id), .text(owner.label), .number(date),
-        .secret(counter.stored), .number(predecessor?.lastAttempt ?? 0))
+      try add(
+        counter, token: token, for: owner, date: date, lastAttempt: predecessor?.lastAttempt ?? 0)
       return owner
     }
+  }
+
+  func add(_ counter: Counter, token: Key, for owner: Owner, date: Int, lastAttempt: Int = 0) throws
+  {
+    try database.run(
+      "INSERT INTO enrolments VALUES (?, ?, ?, ?, ?, ?)",
+      .bytes(Store.digest(of: token)), .text(owner.id), .text(owner.label), .number(date),
+      .secret(counter.stored), .number(lastAttempt))
   }
 
   static func digest(of token: Key) -> [UInt8] { token.withBytes { Digest.blake2b($0) } }
@@ -150,7 +156,7 @@ package final class Store {
     return digests
   }
 
-  private func retire(digest: [UInt8]) throws {
+  func retire(digest: [UInt8]) throws {
     try database.run("INSERT INTO retired VALUES (?, 0)", .bytes(digest))
     try database.run("DELETE FROM enrolments WHERE digest = ?", .bytes(digest))
     isPurgeOwed = true

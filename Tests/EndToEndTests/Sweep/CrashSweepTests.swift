@@ -52,7 +52,7 @@ private struct Aftermath: Equatable {
     if !sweep.leftToday.isEmpty { try box.sh("pinctl signer remove a --pin-file pin") }
     let run = try box.sh("pinctl secret get \(sweep.secretName) --pin-file pin")
     (secret, secretStatus) = (run.out, run.status)
-    enrolments = try box.enrolments(in: .file)
+    enrolments = try box.enrolments(in: sweep.backend)
     leftovers = try FileTree(at: box.path + "/.local").entries.keys.filter {
       $0.hasSuffix(".tmp") || $0.hasSuffix(".staged")
     }
@@ -69,22 +69,28 @@ private struct Aftermath: Equatable {
 @Suite struct CrashSweep {
   /// Each injection is held to every assertion. Recovering is the slow part, and is done once for
   /// each distinct state.
-  @Test(arguments: Sweep.all)
+  @Test(arguments: Sweep.withSystem)
   func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep) throws {
     let box = try Sandbox(for: sweep)
-    let start = try FileTree(at: box.path, ignoring: ["trace"])
+    let hasService = sweep.backend == .system
+    // The service runs on, so its database is put back through SQLite.
+    let database = "sqlite3 -cmd '.timeout 20000' system/pins.db"
+    if hasService { try box.must("pinctl leftovers; \(database) '.backup saved.db'") }
+    let start = try FileTree(at: box.path, ignoring: ["trace", "run", "system", "system.log"])
     var known: [WalletState: Aftermath] = [:]
     let injections = try box.injections(for: sweep)
     #expect(injections.count >= 15)
     for injection in injections {
       let (fault, point) = (injection.fault, injection.point)
       try start.restore()
+      if hasService { try box.must("\(database) '.restore saved.db'") }
       let run = try box.run(
         sweep.command, at: point, fault.injection, isFiltered: !sweep.startsSigner)
       let place = Comment(rawValue: "\(fault.injection) at \(point): \(run)")
       // 126 is for a fault in handing over to the program.
       try #require(
-        ([0, 1] + fault.statuses + (sweep.releasesToCat || sweep.name == "sign" ? [126] : []))
+        ([0, 1] + fault.statuses + (hasService ? [69] : [])
+          + (sweep.releasesToCat || sweep.name == "sign" ? [126] : []))
           .contains(run.status), place
       )
       try #require(
@@ -95,12 +101,16 @@ private struct Aftermath: Equatable {
         #expect(!tree.entries.keys.contains { $0.contains(".damaged-") }, place)
       }
       let state = WalletState(of: tree, since: start)
+      // A state does not show the service's data.
+      if hasService { known = [:] }
       let aftermath = try (isThorough ? nil : known[state]) ?? Aftermath(of: sweep, in: box)
       #expect(aftermath == known[state] ?? aftermath, "\(place): the state hides a difference")
       known[state] = aftermath
       try expectAWayIn(aftermath, sweep, fault, after: run, place)
     }
-    print("sweep \(sweep.name): \(injections.count) injections, \(known.count) distinct states")
+    print(
+      "sweep \(sweep.testDescription): \(injections.count) injections, \(known.count) distinct states"
+    )
   }
 
   private func expectAWayIn(
@@ -165,10 +175,11 @@ private struct Aftermath: Equatable {
     #expect(uncounted >= 4)
   }
 
-  @Test(arguments: [
-    (BackendKind.file, BackendKind.tpm), (.tpm, .keyring), (.keyring, .server), (.server, .file),
-    (.tpm, .tpm),
-  ])
+  @Test(
+    arguments: [
+      (BackendKind.file, BackendKind.tpm), (.tpm, .keyring), (.keyring, .server), (.server, .file),
+      (.tpm, .tpm),
+    ] + (isRoot ? [(.file, .system)] : []))
   func aKilledMoveKeepsEverythingAndLeavesNothing(from: BackendKind, to: BackendKind) throws {
     let box = try Sandbox()
     for kind in Set([from, to]) { _ = try box.startBackend(kind) }

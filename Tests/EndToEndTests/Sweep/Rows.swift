@@ -1,3 +1,4 @@
+import Backend
 import TestSupport
 import Testing
 
@@ -29,7 +30,9 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   /// its record may be lost. Empty for a row without signers.
   var leftToday: [String] = []
 
-  var testDescription: String { name }
+  var backend = BackendKind.file
+
+  var testDescription: String { backend == .file ? name : "\(name) on \(backend.name)" }
   var startsSigner: Bool { command.hasPrefix("sign ") || command.contains("--keystore") }
   var isAboutCounting: Bool { command.hasPrefix("verify") && fixture == nil }
   var secretName: String { fixture == nil ? "a" : "password" }
@@ -38,6 +41,17 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   private static let setSigner =
     #"signer set a --expect ethereum --max-per-day '1 ETH' --stdin --pin-file pin -- grep -c old - {tx}"#
   private static let withSigner = "pinctl \(setSigner); pinctl sign a tx --pin-file pin"
+
+  /// A fault is in pinctl's own calls, so the rows that talk most to the service speak for the others.
+  static let withSystem: [Sweep] =
+    all
+    + all.filter {
+      isRoot && $0.fixture == nil && (isThorough || ["verify", "set-pin"].contains($0.name))
+    }.map {
+      var row = $0
+      row.backend = .system
+      return row
+    }
 
   static let all = [
     Sweep(name: "verify", command: "verify --pin-file pin"),
@@ -62,7 +76,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "wipe", command: "verify --pin-file wrong", options: "--limit 1 --on-limit wipe",
       secret: ["old", ""], states: ["blocked"]),
     Sweep(
-      name: "secret set", command: "secret set a --force --pin-file pin < new",
+      name: "secret set", command: "secret set --allow-weak a --force --pin-file pin < new",
       secret: ["old", newPin]),
     Sweep(name: "secret remove", command: "secret remove a --pin-file pin", secret: ["old", ""]),
     Sweep(
@@ -70,14 +84,14 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       secret: ["old", ""]),
     Sweep(
       name: "secret undo", command: "secret undo a --pin-file pin", secret: ["old", newPin],
-      preparation: "pinctl secret set a --force --pin-file pin < new"),
+      preparation: "pinctl secret set --allow-weak a --force --pin-file pin < new"),
     Sweep(
       name: "backup --auto", command: "backup --auto copy", preparation: "pinctl backup copy",
       backupPhrase: "phrase"),
     Sweep(
       name: "automatic backup", command: "backup --auto",
       preparation:
-        "pinctl backup --auto copy; mv copy away; pinctl secret set b --pin-file pin < new; mv away copy",
+        "pinctl backup --auto copy; mv copy away; pinctl secret set --allow-weak b --pin-file pin < new; mv away copy",
       backupPhrase: "phrase"),
     Sweep(
       name: "rotate", command: "rotate --pin-file pin --new-pin-file new --seed-file other",
@@ -102,6 +116,10 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "migration from 1.2", command: "verify --pin-file pin", secret: ["hunter2"],
       backupPhrase: "phrase", fixture: "version-3"),
     Sweep(
+      name: "first secrets key of a wallet from 1.2",
+      command: "set-pin --pin-file pin --new-pin-file new --seed-file phrase", setsPin: true,
+      secret: ["hunter2"], backupPhrase: "phrase", fixture: "version-3"),
+    Sweep(
       name: "restore over an unused wallet",
       command: "restore copy --seed-file first --pin-file pin --new-pin-file new", setsPin: true,
       secret: ["old", ""],
@@ -125,7 +143,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
     Sweep(
       name: "signer set with a trial",
       command: "signer set key --keystore main.json --pin-file pin",
-      preparation: "pinctl secret set key --pin-file pin < password"),
+      preparation: "pinctl secret set --allow-weak key --pin-file pin < password"),
     Sweep(
       name: "payee add", command: "payee add rent \(recipient) --pin-file pin",
       preparation: withSigner, leftToday: ["0.74937"]),
@@ -158,7 +176,7 @@ extension Sandbox {
     try addKeystore()
     guard let options else { return }
     try enrol("--delay 0 " + options)
-    try must("pinctl secret set a --pin-file pin", "old")
+    try must("pinctl secret set --allow-weak a --pin-file pin", "old")
   }
 
   /// With its backup as `copy`, if that version had one.
@@ -174,6 +192,7 @@ extension Sandbox {
 
   convenience init(for sweep: Sweep) throws {
     try self.init()
+    if sweep.backend == .system { try startSystem() }
     try prepareSweep(sweep.fixture == nil ? sweep.options : nil)
     if let fixture = sweep.fixture { try takeFileWallet(of: fixture) }
     for script in [sweep.preparation, sweep.damage] where !script.isEmpty { try must(script) }

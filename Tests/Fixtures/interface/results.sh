@@ -20,7 +20,7 @@ show status
 show status --all
 show verify --pin-file pin
 show verify --pin-file phrase
-show secret set a --pin-file pin <phrase
+show secret set --allow-weak a --pin-file pin <phrase
 show secret list --pin-file pin
 show payee add rent 0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed --pin-file pin
 show payee list --pin-file pin

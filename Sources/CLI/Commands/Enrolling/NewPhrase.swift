@@ -22,7 +22,7 @@ extension [Option] {
 struct NewPhraseOptions {
   fileprivate static let outputName: String = "the --seed-output file"
 
-  /// The first that was given, for a command to which none applies.
+  /// The first that was given of those which only a generated phrase takes.
   let givenOption: Option?
   fileprivate let wordCount: Int?
   /// With `-`, standard output is asked for.
@@ -31,7 +31,7 @@ struct NewPhraseOptions {
   init(_ line: Invocation) throws(UsageError) {
     try line.allowOnlyOne(of: .seedFile, .words)
     try line.allowOnlyOne(of: .seedFile, .seedOutput)
-    givenOption = [Option.seedFile, .seedOutput, .words].first(where: line.has)
+    givenOption = [Option.seedOutput, .words].first(where: line.has)
     (wordCount, output) = (line.value(.words).flatMap { Int($0) }, line.value(.seedOutput))
   }
 

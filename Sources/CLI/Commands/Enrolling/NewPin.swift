@@ -5,6 +5,7 @@ import Platform
 import Sodium
 import Terminal
 import Wallet
+import WalletFormats
 
 /// How a new PIN is to be chosen.
 struct NewPinOptions {
@@ -51,10 +52,20 @@ struct NewPin {
     line = options.generates ? nil : try context.input.pinLine(.newPinFile)
   }
 
+  /// At the terminal, whatever standard input and output are.
+  static func chosen(for settings: Settings, in context: Context) throws -> Pin {
+    guard settings.pinKind == .passcode else {
+      return try ask(kind: .digits, allowsWeak: false, in: context)
+    }
+    let pin = Pin.randomPasscode()
+    try context.input.terminal(instead: .newPinFile).showAndHaveTypedBack(pin)
+    return pin
+  }
+
   /// Nil if it has yet to be asked for, or generated.
   func given(kind: PinKind) throws -> Pin? {
     do {
-      return try line.map { try accept($0, kind: kind) }
+      return try line.map { try NewPin.accept($0, kind: kind, allowsWeak: options.allowsWeak) }
     } catch let error as PinError {
       let hint =
         switch error {
@@ -76,6 +87,10 @@ struct NewPin {
       try context.printer.show(generated: pin)
       return pin
     }
+    return try NewPin.ask(kind: kind, allowsWeak: options.allowsWeak, in: context)
+  }
+
+  private static func ask(kind: PinKind, allowsWeak: Bool, in context: Context) throws -> Pin {
     let terminal = try context.input.terminal(instead: .newPinFile)
     var notes = [
       kind == .digits ? "6 to 16 digits." : "Four random words make a good one. 8 to 256 bytes."
@@ -84,7 +99,7 @@ struct NewPin {
       do {
         let pin = try accept(
           try terminal.askPin(PinQuestion("Choose a new \(kind.noun)", kind: kind, notes: notes)),
-          kind: kind)
+          kind: kind, allowsWeak: allowsWeak)
         let again = try terminal.askPin(PinQuestion("Enter it again", kind: kind))
         if (try? Pin(again, kind: kind)) == pin { return pin }
         notes = ["The two entries did not match."]
@@ -94,9 +109,9 @@ struct NewPin {
     }
   }
 
-  private func accept(_ typed: SecretBytes, kind: PinKind) throws -> Pin {
+  private static func accept(_ typed: SecretBytes, kind: PinKind, allowsWeak: Bool) throws -> Pin {
     let pin = try Pin(typed, kind: kind)
-    guard !options.allowsWeak, let weakness = pin.weakness else { return pin }
+    guard !allowsWeak, let weakness = pin.weakness else { return pin }
     throw PinError.weak(kind, weakness)
   }
 }
@@ -108,5 +123,16 @@ extension Descriptor {
     text.append("\n")
     try write(text)
     if fileSize != nil { try synchronize() }
+  }
+}
+
+extension Terminal {
+  /// A stray key must not put a PIN in force that nobody has read.
+  func showAndHaveTypedBack(_ pin: Pin) throws {
+    var title = "Your new \(pin.kind.noun). Copy it, to type it back:"
+    repeat {
+      try showUntilKey(pin.bytes, title: title)
+      title = "That was not it. Here it is again:"
+    } while try askPin(PinQuestion("Type it back", kind: pin.kind)) != pin.bytes
   }
 }

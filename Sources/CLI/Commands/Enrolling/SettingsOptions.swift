@@ -27,7 +27,9 @@ extension Option {
   static let kdfPasses: Option = Option(
     "--kdf-passes", value: "N", "Passes of the PIN's hash, 2 to 64.")
   static let backend: Option = Option(
-    "--backend", value: "NAME", "Who keeps the count.", .choices(BackendKind.allCases.map(\.name)))
+    "--backend", value: "NAME",
+    "Who keeps the count. Default: system where it is installed, or file.",
+    .choices(BackendKind.allCases.map(\.name)))
   static let tpm: Option = Option(
     "--tpm", value: "TCTI", "The TPM. Default: device:\(BackendSettings.tpmDevice).")
   static let tpmOwnerFile: Option = Option(
@@ -113,7 +115,6 @@ struct SettingsChange {
       throw UsageError("\(option.name) needs --backend \(able.joined(separator: " or ")).")
     }
     if kind.abilities.takesOwnerPassword {
-      if backend.address.isEmpty { backend.address = "device:" + BackendSettings.tpmDevice }
       backend.address = tpm ?? backend.address
       if let path = ownerPasswordFile, Descriptor.number(in: path) == nil, Path.isFile(path) {
         backend.ownerPasswordPath = Path.absolute(path)

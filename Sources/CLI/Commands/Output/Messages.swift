@@ -17,7 +17,7 @@ enum Label: String {
 final class Messages {
   private let standardError: Descriptor
   private let allowsColour: Bool
-  private var warnings: [Warning] = []
+  private var warnings: [(Wording) -> String] = []
 
   init(isPlain: Bool, in surroundings: Surroundings) {
     standardError = surroundings.standardError
@@ -35,7 +35,9 @@ final class Messages {
   }
 
   /// Keeps a warning for later, since the PIN pad would erase it.
-  func warn(_ warning: Warning) { warnings.append(warning) }
+  func warn(_ warning: Warning) { warnings.append { $0.describe(warning) } }
+
+  func warn(_ text: String) { warnings.append { _ in text } }
 
   /// For a look-up that a command can do without.
   func warnIfFails<Value>(_ step: String, _ lookUp: () throws -> Value?) -> Value? {
@@ -50,7 +52,7 @@ final class Messages {
   func sayWarnings(in wording: Wording) {
     // A command may meet the same trouble at several steps.
     var said: [String] = []
-    for text in warnings.map(wording.describe) where !said.contains(text) {
+    for text in warnings.map({ $0(wording) }) where !said.contains(text) {
       say(text, as: .warning)
       said.append(text)
     }

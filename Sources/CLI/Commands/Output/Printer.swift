@@ -50,12 +50,7 @@ final class Printer {
       pinToReveal = pin
       return
     }
-    // A stray key must not put a PIN in force that nobody has read.
-    var title = "Your new \(pin.kind.noun). Copy it, to type it back:"
-    repeat {
-      try terminal.showUntilKey(pin.bytes, title: title)
-      title = "That was not it. Here it is again:"
-    } while try terminal.askPin(PinQuestion("Type it back", kind: pin.kind)) != pin.bytes
+    try terminal.showAndHaveTypedBack(pin)
     noteSecretOutput(
       SecretOutput(hasPhrase: false, hasPin: true, sentTo: surroundings.standardOutput))
   }

@@ -51,8 +51,9 @@ private struct ResetCommand: Runnable {
     // The reset would say so too, but only after a new PIN was typed twice.
     if let error = recovery.readFailure, !force { throw WalletError.unreadable(error) }
 
-    let old = recovery.settings ?? Settings()
+    let old = recovery.settings ?? context.defaultSettings
     let settings = try change.applied(to: old)
+    try context.requireAnswer(from: settings.backend)
     let pin = try new.obtain(kind: settings.pinKind)
     return try followingServer(from: old.backend, to: settings.backend, in: context) {
       try reset($0, with: recovery, to: pin, settings: settings, in: context)
@@ -65,15 +66,17 @@ private struct ResetCommand: Runnable {
     let notice =
       recovery.settings == nil
       ? context.wording.noticeOfUntrustedSettings(replacedBy: settings) : ""
-    let leaving = (recovery.settings ?? settings).backend.kind
     let advice = context.wording.advice(
-      leaving: leaving, wasUnsafe: recovery.isUnsafe, for: settings)
+      leaving: recovery.settings ?? settings, wasUnsafe: recovery.isUnsafe, for: settings)
     var report = Report(
       done: "PIN reset." + notice, hint: advice, condition: .known(Status(fresh: settings)))
     let result = try context.input.working("Saving…") {
       try Reset(of: wallet).run(recovery, to: pin, settings: settings, force: force) {
         try context.printer.reveal(in: report)
       }
+    }
+    if settings.fallsToACopy, recovery.settings?.fallsToACopy != true, result.keptCount ?? 0 > 0 {
+      context.messages.warn(context.noticeOfWeakPlace)
     }
     let failures = result.failuresBefore
     report.message = "PIN reset." + result.sentences + notice

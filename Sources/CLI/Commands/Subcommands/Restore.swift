@@ -20,9 +20,9 @@ extension Subcommand {
   static let restore: Subcommand = Subcommand(
     "restore", "Make a wallet from a backup and its seed phrase.",
     details: """
-      It goes over a wallet that never stored or consent anything, with that one's PIN unless the same \
+      It goes over a wallet that never stored or approved anything, with that one's PIN unless the same \
       phrase opens both, and over the backup's own if that was wiped. The settings are the backup's, \
-      unless options change them. Without a terminal, standard input holds the phrase and then the new \
+      unless options change them; one from the file or system backend takes this machine's default. Without a terminal, standard input holds the phrase and then the new \
       PIN, a line each.
       """,
     arguments: [Argument("FILE", "The backup, or - for standard input.", .file)],
@@ -58,7 +58,10 @@ private struct RestoreCommand: Runnable {
     if context.input.has(.pinFile) { _ = try context.input.currentPin() }
     let new = try NewPin(newPin, in: context)
     let backup = try source.open(file, with: readings)
-    let settings = try change.applied(to: backup.settings ?? Settings())
+    let settings = try change.applied(to: context.defaultSettings(restoring: backup.settings))
+    try explainingBackend(of: settings, in: context) {
+      try context.requireAnswer(from: settings.backend)
+    }
     // A new PIN that is no good must not cost an attempt.
     _ = try new.given(kind: settings.pinKind)
     let takeover = isThere ? try takeOver(wallet, with: readings, in: context) : nil
@@ -81,7 +84,7 @@ private struct RestoreCommand: Runnable {
       condition: .known(Status(fresh: settings)))
     report.fields = backup.fields
     let reveal = { try context.printer.reveal(in: report) }
-    do {
+    try explainingBackend(of: settings, in: context) {
       try context.input.working("Saving…") {
         guard let takeover else {
           return try Restoration(of: wallet).run(
@@ -90,13 +93,28 @@ private struct RestoreCommand: Runnable {
         try Restoration(of: wallet).run(
           backup, over: takeover, pin: pin, settings: settings, beforeCommit: reveal)
       }
+    }
+    if change.backendKind == nil, settings.backend.kind.abilities.liesInOwnFolders {
+      context.messages.warn(
+        "Without the system service, the wallet counts wrong PINs in a file."
+          + (settings.fallsToACopy && backup.secretCount > 0 ? " " + context.noticeOfWeakPlace : "")
+      )
+    }
+    return report
+  }
+
+  /// For a backend that no option has named.
+  private func explainingBackend(
+    of settings: Settings, in context: Context, _ step: () throws -> Void
+  ) throws {
+    do {
+      try step()
     } catch let error as BackendError where change.backendKind == nil {
       var failure = context.wording.describe(error)
       failure.hint +=
-        " The backup's wallet used the \(settings.backend.kind.name) backend. To do without it, add --backend file."
+        " The restored wallet would use the \(settings.backend.kind.name) backend. To do without it, add --backend file."
       throw failure
     }
-    return report
   }
 }
 

@@ -52,12 +52,13 @@ private struct RotateCommand: Runnable {
   }
 
   private func rotate(
-    _ wallet: Wallet, from old: Settings, to settings: Settings, in context: Context
+    _ wallet: Wallet, from old: Settings, to asked: Settings, in context: Context
   ) throws -> Report {
     // Input that is no good must not cost an attempt.
     try phraseOptions.checkOutput(in: context)
     try phraseOptions.requireWayToOwner(in: context)
     try pinOptions.refuseIfDiscarded(in: context)
+    try context.requireAnswer(from: asked.backend)
     try context.input.readCredentials()
     let givenPhrase = try NewPhrase.given(in: context)
     let oldPhrase = try LockPhrase(
@@ -67,7 +68,7 @@ private struct RotateCommand: Runnable {
       in: context)
     let current = try context.input.currentPin()
     let newPin = try NewPin(pinOptions, in: context)
-    let givenPin = try newPin.given(kind: settings.pinKind)
+    let givenPin = try newPin.given(kind: asked.pinKind)
 
     let (unlocked, line) = try context.unlocker.check(
       current, title: "Current",
@@ -80,7 +81,13 @@ private struct RotateCommand: Runnable {
       dropsLocked
       ? .drop : .keep(locked.isEmpty ? nil : try oldPhrase.recovery(for: locked))
     if case .drop = lockedSecrets, current == nil { try confirmDropping(locked, in: context) }
-    let pin = try givenPin ?? newPin.obtain(kind: settings.pinKind)
+    let safer = try pinOptions.settings(
+      inPlaceOf: asked, for: wallet, unlocked, hasPerson: current == nil && givenPin == nil,
+      in: context)
+    let settings = safer ?? asked
+    let pin =
+      try safer.map { try NewPin.chosen(for: $0, in: context) } ?? givenPin
+      ?? newPin.obtain(kind: settings.pinKind)
     let new = try givenPhrase ?? NewPhrase.choose(phraseOptions, mayPrint: false, in: context)
 
     let makeReport = { (result: RotationResult) in

@@ -1,5 +1,6 @@
 import CommandLineKit
 import JSONOutput
+import Pin
 import PlainText
 import Platform
 import Sodium
@@ -12,6 +13,9 @@ extension Option {
     "--raw", "Keep a text's final line end, and allow an empty value.")
   fileprivate static let force: Option = Option(
     "--force", "Replace a secret of that name. 'secret undo' brings its value back.")
+  fileprivate static let allowWeakPlace: Option = Option(
+    Option.allowWeak.name,
+    "Store a first secret behind digits, though the file backend lets a copy guess them.")
   fileprivate static let all: Option = Option(
     "--all", "List earlier values and removed secrets too, with their dates.")
   fileprivate static let purge: Option = Option(
@@ -37,7 +41,8 @@ extension Subcommand {
   private static let set: Subcommand = Subcommand(
     "set", "Store standard input as a secret, less a text's final line end.",
     details: "A PEM block keeps its line end. On a terminal it asks twice, without echo.",
-    arguments: [.secretName], options: [.raw, .force, .seedFileForLock] + .unlocking + [.json],
+    arguments: [.secretName],
+    options: [.raw, .force, .allowWeakPlace, .seedFileForLock] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
     run: SetCommand.init)
 
@@ -71,10 +76,13 @@ private struct SetCommand: Runnable {
   let name: String
   let isForced: Bool
   let isRaw: Bool
+  let allowsWeakPlace: Bool
 
   init(_ line: Invocation) throws {
     name = try line.secretName()
-    (isForced, isRaw) = (line.has(.force), line.has(.raw))
+    (isForced, isRaw, allowsWeakPlace) = (
+      line.has(.force), line.has(.raw), line.has(.allowWeakPlace)
+    )
   }
 
   func run(in context: Context) throws -> Report {
@@ -87,7 +95,12 @@ private struct SetCommand: Runnable {
     let pin = try context.input.currentPin()
     let (value, remark) = try context.input.secretValue(isRaw: isRaw)
     let purpose = "Stores '\(name)'" + (isForced ? ", in place of any value that it has" : "")
-    let unlocked = try context.unlocker.unlock(pin, for: Subject(lines: [purpose]))
+    var unlocked = try context.unlocker.unlock(pin, for: Subject(lines: [purpose]))
+    if unlocked.status.settings.fallsToACopy, !allowsWeakPlace,
+      try Secrets(of: wallet, unlocked).list().isEmpty
+    {
+      unlocked = try makeSafe(wallet, unlocked, hasPerson: pin == nil, phrase: phrase, in: context)
+    }
     let storing = try phrase.ifNeeded {
       try Secrets(of: wallet, unlocked).store(name, value: value, replacing: isForced, $0)
     }
@@ -103,6 +116,25 @@ private struct SetCommand: Runnable {
       return Report(done: "Secret saved." + remark + offerAutomaticBackup(of: wallet, in: context))
     case .first, .added: return Report(done: "Secret saved." + remark)
     }
+  }
+
+  /// Returns the wallet unlocked by whichever PIN it has afterwards.
+  private func makeSafe(
+    _ wallet: Wallet, _ unlocked: Unlocked, hasPerson: Bool, phrase: LockPhrase, in context: Context
+  ) throws -> Unlocked {
+    let old = unlocked.status.settings
+    let settings = try WeakPlaceQuestion(context: context, hasPerson: hasPerson)
+      .ask(about: old, advice: "First run \(context.mendingCommand)")
+    guard settings != old else {
+      WeakPlace(of: wallet).noteOwnerTold()
+      return unlocked
+    }
+    try context.requireAnswer(from: settings.backend)
+    let change = try PinChange(of: wallet, unlocked, to: settings, phrase: phrase, in: context)
+    let pin = try NewPin.chosen(for: settings, in: context)
+    _ = try change.run(to: pin, isSamePin: false, saying: "")
+    context.input.terminalIfAny()?.say("The new \(pin.kind.noun) is in force.")
+    return try context.unlocker.unlock(pin.bytes, for: Subject(lines: []))
   }
 }
 

@@ -18,7 +18,8 @@ extension Subcommand {
       A change needs the current PIN, and that check counts like any other. Without a terminal, \
       standard input holds the current PIN, if there is one, and then the new, a line each. A new \
       wallet enrols the phrase in --seed-file, or else generates one and prints it once. Its hash \
-      takes 256 MiB and 3 passes. To change only a setting, add --keep-pin.
+      takes 256 MiB and 3 passes. To change only a setting, add --keep-pin. A change replaces \
+      the key of the secrets; for that, a wallet from before 2.0 needs its phrase once, in --seed-file.
       """,
     options: ([Option].newPin + [.keepPin]).under("The new PIN")
       + ([Option.ifMissing] + .newPhrase).under("A new wallet and its phrase")
@@ -38,7 +39,9 @@ private struct SetPinCommand: Runnable {
     (change, newPin, newPhrase) = (
       try SettingsChange(line), try NewPinOptions(line), try NewPhraseOptions(line)
     )
-    for option in [Option].newPin + [.ifMissing] { try line.allowOnlyOne(of: .keepPin, option) }
+    for option in [Option.newPinFile, .generatePin, .passcode, .noPasscode, .ifMissing] {
+      try line.allowOnlyOne(of: .keepPin, option)
+    }
     (keepsPin, isOnlyIfMissing) = (line.has(.keepPin), line.has(.ifMissing))
   }
 
@@ -60,26 +63,22 @@ private struct SetPinCommand: Runnable {
 
   /// The first `set-pin`, which also enrols a phrase.
   private func create(_ wallet: Wallet, in context: Context) throws -> Report {
-    let settings = try change.applied(to: Settings())
+    let settings = try change.applied(to: context.defaultSettings)
     if context.input.has(.pinFile), !context.input.has(.newPinFile), !newPin.generates {
       throw UsageError("A new wallet has no current PIN. Give the new one with --new-pin-file.")
     }
     try newPhrase.checkOutput(in: context)
+    try context.requireAnswer(from: settings.backend)
     try context.input.readCredentials()
     let given = try NewPhrase.given(in: context)
     let pin = try NewPin(newPin, in: context).obtain(kind: settings.pinKind)
     let new = try given ?? NewPhrase.choose(newPhrase, mayPrint: true, in: context)
 
-    var report = Report(
+    let report = Report(
       done:
         "PIN set. Created the wallet '\(wallet.location.name)'. \(new.explanation(isPinGenerated: newPin.generates)) "
         + "Back up its secrets with \(context.wording.command("backup --auto FILE")): the seed phrase opens a backup, "
         + "and does not replace one.", condition: .known(Status(fresh: settings)))
-    if settings.backend.kind.abilities.liesInOwnFolders, Path.isWritable(BackendSettings.tpmDevice)
-    {
-      report.hint =
-        "This machine has a TPM: \(context.wording.command("set-pin --backend tpm")) gives a count that no restore can rewind."
-    }
     try context.input.working("Saving…") {
       try new.committing { savePhrase in
         try PinSetting(of: wallet).create(
@@ -103,11 +102,14 @@ private struct SetPinCommand: Runnable {
       )
     }
     try newPin.refuseIfDiscarded(in: context)
+    try context.requireAnswer(from: settings.backend)
     try context.input.readCredentials()
+    let phrase = try LockPhrase(in: context)
     let current = try context.input.currentPin()
     let new = keepsPin ? nil : try NewPin(newPin, in: context)
     // A new PIN that is no good must not cost an attempt.
     let given = try new?.given(kind: settings.pinKind)
+    _ = try phrase.recoveryIfGiven()
     let (unlocked, line) = try context.unlocker.check(
       current, title: keepsPin ? "Enter" : "Current",
       for: Subject(lines: [keepsPin ? "Changes the settings" : "Replaces the PIN"]),
@@ -115,18 +117,20 @@ private struct SetPinCommand: Runnable {
     context.unlocker.mentionFailures(before: unlocked)
     guard unlocked.status.settings == old else { throw WalletError.changedMeanwhile }
     try newPin.refuseIfOnlyWayIn(to: wallet, unlocked, in: context)
-    let pin = try given ?? new?.obtain(kind: settings.pinKind) ?? Pin(line, kind: settings.pinKind)
-    let report = Report(
-      done: keepsPin ? "Settings changed." : "PIN changed.",
-      hint: context.wording.advice(
-        leaving: old.backend.kind, wasUnsafe: unlocked.status.isUnsafe, for: settings),
-      condition: .known(Status(fresh: settings)))
-    let detail = keepsPin ? "only the settings; the PIN was kept" : ""
-    try context.input.working("Saving…") {
-      try PinSetting(of: wallet).change(unlocked, to: pin, settings: settings, detail: detail) {
-        try context.printer.reveal(in: report)
-      }
-    }
-    return report
+
+    let safer = try newPin.settings(
+      inPlaceOf: settings, for: wallet, unlocked, hasPerson: current == nil && given == nil,
+      in: context)
+    let change = try PinChange(
+      of: wallet, unlocked, to: safer ?? settings, phrase: phrase, in: context)
+    let pin =
+      try safer.map { try NewPin.chosen(for: $0, in: context) } ?? given ?? new?.obtain(
+        kind: settings.pinKind)
+      ?? Pin(line, kind: settings.pinKind)
+    let isKept = keepsPin && safer == nil
+    return try change.run(
+      to: pin, isSamePin: (try? Pin(line, kind: old.pinKind)) == pin,
+      detail: isKept ? "only the settings; the PIN was kept" : "",
+      saying: isKept ? "Settings changed." : "PIN changed.")
   }
 }

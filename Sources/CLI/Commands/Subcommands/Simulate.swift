@@ -118,7 +118,7 @@ private struct SimulateCommand: Runnable {
 
   private func exposureToTest(in context: Context) throws -> Exposure {
     guard context.wallets.isNamed else {
-      return Exposure(settings: try change.applied(to: Settings()))
+      return Exposure(settings: try change.applied(to: context.defaultSettings))
     }
     let wallet = try context.wallets.existing()
     let settings = try change.applied(to: try wallet.settings())

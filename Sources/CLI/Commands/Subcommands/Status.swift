@@ -49,6 +49,9 @@ private struct StatusLookup {
       report =
         status.state == .ready
         ? Report(.ok, "Ready.", condition: .known(status)) : context.wording.refusal(status)
+      if report.hint.isEmpty, WeakPlace(of: wallet).hasSecrets(under: status.settings) {
+        report.hint = context.noticeOfWeakPlace
+      }
       let backup = context.messages.warnIfFails(
         "looking for the last backup", Backups(of: wallet).last)
       let checked = context.messages.warnIfFails(
@@ -117,6 +120,11 @@ extension Status {
     "\(counted(attemptsRemaining, "attempt")) remaining, \(settings.backend.kind.name) backend"
   }
 
+  private var backendText: String {
+    guard settings.backend.kind.abilities.mayUseChip else { return settings.backendText }
+    return settings.backend.kind.name + (isInChip ? ", in the TPM" : ", without a TPM")
+  }
+
   private var fingerprintState: String {
     !fingerprint.isEnabled ? "off" : fingerprint.isSuspended ? "suspended" : "on"
   }
@@ -132,12 +140,13 @@ extension Status {
       ("Hash", settings.hashText),
       ("Fingerprint", fingerprintState),
       ("Seed phrase", phrase),
-    ] + backupRows + [("Backend", settings.backendText), ("Protection", protection)]
+    ] + backupRows + [("Backend", backendText), ("Protection", protection)]
   }
 
   fileprivate func settingsFields(backup: LastBackup?) -> [String: JSON] {
     var fields = settings.fields
     fields["fingerprint"] = .text(fingerprintState)
+    fields["in_tpm"] = .flag(isInChip)
     fields["protection"] = .text(protection)
     fields["last_backup"] = .text(backup.map { Timestamp.iso8601($0.time) })
     fields["secrets_changed_since_backup"] = .flag(backup?.haveSecretsChanged)

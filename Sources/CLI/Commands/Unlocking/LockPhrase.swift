@@ -10,7 +10,7 @@ extension Option {
     .file)
 }
 
-/// The phrase, for a change that may set or loosen a lock. Only the PIN shows whether it does.
+/// The phrase, for a change that may take it, as one does that sets or loosens a lock. Only the PIN shows whether it does.
 final class LockPhrase {
   private let given: [Phrase]?
   private let hint: String
@@ -39,17 +39,25 @@ final class LockPhrase {
   }
 
   func recovery(for lockedNames: [String]) throws -> Recovery {
+    try recovery(
+      because: "The lock takes pinctl's seed phrase",
+      otherwise: context.wording.describeNeedForPhrase(toChange: lockedNames, hint: hint))
+  }
+
+  /// `refusal` is for when it was not given, and cannot be asked for.
+  func recovery(because reason: String, otherwise refusal: Report) throws -> Recovery {
+    if let recovery = try recoveryIfGiven() { return recovery }
+    guard let terminal = context.input.terminalIfAny() else { throw refusal }
+    return try check(try terminal.askPhrase(language: nil, reason: reason))
+  }
+
+  func recoveryIfGiven() throws -> Recovery? { try shown ?? given.map(check) }
+
+  private func check(_ readings: [Phrase]) throws -> Recovery {
     let wallet = try context.wallets.chosen()
-    let recovery = try Recovery(of: wallet, with: try given ?? ask(for: lockedNames))
+    let recovery = try Recovery(of: wallet, with: readings)
     PhraseChecks(of: wallet).note(by: recovery)
     shown = recovery
     return recovery
-  }
-
-  private func ask(for lockedNames: [String]) throws -> [Phrase] {
-    guard let terminal = context.input.terminalIfAny() else {
-      throw context.wording.describeNeedForPhrase(toChange: lockedNames, hint: hint)
-    }
-    return try terminal.askPhrase(language: nil, reason: "The lock takes pinctl's seed phrase")
   }
 }

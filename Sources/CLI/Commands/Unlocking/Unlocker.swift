@@ -46,6 +46,7 @@ struct Unlocker {
         let unlocked = try input.working("Checking…") {
           try PinCheck(of: wallet()).run(line, commitFollows: commitFollows)
         }
+        if given == nil, !commitFollows { try mentionWeakPlace(of: unlocked) }
         return (unlocked, line)
       } catch WalletError.refused(let status) where sitsOutWaits {
         guard case .waiting(let nanoseconds) = status.state else {
@@ -54,6 +55,14 @@ struct Unlocker {
         try sitOut(nanoseconds: nanoseconds)
       }
     }
+  }
+
+  /// Once, to somebody who has typed the PIN.
+  private func mentionWeakPlace(of unlocked: Unlocked) throws {
+    let place = WeakPlace(of: try wallet())
+    guard place.hasSecrets(under: unlocked.status.settings), !place.isOwnerTold else { return }
+    context.messages.warn(context.noticeOfWeakPlace)
+    place.noteOwnerTold()
   }
 
   private func sitOut(nanoseconds: Int) throws {

@@ -32,6 +32,11 @@ extension Wording {
     case .secretsMissing: damaged("\(data)/secrets is missing.", isUsable: true)
     case .secretsAltered:
       damaged("\(data)/secrets was altered or cut off, or is another wallet's.", isUsable: true)
+    case .secretsOfAnotherPin:
+      Report(
+        .damaged,
+        "\(data)/secrets is from a copy that was made under another PIN, so this one does not open it.",
+        hint: "Run \(reset): the seed phrase opens it.")
     case .historyAltered:
       Report(
         .damaged,

@@ -9,12 +9,26 @@ extension Wording {
   }
 
   /// Empty if there is nothing to say.
-  func advice(leaving kind: BackendKind, wasUnsafe: Bool, for settings: Settings) -> String {
+  func advice(
+    leaving old: Settings, wasUnsafe: Bool, for settings: Settings, isSamePin: Bool = false
+  ) -> String {
     if wasUnsafe {
       return "The wallet was on an old kind of TPM index. " + adviceAfterUnsafeIndex
     }
-    guard kind.abilities.canBeCopied, kind != settings.backend.kind else { return "" }
-    return "A copy made under the \(kind.name) backend still yields the wallet's key, and so its "
-      + "future secrets too. \(command("rotate")) changes that key."
+    guard settings.isHarderToGuess(than: old) else { return "" }
+    let gain =
+      isSamePin
+      ? "An old copy still gives away this very PIN, so choose another with \(command("set-pin")). It also gives away "
+      : "An old copy opens no later secret. It still gives away "
+    return gain
+      + "the secrets of its day, and until \(command("rotate")) the key that signs approvals and reads the history."
+  }
+}
+
+extension Settings {
+  /// Whether a copy from under the old settings is the easier way to a PIN.
+  func isHarderToGuess(than old: Settings) -> Bool {
+    (old.backend.kind.abilities.canBeCopied && old.backend.kind != backend.kind)
+      || (old.pinKind == .digits && pinKind == .passcode)
   }
 }

@@ -12,6 +12,9 @@ extension Wording {
     case .countUnreadable:
       "Without its owner password the TPM's count cannot be read, so there may have been more failures "
         + "than are shown. \(command("set-pin --tpm-owner-file PATH")) remembers where the password is."
+    case .leftTheChip:
+      "The wallet was in a TPM, and now goes without, so a stolen disk allows guessing its PIN. Once the "
+        + "TPM works, \(command("set-pin")) puts it back."
     case .upgraded:
       "The wallet has moved to a new kind of TPM index. " + adviceAfterUnsafeIndex
     case .certificateChanged(let path):

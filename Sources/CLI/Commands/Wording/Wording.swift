@@ -255,7 +255,7 @@ struct Wording {
       Report(
         .unavailable, error.message,
         hint: (hint.isEmpty ? "Try again." : hint)
-          + ((try? wallets.current?.exists()) == true
+          + ((try? wallets.current?.exists()) == true && !hint.contains("reset-via-seed")
             ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
         condition: .unknown)
     }

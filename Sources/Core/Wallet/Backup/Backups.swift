@@ -38,7 +38,8 @@ package enum BackupGuard {
 private struct EarlierBackup {
   let seedSlot: SeedSlot
   let time: Int
-  let secretsChecksum: [UInt8]
+  /// Of its `secrets`, and of the first version that held the same ones.
+  let secretsChecksums: [[UInt8]]
   let isEmpty: Bool
   let history: History.Trace
 }
@@ -181,9 +182,11 @@ package struct Backups: WalletJob {
         throw existing.isMissing ? BackupRefusal.missing : .otherFile
       }
       let old = try BackupFile(stored: bytes)
+      let outline = try? SecretsFile.outline(of: old.secrets)
       return EarlierBackup(
-        seedSlot: old.seedSlot, time: old.time, secretsChecksum: old.secretsChecksum,
-        isEmpty: (try? SecretsFile.outline(of: old.secrets).isEmpty) == true,
+        seedSlot: old.seedSlot, time: old.time,
+        secretsChecksums: [old.secretsChecksum, outline?.firstChecksum].compactMap { $0 },
+        isEmpty: outline?.isEmpty == true,
         history: old.history.trace(lacking: known, fileSize: bytes.count))
     } catch let error
       where rule == .anything && (error is BackupRefusal || error is BackupFile.Flaw)
@@ -199,7 +202,9 @@ package struct Backups: WalletJob {
     _ old: EarlierBackup, asEarlierThan new: BackupFile, replacing rule: BackupGuard
   ) throws -> Bool {
     let ancestors = try files.ancestors(through: SecretsFile.outline(of: new.secrets))
-    if ancestors.includes(old.secretsChecksum) || (old.seedSlot == new.seedSlot && old.isEmpty) {
+    if old.secretsChecksums.contains(where: ancestors.includes)
+      || (old.seedSlot == new.seedSlot && old.isEmpty)
+    {
       return true
     }
     guard rule != .anything else { return false }

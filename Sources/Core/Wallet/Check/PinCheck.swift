@@ -10,20 +10,22 @@ package struct Unlocked {
   /// The wrong PINs that came before this one.
   package let failuresBefore: PastFailures
   package let status: Status
-  let walletKey: Key
+  let keys: WalletKeys
   let seed: TaggedSlot
   /// Its salt tells this PIN from any that is set later, and it can be enrolled anew without a hash.
   let pin: HashedPin
 
   fileprivate init(
-    failuresBefore: PastFailures, status: Status, walletKey: Key, seed: TaggedSlot, pin: HashedPin
+    failuresBefore: PastFailures, status: Status, keys: WalletKeys, seed: TaggedSlot, pin: HashedPin
   ) {
     self.failuresBefore = failuresBefore
     self.status = status
-    self.walletKey = walletKey
+    self.keys = keys
     self.seed = seed
     self.pin = pin
   }
+
+  var walletKey: Key { keys.walletKey }
 }
 
 /// The one path that every PIN check takes.
@@ -73,20 +75,20 @@ private struct CountedCheck: LockedJob {
     // 2. Hash. Nothing is learned yet, so stopping here costs no attempt.
     let hashed = try hash.finish()
 
-    let (walletKey, cleared, failuresBefore) = try locked.asOneStep {
+    let (keys, cleared, failuresBefore) = try locked.asOneStep {
       try attempt(hashed, with: backend, before: before, &current)
     }
-    var upkeep = Upkeep(locked, current, walletKey: walletKey, pin: hashed)
+    var upkeep = Upkeep(locked, current, keys: keys, pin: hashed)
     upkeep.run(after: commitFollows ? .rightPinBeforeCommit : .rightPin)
     return Unlocked(
-      failuresBefore: failuresBefore, status: upkeep.current.status(cleared), walletKey: walletKey,
+      failuresBefore: failuresBefore, status: upkeep.current.status(cleared), keys: keys,
       seed: upkeep.seed, pin: hashed)
   }
 
   private func attempt(
     _ pin: HashedPin, with backend: any Backend, before: OwnCount,
     _ current: inout WalletSnapshot
-  ) throws -> (walletKey: Key, cleared: LockoutRules.Decision, failuresBefore: PastFailures) {
+  ) throws -> (keys: WalletKeys, cleared: LockoutRules.Decision, failuresBefore: PastFailures) {
     let pinKeys = current.keys.pinKeys(from: pin, deviceKey: current.enrolment.deviceKey)
     let counted: OwnCount?
     let verdict: Verdict
@@ -129,13 +131,14 @@ private struct CountedCheck: LockedJob {
       let decision = current.rules.decide(.pinWasRight, stored: counted, at: try wallet.clock.now())
       try clearCount(to: decision.ownCount ?? .clear, of: current)
       let failuresBefore = HistoryLog(locked: locked).closeFailures(counted: before.failures)
-      guard let walletKey = pinKeys.slotKey(share: share).openKey(current.keys.pinSlot) else {
+      guard let opened = pinKeys.slotKey(share: share).open(current.keys.pinSlot) else {
         throw WalletError.damaged(.enrolmentAltered)
       }
-      guard current.isAuthentic(underWalletKey: walletKey) else {
+      let keys = try WalletKeys(stored: opened)
+      guard current.isAuthentic(underWalletKey: keys.walletKey) else {
         throw WalletError.damaged(.settingsForged)
       }
-      return (walletKey, decision, failuresBefore)
+      return (keys, decision, failuresBefore)
     }
   }
 

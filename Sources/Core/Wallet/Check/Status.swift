@@ -13,6 +13,8 @@ package struct Status: Sendable {
   package let isUnsafe: Bool
   /// Whether guessing offline takes the state folder too.
   package let usesDeviceKey: Bool
+  /// Whether a TPM holds its share.
+  package let isInChip: Bool
   /// Whether the next wrong PIN would erase the secrets.
   package let isOneFromWipe: Bool
   /// Whether wrong PINs from here to the limit would.
@@ -22,7 +24,8 @@ package struct Status: Sendable {
 
   /// What the backend does and does not stop.
   package var protection: String {
-    settings.backend.kind.protection(isUnsafe: isUnsafe, usesDeviceKey: usesDeviceKey)
+    settings.backend.kind.protection(
+      isUnsafe: isUnsafe, usesDeviceKey: usesDeviceKey, isInChip: isInChip)
   }
 }
 
@@ -31,7 +34,7 @@ extension Status {
   package init(fresh settings: Settings) {
     self.init(
       state: .ready, failures: 0, settings: settings, fingerprint: .off, isUnsafe: false,
-      usesDeviceKey: true,
+      usesDeviceKey: true, isInChip: false,
       isOneFromWipe: settings.wipesAtLimit && settings.policy.limit == 1,
       isHeadingForWipe: settings.wipesAtLimit)
   }

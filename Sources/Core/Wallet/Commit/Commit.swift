@@ -8,7 +8,7 @@ import WalletFormats
 struct Commit {
   let pin: HashedPin
   let settings: Settings
-  var walletKey: Key
+  var keys: WalletKeys
   var seed: TaggedSlot
   var fingerprint: Fingerprint = .off
   /// The enrolment to retire afterwards, whatever its file says of itself by then.
@@ -16,22 +16,27 @@ struct Commit {
   /// For a reset, which leaves a changed `--server-ca` for the next right PIN to tell of. Otherwise the
   /// file is taken as it is now.
   var knownCertificateTag: [UInt8]?
+  /// Whether a backend that can do with or without a chip must use one.
+  var needsChip: Bool = false
   /// Whether what stands in the place of `keys` is kept under another name.
   var movesKeysAside: Bool = false
   var news: Upkeep.News = Upkeep.News()
+
+  var walletKey: Key { keys.walletKey }
 }
 
 extension Commit {
   /// For a wallet that a right PIN has opened.
   init(
-    pin: HashedPin, settings: Settings, replacing old: WalletSnapshot, walletKey: Key,
+    pin: HashedPin, settings: Settings, replacing old: WalletSnapshot, keys: WalletKeys,
     seed: TaggedSlot
   ) {
     let fingerprint = old.enrolment.fingerprint
-    let isOwners = fingerprint.isOwnersChoice(in: old.enrolment.id, walletKey: walletKey)
+    let isOwners = fingerprint.isOwnersChoice(in: old.enrolment.id, walletKey: keys.walletKey)
     self.init(
-      pin: pin, settings: settings, walletKey: walletKey, seed: seed,
-      fingerprint: isOwners ? fingerprint : .off, predecessorID: old.enrolment.id)
+      pin: pin, settings: settings, keys: keys, seed: seed,
+      fingerprint: isOwners ? fingerprint : .off, predecessorID: old.enrolment.id,
+      needsChip: old.enrolment.isInChip)
   }
 }
 
@@ -55,11 +60,10 @@ struct Committer: LockedJob {
     var committed: WalletSnapshot?
     do {
       let proof = commit.pin.keys(deviceKey: enrolment.deviceKey).proof
-      let share = try enrol(&enrolment, proof: proof)
+      let share = try enrol(&enrolment, proof: proof, needsChip: commit.needsChip)
       let keys = KeysFile(
         for: enrolment, seed: commit.seed, certificateTag: certificateTag,
-        walletKey: commit.walletKey, pin: commit.pin,
-        share: share)
+        keys: commit.keys, pin: commit.pin, share: share)
       try beforeRename()
       try locked.asOneStep {
         let folder = try renameIntoPlace(keys, movingOldAside: commit.movesKeysAside)
@@ -82,7 +86,7 @@ struct Committer: LockedJob {
       throw error
     }
     guard let committed else { return }
-    var upkeep = Upkeep(locked, committed, walletKey: commit.walletKey, news: commit.news)
+    var upkeep = Upkeep(locked, committed, keys: commit.keys, news: commit.news)
     upkeep.run(after: .commit)
   }
 
@@ -113,9 +117,9 @@ struct Committer: LockedJob {
   }
 
   /// Has the backend create its part, and returns the share.
-  private func enrol(_ enrolment: inout Enrolment, proof: Key) throws -> Key {
+  private func enrol(_ enrolment: inout Enrolment, proof: Key, needsChip: Bool) throws -> Key {
     let settings = enrolment.settings.value
-    let backend = locked.backend(for: settings)
+    let backend = locked.backend(for: settings, needsChip: needsChip)
     // No other address is ever shown a token.
     let here = try files.enrolments.all(ifUnreadable: { _ in }).filter(enrolment.sharesBackend)
     let predecessor = try enrolmentToVouch(among: here, in: backend)

@@ -25,7 +25,7 @@ struct Staging: LockedJob {
 
   /// A commit that brings its own `secrets` and history.
   func carryOut(
-    _ commit: Commit, with secrets: Slice<SecretBytes>, _ history: History,
+    _ commit: Commit, with secrets: Pieces, _ history: History,
     beforeRename: () throws -> Void
   ) throws {
     do {
@@ -41,10 +41,10 @@ struct Staging: LockedJob {
     if files.hasStagedFiles { throw WalletError.commitUnfinished }
   }
 
-  private func stage(_ secrets: Slice<SecretBytes>, _ history: History) throws {
+  private func stage(_ secrets: Pieces, _ history: History) throws {
     try data.create()
     try discard()
-    try secrets.withBytes { try data.replace(DataFile.stagedSecrets.name, with: $0) }
+    try data.replace(DataFile.stagedSecrets.name, with: secrets)
     try data.replace(DataFile.stagedHistory.name, with: history.stored)
   }
 

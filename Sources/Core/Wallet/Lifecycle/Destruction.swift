@@ -34,11 +34,11 @@ package struct Destruction: WalletJob {
 
   /// How many secrets it would erase, the removed ones too. Nil if their file does not open.
   package func countSecrets(_ unlocked: Unlocked) -> Int? {
-    files.secrets(under: unlocked.walletKey).value?.entries.count
+    files.secrets(under: unlocked.keys).value?.entries.count
   }
 
   package func countSecrets(_ recovery: Recovery) -> Int? {
-    files.secrets(under: recovery.walletKey).value?.entries.count
+    files.secrets(under: recovery.keys).value?.entries.count
   }
 
   /// Removes what a first `set-pin` or a `destroy` left when it was cut short.

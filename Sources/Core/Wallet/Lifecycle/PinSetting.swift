@@ -24,18 +24,18 @@ package struct PinSetting: WalletJob {
     pin: Pin, phrase: Phrase, custody: PhraseCustody = .inAFile, settings: Settings,
     beforeCommit: () throws -> Void = {}
   ) throws {
-    let walletKey = Key.random()
-    let seedSlot = try SeedSlot(walletKey: walletKey, phrase: phrase)
+    let (seedSlot, keys) = try SeedSlot.make(for: phrase)
     var commit = Commit(
-      pin: try HashedPin(pin, cost: settings.cost), settings: settings, walletKey: walletKey,
-      seed: TaggedSlot(vouchingFor: seedSlot, walletKey: walletKey))
+      pin: try HashedPin(pin, cost: settings.cost), settings: settings, keys: keys,
+      seed: TaggedSlot(vouchingFor: seedSlot, walletKey: keys.walletKey))
     commit.news = Upkeep.News(isPhraseShown: custody == .shown, rulebook: Rulebook())
     try withNewWallet { locked in
       try Committer(locked: locked).carryOut(commit) {
         try locked.data.create()
-        let secrets = SecretsFile(seedSlot: seedSlot, walletKey: walletKey)
-        try SecretsWriter(locked: locked).save(secrets, walletKey: walletKey)
-        if custody == .mayBeLost { try PhraseChecks.save(seedSlot, at: nil, in: locked) }
+        try SecretsWriter(locked: locked).save(SecretsFile(seedSlot: seedSlot), keys: keys)
+        if custody == .mayBeLost {
+          try PhraseChecks.save(seedSlot, at: nil, keys: keys, in: locked)
+        }
         try beforeCommit()
       }
     }
@@ -65,16 +65,28 @@ package struct PinSetting: WalletJob {
     }
   }
 
-  /// `detail` goes into the history.
+  /// Whether a change will replace the secrets key. For a wallet from before version 2.0, that takes the
+  /// phrase to have been typed once.
+  package func replacesSecretsKey(_ unlocked: Unlocked) -> Bool {
+    PhraseChecks(of: wallet).completing(unlocked.keys).phrasePublicKey != nil
+  }
+
+  /// `detail` goes into the history. `recovery` shows the phrase, if it was typed for this.
   package func change(
     _ unlocked: Unlocked, to pin: Pin, settings: Settings, detail: String = "",
+    recovery: Recovery? = nil,
     beforeCommit: () throws -> Void = {}
   ) throws {
     let hashed = try HashedPin(pin, cost: settings.cost)
+    guard recovery?.walletKey ?? unlocked.walletKey == unlocked.walletKey else {
+      throw WalletError.wrongPhrase
+    }
     try wallet.withLock { locked in
       let old = try locked.open(after: unlocked)
+      let known = PhraseChecks(of: wallet).completing(unlocked.keys)
+        .knowing(phrasePublicKey: recovery?.keys.phrasePublicKey)
       let commit = Commit(
-        pin: hashed, settings: settings, replacing: old, walletKey: unlocked.walletKey,
+        pin: hashed, settings: settings, replacing: old, keys: files.renewing(known),
         seed: unlocked.seed)
       try Committer(locked: locked).carryOut(commit, beforeRename: beforeCommit)
       HistoryLog(locked: locked).record(

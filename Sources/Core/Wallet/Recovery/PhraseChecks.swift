@@ -27,30 +27,42 @@ package struct PhraseChecks: WalletJob {
     return try check.valueUnlessLost()?.mayBeLost(for: slot) ?? false
   }
 
+  /// The same keys, with what the phrase has left here for a wallet whose PIN slot lacks it.
+  func completing(_ keys: WalletKeys) -> WalletKeys {
+    guard keys.phrasePublicKey == nil else { return keys }
+    return keys.knowing(
+      phrasePublicKey: phraseCheck().value?.phrasePublicKey(walletKey: keys.walletKey))
+  }
+
   private func phraseCheck() -> ReadResult<PhraseCheck> {
     location.state.read(PhraseCheck.name).decoded(PhraseCheck.init(stored:))
   }
 
   package func note(by recovery: Recovery) {
-    note(for: recovery.seedSlot)
+    note(for: recovery.seedSlot, keys: recovery.keys)
   }
 
   /// It counts only if the backup has this wallet's present phrase.
   package func note(by backup: OpenBackup) {
-    note(for: backup.file.seedSlot)
+    note(for: backup.file.seedSlot, keys: backup.keys)
   }
 
-  private func note(for slot: SeedSlot) {
+  private func note(for slot: SeedSlot, keys: WalletKeys) {
     let isPresent = { files.keys().value?.seedSlot == slot }
     // A copy from another device has nowhere to note it, and the reset that it needs will.
     guard Path.isFolder(location.state.path), isPresent() else { return }
     wallet.warnIfFails("noting that the phrase was checked") {
-      try wallet.withLock { if isPresent() { try PhraseChecks.save(slot, at: clock.date, in: $0) } }
+      try wallet.withLock {
+        if isPresent() { try PhraseChecks.save(slot, at: clock.date, keys: keys, in: $0) }
+      }
     }
   }
 
   /// With no time, it says that the phrase may be lost.
-  static func save(_ slot: SeedSlot, at time: Int?, in locked: LockedWallet) throws {
-    try locked.state.replace(PhraseCheck.name, with: PhraseCheck(of: slot, at: time).stored)
+  static func save(_ slot: SeedSlot, at time: Int?, keys: WalletKeys, in locked: LockedWallet)
+    throws
+  {
+    try locked.state.replace(
+      PhraseCheck.name, with: PhraseCheck(of: slot, at: time, keys: keys).stored)
   }
 }

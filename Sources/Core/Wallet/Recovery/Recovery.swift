@@ -11,18 +11,20 @@ package struct Recovery {
   package let readFailure: SystemError?
   /// Whether it has an enrolment of a kind that does not keep its backend's claim.
   package let isUnsafe: Bool
-  let walletKey: Key
+  let keys: WalletKeys
   let seedSlot: SeedSlot
   let phrase: Phrase
 
-  private init(_ survey: RecoverySurvey, walletKey: Key, seedSlot: SeedSlot, phrase: Phrase) {
-    settings = survey.settings(authenticUnder: walletKey)
+  private init(_ survey: RecoverySurvey, keys: WalletKeys, seedSlot: SeedSlot, phrase: Phrase) {
+    settings = survey.settings(authenticUnder: keys.walletKey)
     readFailure = survey.readFailure
     isUnsafe = survey.enrolments.contains(where: \.isUnsafe)
-    self.walletKey = walletKey
+    self.keys = keys
     self.seedSlot = seedSlot
     self.phrase = phrase
   }
+
+  var walletKey: Key { keys.walletKey }
 
   /// Whether that is a `keys` of the wallet which the phrase has opened.
   func isFor(_ keys: KeysFile) -> Bool { keys.seedSlot == seedSlot || keys.belongs(to: walletKey) }
@@ -46,10 +48,10 @@ package struct Recovery {
     }
     for slot in survey.seedSlots + survey.spareSlots {
       for phrase in readings {
-        guard let walletKey = try slot.open(with: phrase),
-          survey.accepts(slot, walletKey: walletKey)
+        guard let keys = try slot.open(with: phrase),
+          survey.accepts(slot, walletKey: keys.walletKey)
         else { continue }
-        return Recovery(survey, walletKey: walletKey, seedSlot: slot, phrase: phrase)
+        return Recovery(survey, keys: keys, seedSlot: slot, phrase: phrase)
       }
     }
     return nil

@@ -11,6 +11,8 @@ package struct ResetResult {
   package let takenBackFrom: String?
   /// Files that may hold secrets, and could not be read or were not needed.
   package let unusedCopies: [String]
+  /// Those of the new PIN.
+  let keys: WalletKeys
   package fileprivate(set) var failuresBefore: PastFailures = .none
 }
 
@@ -26,11 +28,7 @@ package struct Reset: WalletJob {
     _ recovery: Recovery, to pin: Pin, settings: Settings, force: Bool = false,
     beforeCommit: () throws -> Void = {}
   ) throws -> ResetResult {
-    var commit = Commit(
-      pin: try HashedPin(pin, cost: settings.cost), settings: settings,
-      walletKey: recovery.walletKey,
-      seed: TaggedSlot(vouchingFor: recovery.seedSlot, walletKey: recovery.walletKey))
-    commit.news.isPhraseShown = true
+    let hashed = try HashedPin(pin, cost: settings.cost)
     return try wallet.withLockCreatingFolder { locked in
       let repair = Repair(locked: locked)
       // Look.
@@ -45,6 +43,10 @@ package struct Reset: WalletJob {
       // Plan.
       let plan = try ResetPlan(survey, recovery, files: files)
       if let error = plan.readFailure, !force { throw WalletError.unreadable(error) }
+      var commit = Commit(
+        pin: hashed, settings: settings, keys: files.renewing(recovery.keys),
+        seed: TaggedSlot(vouchingFor: recovery.seedSlot, walletKey: recovery.walletKey))
+      commit.news.isPhraseShown = true
       commit.movesKeysAside = plan.movesKeysAside
       if !plan.movesKeysAside, let old = survey.keys.value {
         commit.predecessorID = old.enrolmentID
@@ -69,13 +71,19 @@ package struct Reset: WalletJob {
         wallet.warn(.earlierKeysRevived)
       }
       Retirement(locked: locked).warnIfEnrolmentIsOutOfSight(survey)
+      if settings.backend.kind.abilities.mayUseChip,
+        survey.enrolments.contains(where: { $0.isCommitted && $0.isInChip }),
+        (try? WalletSnapshot(reading: files))?.enrolment.isInChip != true
+      {
+        wallet.warn(.leftTheChip)
+      }
       if commit.knownCertificateTag == nil {
         let stored = survey.settings(authenticUnder: recovery.walletKey)?.backend
         settings.backend.warningOfUncheckedCertificate(from: stored).map(wallet.warn)
       }
       let failuresBefore = repair.recordReset(after: failures)
       do {
-        var result = try repair.repairSecrets(by: plan, walletKey: recovery.walletKey)
+        var result = try repair.repairSecrets(by: plan, keys: commit.keys)
         result.failuresBefore = failuresBefore
         return result
       } catch {
@@ -88,14 +96,14 @@ package struct Reset: WalletJob {
 private struct Repair: LockedJob {
   let locked: LockedWallet
 
-  func repairSecrets(by plan: ResetPlan, walletKey: Key) throws -> ResetResult {
+  func repairSecrets(by plan: ResetPlan, keys: WalletKeys) throws -> ResetResult {
     var unused = plan.unusedCopies
     if plan.movesSecretsAside, let aside = try data.moveAside(DataFile.secrets.name) {
       locked.warnOfMove(to: aside)
       unused.insert(aside, at: 0)
     }
     if let secrets = plan.replacementSecrets {
-      try SecretsWriter(locked: locked).save(secrets, walletKey: walletKey)
+      try SecretsWriter(locked: locked).save(secrets, keys: keys)
     }
     if let source = plan.takesBack {
       // Left there, it could bring back a secret that the owner removes later.
@@ -103,7 +111,7 @@ private struct Repair: LockedJob {
     }
     return ResetResult(
       keptCount: plan.keptCount, takenBackFrom: plan.takesBack.map(data.readOnly.path),
-      unusedCopies: unused.map(data.readOnly.path))
+      unusedCopies: unused.map(data.readOnly.path), keys: keys)
   }
 
   /// Nil if the wallet is too damaged to tell.

@@ -44,20 +44,18 @@ struct ResetPlan {
     keptCount = kept?.names.count
 
     if takesBack != nil || kept?.seedSlot != recovery.seedSlot {
-      let (slot, key) = (recovery.seedSlot, recovery.walletKey)
-      replacementSecrets =
-        try kept?.resealed(seedSlot: slot, walletKey: key)
-        ?? SecretsFile(seedSlot: slot, walletKey: key)
+      replacementSecrets = kept ?? SecretsFile(seedSlot: recovery.seedSlot)
+      replacementSecrets?.seedSlot = recovery.seedSlot
     }
   }
 
   private static func open(_ file: ReadResult<SecretBytes>, with recovery: Recovery) throws
     -> SecretsFile?
   {
-    let open = { (key: Key) in
-      file.decoded { try SecretsFile(stored: $0[...], walletKey: key) }.value
+    let open = { (keys: WalletKeys) in
+      file.decoded { try SecretsFile(stored: $0[...], keys: keys) }.value
     }
-    if let secrets = open(recovery.walletKey) { return secrets }
+    if let secrets = open(recovery.keys) { return secrets }
     // They may be from an earlier wallet with the same phrase, which their own slot opens.
     guard let slot = file.decoded(SeedSlot.init(salvagedFrom:)).value, slot != recovery.seedSlot
     else { return nil }

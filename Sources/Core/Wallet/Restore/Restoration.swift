@@ -12,7 +12,7 @@ package struct OpenBackup {
   package let unreadableNames: [String]
   fileprivate let secrets: SecretsFile
   let file: BackupFile
-  fileprivate let walletKey: Key
+  let keys: WalletKeys
 
   package var time: Int { file.time }
   package var secretCount: Int { secrets.names.count }
@@ -24,12 +24,12 @@ extension BackupFile {
   /// Opens every secret, so that a backup which passes is known to be whole. `readings` are the
   /// phrases that the user's input can mean.
   package func open(with readings: [Phrase], force: Bool = false) throws -> OpenBackup {
-    guard let walletKey = try readings.compactMap(seedSlot.open).first else {
+    guard let keys = try readings.compactMap(seedSlot.open).first else {
       throw WalletError.wrongPhrase
     }
-    let isAuthentic = settings.isAuthentic(under: walletKey)
+    let isAuthentic = settings.isAuthentic(under: keys.walletKey)
     guard isAuthentic || force else { throw Flaw.settingsForged }
-    guard var opened = try? SecretsFile(stored: secrets, walletKey: walletKey),
+    guard var opened = try? SecretsFile(stored: secrets, keys: keys),
       opened.seedSlot == seedSlot
     else { throw Flaw.secretsAltered }
     let unreadable = opened.unreadableNames
@@ -37,7 +37,7 @@ extension BackupFile {
     if !unreadable.isEmpty { try opened.dropUnreadableValues() }
     return OpenBackup(
       settings: isAuthentic ? settings.value : nil, unreadableNames: unreadable, secrets: opened,
-      file: self, walletKey: walletKey)
+      file: self, keys: keys)
   }
 }
 
@@ -117,7 +117,8 @@ package struct Restoration: WalletJob {
     history.closeFailures(counted: nil)
     history.add(Event(.restored, at: clock.date))
     try Staging(locked: locked).carryOut(
-      commit, with: backup.storedSecrets, history, beforeRename: beforeCommit)
+      commit, with: try backup.storedSecrets(keys: commit.keys, in: locked), history,
+      beforeRename: beforeCommit)
     commit.settings.backend.warningOfUncheckedCertificate(from: backup.settings?.backend).map(
       wallet.warn)
   }
@@ -128,22 +129,21 @@ package struct Restoration: WalletJob {
     from backup: OpenBackup, _ recovery: Recovery, pin: Pin, settings: Settings,
     _ beforeCommit: () throws -> Void
   ) throws {
-    try Reset(of: wallet).run(recovery, to: pin, settings: settings) {
+    let reset = try Reset(of: wallet).run(recovery, to: pin, settings: settings) {
       try requireRoom(forBackupWith: recovery.seedSlot)
       try beforeCommit()
     }
     do {
       try wallet.withLock { locked in
         try requireRoom(forBackupWith: recovery.seedSlot)
-        try backup.storedSecrets.withBytes {
-          try locked.data.replace(DataFile.secrets.name, with: $0)
-        }
+        try locked.data.replace(
+          DataFile.secrets.name, with: try backup.storedSecrets(keys: reset.keys, in: locked))
         HistoryLog(locked: locked).update { history, now in
           history.addMissingEvents(from: backup.file.history.trace())
           history.add(Event(.restored, at: now))
         }
         var upkeep = Upkeep(
-          locked, try locked.open(), walletKey: backup.walletKey, news: backup.news)
+          locked, try locked.open(), keys: reset.keys, news: backup.news)
         upkeep.run(after: .commit)
       }
     } catch {
@@ -155,8 +155,8 @@ package struct Restoration: WalletJob {
 extension OpenBackup {
   fileprivate func commit(pin: Pin, settings: Settings) throws -> Commit {
     Commit(
-      pin: try HashedPin(pin, cost: settings.cost), settings: settings, walletKey: walletKey,
-      seed: TaggedSlot(vouchingFor: file.seedSlot, walletKey: walletKey), news: news)
+      pin: try HashedPin(pin, cost: settings.cost), settings: settings, keys: keys.renewed(),
+      seed: TaggedSlot(vouchingFor: file.seedSlot, walletKey: keys.walletKey), news: news)
   }
 
   fileprivate var news: Upkeep.News {
@@ -164,7 +164,8 @@ extension OpenBackup {
   }
 
   /// What lacks secrets through no wish of the owner's must not go on to replace their backups.
-  fileprivate var storedSecrets: Slice<SecretBytes> {
-    unreadableNames.isEmpty ? file.secrets : secrets.stored(ancestors: Ancestors())[...]
+  fileprivate func storedSecrets(keys: WalletKeys, in locked: LockedWallet) throws -> Pieces {
+    guard unreadableNames.isEmpty else { return secrets.stored(ancestors: Ancestors(), keys: keys) }
+    return try SecretsWriter(locked: locked).nextVersion(of: secrets, keys: keys, isUnchanged: true)
   }
 }

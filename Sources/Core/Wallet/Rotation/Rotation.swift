@@ -34,8 +34,8 @@ package struct Rotation: WalletJob {
     settings: Settings, lockedSecrets: LockedSecrets = .keep(nil),
     beforeCommit: (RotationResult) throws -> Void = { _ in }
   ) throws -> RotationResult {
-    let walletKey = Key.random()
-    let seedSlot = try SeedSlot(walletKey: walletKey, phrase: phrase)
+    let (seedSlot, keys) = try SeedSlot.make(for: phrase)
+    let walletKey = keys.walletKey
     let hashed = try HashedPin(pin, cost: settings.cost)
     return try wallet.withLock { locked in
       let old = try locked.open(after: unlocked)
@@ -50,7 +50,7 @@ package struct Rotation: WalletJob {
         }
       }
       for name in dropped { try kept.purge(name) }
-      let secrets = try kept.resealed(seedSlot: seedSlot, walletKey: walletKey)
+      let secrets = try kept.resealed(seedSlot: seedSlot)
       var history = try readHistory(in: locked)
       history.sealDetails(under: walletKey, insteadOf: unlocked.walletKey)
       for name in dropped {
@@ -68,13 +68,13 @@ package struct Rotation: WalletJob {
         try Retirement(locked: locked).retireLeftovers(beside: old.enrolment)
       }
       var commit = Commit(
-        pin: hashed, settings: settings, replacing: old, walletKey: unlocked.walletKey,
+        pin: hashed, settings: settings, replacing: old, keys: unlocked.keys,
         seed: TaggedSlot(vouchingFor: seedSlot, walletKey: walletKey))
-      commit.walletKey = walletKey
+      commit.keys = keys
       commit.news = Upkeep.News(
         isPhraseShown: isPhraseChecked, formerKey: unlocked.walletKey, rulebook: secrets.rulebook)
-      let stored = try SecretsWriter(locked: locked).nextVersion(of: secrets)
-      try Staging(locked: locked).carryOut(commit, with: stored[...], history) {
+      let stored = try SecretsWriter(locked: locked).nextVersion(of: secrets, keys: keys)
+      try Staging(locked: locked).carryOut(commit, with: stored, history) {
         try beforeCommit(result)
       }
       return result

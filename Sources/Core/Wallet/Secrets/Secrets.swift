@@ -90,12 +90,15 @@ package struct Secrets: WalletJob {
   }
 
   func read() throws -> SecretsFile {
-    let stored = files.secrets(under: unlocked.walletKey)
-    // Another process may have rotated the wallet since the check.
-    if case .malformed = stored, let keys = files.keys().value,
-      !keys.belongs(to: unlocked.walletKey)
-    {
-      throw WalletError.changedMeanwhile
+    let stored = files.secrets(under: unlocked.keys)
+    if case .malformed = stored, let keys = files.keys().value {
+      // Another process may have replaced the keys since the check.
+      guard keys.pinSalt == unlocked.pin.salt else { throw WalletError.changedMeanwhile }
+      if let outline = files.secretsOutline(.secrets).value, outline.seedSlot == keys.seedSlot,
+        unlocked.keys.secretsKey(for: outline.keySeal) == nil
+      {
+        throw WalletError.damaged(.secretsOfAnotherPin)
+      }
     }
     return try stored.requireSecrets()
   }
@@ -118,7 +121,7 @@ package struct Secrets: WalletJob {
         let writer = RulebookWriter(locked: locked)
         try writer.save(try writer.spending(under: old.rulebook, walletKey: key), walletKey: key)
       }
-      try SecretsWriter(locked: locked).save(new, walletKey: key, recording: events)
+      try SecretsWriter(locked: locked).save(new, keys: unlocked.keys, recording: events)
     }
   }
 }

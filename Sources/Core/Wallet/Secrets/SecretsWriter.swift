@@ -8,23 +8,26 @@ struct SecretsWriter: LockedJob {
   let locked: LockedWallet
 
   /// The bytes to store, which name the file that these secrets were read from as their ancestor.
-  func nextVersion(of secrets: SecretsFile) throws -> SecretBytes {
-    secrets.stored(ancestors: try secrets.source.map(files.ancestors) ?? Ancestors())
+  func nextVersion(of secrets: SecretsFile, keys: WalletKeys, isUnchanged: Bool = false) throws
+    -> Pieces
+  {
+    secrets.stored(
+      ancestors: try secrets.source.map(files.ancestors) ?? Ancestors(), keys: keys,
+      isUnchanged: isUnchanged)
   }
 
-  func save(_ secrets: SecretsFile, walletKey: Key) throws {
-    try data.replace(DataFile.secrets.name, with: nextVersion(of: secrets))
-    renewRulebook(of: secrets, walletKey: walletKey)
+  func save(_ secrets: SecretsFile, keys: WalletKeys) throws {
+    try data.replace(DataFile.secrets.name, with: nextVersion(of: secrets, keys: keys))
+    renewRulebook(of: secrets, walletKey: keys.walletKey)
   }
 
   /// For a change that the owner has asked for, which is in force from its rename on.
   func save(
-    _ secrets: SecretsFile, walletKey: Key,
+    _ secrets: SecretsFile, keys: WalletKeys,
     recording events: [(kind: Event.Kind, detail: Event.Detail)]
   ) throws {
-    let folder = try nextVersion(of: secrets).withBytes {
-      try data.renameIntoPlace(DataFile.secrets.name, with: $0)
-    }
+    let (stored, walletKey) = (try nextVersion(of: secrets, keys: keys), keys.walletKey)
+    let folder = try data.renameIntoPlace(DataFile.secrets.name, filledBy: stored.write)
     OutOfGuardedMemory.noteChangeInForce()
     let saving = Result { try folder.synchronize() }
     HistoryLog(locked: locked).record(events, walletKey: walletKey)
@@ -32,17 +35,19 @@ struct SecretsWriter: LockedJob {
     if case .failure(let error) = saving { throw WalletError.changeUncertain(error) }
   }
 
-  /// Saves the same secrets in today's format.
-  func saveUnchanged(_ secrets: SecretsFile, walletKey: Key) throws {
+  /// Saves the same secrets in today's format, and under the key that is in use.
+  func saveUnchanged(_ secrets: SecretsFile, keys: WalletKeys) throws {
+    let walletKey = keys.walletKey
     // The history goes first, since only an old `secrets` brings the next right PIN here.
     if files.history().value?.showsTimes == true {
       HistoryLog(locked: locked).update { history, _ in history.sealTimes(walletKey: walletKey) }
     }
-    let stored = try nextVersion(of: secrets)
+    let stored = try nextVersion(of: secrets, keys: keys, isUnchanged: true)
     try data.replace(DataFile.secrets.name, with: stored)
-    try BackupNotes(locked: locked).carryOver(
-      from: secrets.source?.checksum, to: Array(stored.suffix(Digest.size)))
     renewRulebook(of: secrets, walletKey: walletKey)
+    if let checksum = try files.secretsChecksum() {
+      try BackupNotes(locked: locked).carryOver(from: secrets.source?.checksum, to: checksum)
+    }
   }
 
   private func renewRulebook(of secrets: SecretsFile, walletKey: Key) {

@@ -22,8 +22,14 @@ struct WalletFiles {
     location.data.readStored(name)
   }
 
-  func secrets(under walletKey: Key) -> ReadResult<SecretsFile> {
-    storedSecrets().decoded { try SecretsFile(stored: $0[...], walletKey: walletKey) }
+  func secrets(under keys: WalletKeys) -> ReadResult<SecretsFile> {
+    storedSecrets().decoded { try SecretsFile(stored: $0[...], keys: keys) }
+  }
+
+  /// The keys for a new PIN, which open today's `secrets` too. If that cannot be read, a PIN change
+  /// must work all the same.
+  func renewing(_ keys: WalletKeys) -> WalletKeys {
+    keys.renewed(opening: (try? secretsHead()).flatMap(SecretsFile.keySeal))
   }
 
   func secretsOutline(_ file: DataFile) -> ReadResult<SecretsFile.Outline> {

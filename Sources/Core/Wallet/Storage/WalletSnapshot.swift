@@ -58,7 +58,7 @@ struct WalletSnapshot {
     Status(
       state: decision.state, failures: decision.failures, settings: settings,
       fingerprint: enrolment.fingerprint, isUnsafe: hasUnsafeEnrolment,
-      usesDeviceKey: keys.usesDeviceKey,
+      usesDeviceKey: keys.usesDeviceKey, isInChip: enrolment.isInChip,
       isOneFromWipe: decision.ownCount.map(rules.isOneFromWipe) ?? false,
       isHeadingForWipe: decision.ownCount.map(rules.isHeadingForWipe) ?? false)
   }

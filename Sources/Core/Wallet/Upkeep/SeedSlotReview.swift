@@ -9,11 +9,11 @@ struct SeedSlotReview: LockedJob {
 
   /// Puts the good seed slot in each of its three places, and gives `keys` its tag if it has none.
   /// Each is one rename, and the next right PIN does what a crash left undone.
-  func run(in current: inout WalletSnapshot, walletKey: Key) -> TaggedSlot {
-    let keys = current.keys
+  func run(in current: inout WalletSnapshot, opened: WalletKeys) -> TaggedSlot {
+    let (keys, walletKey) = (current.keys, opened.walletKey)
     let doubted = TaggedSlot(doubted: keys, spare: current.enrolment.seedSlot, walletKey: walletKey)
     let isUntagged = doubted.tag.isPending(walletKey: walletKey)
-    let secrets = secretsNeedingReview(beside: keys, walletKey: walletKey)
+    let secrets = secretsNeedingReview(beside: keys, opened: opened)
     let copies =
       [keys.seedSlot, current.enrolment.seedSlot] + [secrets?.seedSlot].compactMap { $0 }
     // An untagged slot is taken on trust only if all three copies agree, since one that differs, or is
@@ -36,7 +36,7 @@ struct SeedSlotReview: LockedJob {
       try store.setSeedSlot(good, in: &current.enrolment)
       if var secrets, secrets.seedSlot != good {
         secrets.seedSlot = good
-        try SecretsWriter(locked: locked).saveUnchanged(secrets, walletKey: walletKey)
+        try SecretsWriter(locked: locked).saveUnchanged(secrets, keys: opened)
       }
       if !doAgree { wallet.warn(.seedSlotMended) }
     }
@@ -45,12 +45,13 @@ struct SeedSlotReview: LockedJob {
 
   /// Nil if the file is current and has the good slot of `keys`, which its start shows. Also nil if it
   /// cannot be read or opened: a check needs no secrets, and whatever does need them will say why.
-  private func secretsNeedingReview(beside keys: KeysFile, walletKey: Key) -> SecretsFile? {
+  private func secretsNeedingReview(beside keys: KeysFile, opened: WalletKeys) -> SecretsFile? {
+    let walletKey = opened.walletKey
     let expected = SecretsFile.start(with: keys.seedSlot)
     let start = try? data.readOnly.open(DataFile.secrets.name)?.bytes(at: 0, count: expected.count)
     if start == expected, keys.slotTag?.vouches(for: keys.seedSlot, walletKey: walletKey) == true {
       return nil
     }
-    return files.secrets(under: walletKey).value
+    return files.secrets(under: opened).value
   }
 }

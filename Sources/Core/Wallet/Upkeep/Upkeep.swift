@@ -51,23 +51,25 @@ struct Upkeep: LockedJob {
   private(set) var current: WalletSnapshot
   /// The seed slot that the next commit is to keep.
   private(set) var seed: TaggedSlot
-  private let walletKey: Key
+  private let keys: WalletKeys
   /// Nil after a commit.
   private let pin: HashedPin?
   private let news: News
 
   init(
-    _ locked: LockedWallet, _ current: WalletSnapshot, walletKey: Key, pin: HashedPin? = nil,
+    _ locked: LockedWallet, _ current: WalletSnapshot, keys: WalletKeys, pin: HashedPin? = nil,
     news: News = News()
   ) {
     self.locked = locked
     self.current = current
-    self.walletKey = walletKey
+    self.keys = keys
     self.pin = pin
     self.news = news
     seed = TaggedSlot(
-      doubted: current.keys, spare: current.enrolment.seedSlot, walletKey: walletKey)
+      doubted: current.keys, spare: current.enrolment.seedSlot, walletKey: keys.walletKey)
   }
+
+  private var walletKey: Key { keys.walletKey }
 
   mutating func run(after occasion: Occasion) {
     for step in Upkeep.steps where step.after.contains(occasion) {
@@ -87,7 +89,7 @@ struct Upkeep: LockedJob {
   }
 
   private mutating func reviewSeedSlot() {
-    seed = SeedSlotReview(locked: locked).run(in: &current, walletKey: walletKey)
+    seed = SeedSlotReview(locked: locked).run(in: &current, opened: keys)
   }
 
   private mutating func reviewCertificate() throws {
@@ -102,25 +104,44 @@ struct Upkeep: LockedJob {
 
   private func notePhrase() throws {
     guard news.isPhraseShown else { return }
-    try PhraseChecks.save(current.keys.seedSlot, at: wallet.clock.date, in: locked)
+    try PhraseChecks.save(current.keys.seedSlot, at: wallet.clock.date, keys: keys, in: locked)
   }
 
   private func noteRestoredBackup() throws {
-    if let backup = news.restoredFrom { try BackupNotes(locked: locked).add(backup) }
+    guard let backup = news.restoredFrom else { return }
+    let notes = BackupNotes(locked: locked)
+    try notes.add(backup)
+    guard let outline = try files.secretsOutline(.secrets).valueUnlessLost(),
+      outline.firstChecksum != outline.checksum
+    else { return }
+    try notes.carryOver(from: backup.secretsChecksum, to: outline.checksum)
   }
 
-  /// A file that cannot be read or opened stays as it is, and whatever needs it will say why.
+  /// Brings `secrets` to today's format, and under the key that is in use. A file that does not open stays
+  /// as it is, and whatever needs it will say why.
   private func upgradeSecrets() throws {
-    guard (try? files.secretsHead().map(SecretsFile.isOfEarlierVersion)) == true,
-      let secrets = files.secrets(under: walletKey).value,
+    let secrets: SecretsFile?
+    do {
+      guard let head = try files.secretsHead(),
+        SecretsFile.isOfEarlierVersion(head: head)
+          || SecretsFile.keySeal(head: head).map(keys.isInUse) == false
+      else { return }
+      secrets = try files.secrets(under: keys).valueUnlessLost()
+    } catch  where pin != nil {
+      // A check needs no secrets. After a commit the owner must hear that the old key still opens them.
+      return
+    }
+    // While its seed slot is in doubt, only a new key is reason enough to rewrite it.
+    guard let secrets,
       current.keys.slotTag?.vouches(for: secrets.seedSlot, walletKey: walletKey) == true
+        || secrets.source.map({ !keys.isInUse($0.keySeal) }) == true
     else { return }
-    try SecretsWriter(locked: locked).saveUnchanged(secrets, walletKey: walletKey)
+    try SecretsWriter(locked: locked).saveUnchanged(secrets, keys: keys)
   }
 
   /// A new enrolment has a new device key, and so needs a new copy.
   private func renewRulebook() throws {
-    guard let rulebook = news.rulebook ?? files.secrets(under: walletKey).value?.rulebook else {
+    guard let rulebook = news.rulebook ?? files.secrets(under: keys).value?.rulebook else {
       return
     }
     try RulebookWriter(locked: locked).renew(
@@ -143,7 +164,7 @@ struct Upkeep: LockedJob {
     if current.enrolment.isUnsafe, let pin {
       // The same PIN and settings are committed again, so this is as crash-safe as a PIN change.
       let commit = Commit(
-        pin: pin, settings: current.settings, replacing: current, walletKey: walletKey, seed: seed)
+        pin: pin, settings: current.settings, replacing: current, keys: keys, seed: seed)
       do { try Committer(locked: locked).carryOut(commit) {} } catch {
         wallet.warn(.notUpgraded(error))
       }

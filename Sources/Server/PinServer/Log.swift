@@ -5,7 +5,7 @@ import Synchronization
 
 /// Lines on standard error, written by a thread of their own. A reader that stalls costs lines, and
 /// never holds up a request or a stop.
-final class Log: Sendable {
+package final class Log: Sendable {
   private static let backlogLimit: Int = 10_000
 
   private struct Backlog {
@@ -16,11 +16,13 @@ final class Log: Sendable {
   private let backlog: Mutex<Backlog> = Mutex(Backlog())
   private let writer: DispatchQueue = DispatchQueue(label: "log")
 
-  static func line(_ event: String) -> String {
+  package init() {}
+
+  package static func line(_ event: String) -> String {
     Timestamp.iso8601(SystemClock().date) + " " + event + "\n"
   }
 
-  func write(_ event: String) {
+  package func write(_ event: String) {
     let line = Log.line(event)
     let isFirst = backlog.withLock { backlog in
       if backlog.lines.count < Log.backlogLimit {
@@ -34,7 +36,7 @@ final class Log: Sendable {
   }
 
   /// Gives the last lines a second to get out.
-  func finish() {
+  package func finish() {
     let done = DispatchSemaphore(value: 0)
     writer.async { done.signal() }
     _ = done.wait(timeout: .now() + 1)

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Boots the packages in dist/ under real systemd in qemu, with swtpm and without, and runs Tests/Boot/checks.sh there.
+# It needs root and Scripts/package.sh first. The machine has no network, and is emulated.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+Scripts/dependencies.sh boot
+work=$(mktemp -d) chip=
+trap '[[ -z $chip ]] || kill "$chip" 2>/dev/null; rm -rf --one-file-system "$work"' EXIT
+mirror=${MIRROR:-$(apt-get indextargets --format "\$(REPO_URI)" "Label: Debian" | sed -n 1p)}
+release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+
+# The packages are installed and purged once here, which leaves what they depend on.
+# shellcheck disable=SC2016
+mmdebstrap --quiet --variant=apt --include=systemd-sysv,udev,linux-image-amd64,tiny-initramfs,jq,binutils \
+  --customize-hook="copy-in dist /" \
+  --customize-hook='chroot "$1" sh -c "apt-get install -qq /dist/*.deb && apt-get purge -qq pinctl\*" >/dev/null' \
+  "$release" "$work/root" "$mirror"
+install -D -t "$work/root/clone/Scripts" Scripts/{install,stage}.sh Tests/Boot/checks.sh
+cp -r Packaging "$work/root/clone"
+mkdir -p "$work/root/clone/.build/release" && ln -s /bin/true "$work/root/clone/Scripts/build.sh"
+for package in dist/*.deb; do dpkg-deb --extract "$package" "$work/unpacked"; done
+cp "$work"/unpacked/usr/{bin,libexec/pinctl}/* "$work/root/clone/.build/release"
+cat >"$work/root/etc/systemd/system/checks.service" <<'UNIT'
+[Unit]
+SuccessAction=poweroff
+FailureAction=poweroff
+[Service]
+Type=oneshot
+ExecStart=/clone/Scripts/checks.sh
+StandardOutput=file:/dev/ttyS1
+UNIT
+
+# boot TPM PHASE
+boot() {
+  local devices=()
+  if [[ $1 == true ]]; then
+    mkdir -p "$work/tpm" && rm -f "$work/tpm.sock"
+    swtpm socket --tpm2 --tpmstate "dir=$work/tpm" --ctrl "type=unixio,path=$work/tpm.sock" --terminate &
+    chip=$!
+    until [[ -S $work/tpm.sock ]]; do sleep 0.1; done
+    devices=(-chardev "socket,id=chip,path=$work/tpm.sock" -tpmdev 'emulator,id=tpm,chardev=chip' -device 'tpm-crb,tpmdev=tpm')
+  fi
+  timeout 1200 qemu-system-x86_64 -m 1024 -cpu max -nic none -display none -no-reboot "${devices[@]}" \
+    -serial "file:$work/console" -serial "file:$work/checks" -drive "file=$work/disk,format=raw,if=virtio" \
+    -kernel "$work"/root/boot/vmlinuz-* -initrd "$work"/root/boot/initrd.img-* \
+    -append "root=/dev/vda rw console=ttyS0 systemd.wants=checks.service systemd.setenv=TPM=$1 systemd.setenv=PHASE=$2"
+  chip=
+  cat "$work/checks"
+  grep -q '^All checks passed' "$work/checks" || { tail -n 30 "$work/console" && exit 1; }
+}
+
+for tpm in true false; do
+  rm -f "$work/disk" && mke2fs -q -t ext4 -d "$work/root" "$work/disk" 2G >/dev/null
+  for phase in first second; do boot "$tpm" "$phase"; done
+done
