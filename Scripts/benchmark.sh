@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Measures speed and memory as ratios within one run, and prints the table in docs/performance.md.
-# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [sweep] [transactions] [signing] [backends] [server]
+# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [backup] [sweep] [transactions] [signing] [backends] [system] [server]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 parts=("$@")
-(($# > 0)) || parts=(core pad secrets sweep transactions signing backends server)
+(($# > 0)) || parts=(core pad secrets backup sweep transactions signing backends system server)
 Scripts/dependencies.sh bench
 Scripts/peers.sh
 Scripts/build.sh
@@ -19,7 +19,7 @@ for program in pwhash scrypt load invites pad small-pages; do
   cc -O2 -o "$work/$program" "Scripts/benchmark/$program.c" -l:libsodium.a -lsqlite3
 done
 # The programs are measured as they are installed.
-for part in pinctl{,-server,-sign-ethereum,-backend-{tpm,keyring,server}}; do Scripts/stage.sh "$part" "$work"; done
+for part in pinctl{,-server,-system,-sign-ethereum,-backend-{tpm,keyring,server}}; do Scripts/stage.sh "$part" "$work"; done
 export PATH=$work:$work/bin:$PATH:/usr/sbin PINCTL_HOME=$work/home
 cd "$work"
 echo 482915 >pin
@@ -114,6 +114,19 @@ bench_secrets() {
   ratio 'exec with 1,000 secrets, to that with 100' "${ms[1]}" "${ms[0]}" 'under 10×'
   measure 200 'pinctl status --wallet plain' 'pinctl status --wallet full'
   ratio 'status of that wallet, to an empty one' "${ms[1]}" "${ms[0]}" 'no slower'
+}
+
+bench_backup() {
+  local number as=(--wallet large --pin-file pin)
+  wallet large "${cheap[@]}" --seed-output phrase
+  head -c 65536 /dev/urandom >value
+  for number in {1..500}; do pinctl secret set --allow-weak "s$number" --raw "${as[@]}" <value 2>/dev/null; done
+  local written read size
+  written=$(peak pinctl backup large.backup --wallet large)
+  read=$(peak pinctl restore large.backup --wallet restored --seed-file phrase --new-pin-file pin)
+  size=$(calculate "$(stat -c %s large.backup) / 1048576" 1)
+  row 'peak memory of backup, to its file' "$(calculate "$written / $size")× ($written MiB against $size)" 'under 2×'
+  row 'that of restore, without its hash' "$(calculate "($read - 19) / $size")× ($read MiB with the hash's 19)" 'under 2×'
 }
 
 bench_sweep() {
@@ -217,6 +230,47 @@ bench_backends() {
   ratio 'verify with the keyring, to the file backend' "${ms[1]}" "${ms[0]}" '1.05×'
   ratio 'verify with swtpm, to the same' "${ms[2]}" "${ms[0]}" '1.05×'
   ratio 'verify over loopback HTTPS, to the same' "${ms[3]}" "${ms[0]}" '1.05×'
+}
+
+# It takes root, and a /run of its own in which the machine's service is out of reach.
+bench_system() {
+  if ((EUID != 0)); then
+    row 'verify with the system service' 'not measured without root' ''
+    return
+  fi
+  install /dev/stdin restart-service <<'SCRIPT'
+#!/bin/bash
+if [[ -e service.pid ]]; then
+  kill "$(<service.pid)"
+  while [[ -e /proc/$(<service.pid)/exe ]]; do sleep 0.01; done
+  rm service.pid /run/pinctl/socket
+fi
+[[ $1 == start ]] || exit 0
+systemd-socket-activate -l /run/pinctl/socket pinctl-system serve --state system --tpm swtpm:path=chip/s &>/dev/null &
+echo $! >service.pid
+until grep -q ' 00010000 .* /run/pinctl/socket$' /proc/net/unix; do sleep 0.01; done
+SCRIPT
+  wallet plain --if-missing
+  export -f wallet verify row calculate ratio measure wait_for system_rows
+  unshare --mount bash -euo pipefail -c system_rows
+}
+
+system_rows() {
+  mount -t tmpfs none /run
+  mkdir -m 755 /run/pinctl chip
+  trap 'restart-service stop; jobs -p | xargs -r kill' EXIT
+  restart-service start
+  wallet system --backend system
+  swtpm socket --tpm2 --tpmstate dir=chip --server type=unixio,path=chip/s --ctrl type=unixio,path=chip/s.ctrl \
+    --flags not-need-init,startup-clear 2>/dev/null &
+  wait_for test -S chip/s
+  wallet chip --backend system
+  pinctl status --wallet chip --json | jq -e .in_tpm >/dev/null
+  measure 3 "$(verify plain)" "$(verify system)" "$(verify chip)"
+  ratio 'verify with the system service, to the file backend' "${ms[1]}" "${ms[0]}" '1.05×'
+  ratio 'the same with swtpm behind it' "${ms[2]}" "${ms[0]}" '1.05×'
+  measure 3 --prepare 'restart-service start' "$(verify plain)" "$(verify system)"
+  ratio 'the same without, when the service must start first' "${ms[1]}" "${ms[0]}" '1.15×'
 }
 
 # attempt_rows ENROLMENTS REMARK

@@ -50,7 +50,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
 
   @Test func theManualRendersWithoutWarnings() throws {
     let run = try Sandbox().must(
-      "pinctl manual | MANWIDTH=100 man --warnings -l -; pinctl-server manual | man --warnings -l -; pinctl-sign-ethereum --manual | man --warnings -l -"
+      "pinctl manual | MANWIDTH=100 man --warnings -l -; for name in server system; do pinctl-$name manual | man --warnings -l -; done; pinctl-sign-ethereum --manual | man --warnings -l -"
     )
     #expect(run.err.isEmpty)
     #expect(paths.allSatisfy(run.out.contains))
@@ -90,7 +90,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     }
   }
 
-  @Test(arguments: ["pinctl", "pinctl-sign-ethereum", "pinctl-server"])
+  @Test(arguments: ["pinctl", "pinctl-sign-ethereum", "pinctl-server", "pinctl-system"])
   func relocationsAreReadOnly(program: String) throws {
     #expect(try Sandbox().must("readelf -lW $(command -v \(program))").out.contains("GNU_RELRO"))
   }
