@@ -30,7 +30,7 @@ import Testing
       ("status", "", "Create it with 'pinctl set-pin'"),
       ("set-pin \(cheap) --seed-output @/words --limit 1", rightPin, "reset-via-seed --check"),
       ("reset-via-seed --check --seed-file @/words", "", "secret set NAME"),
-      ("secret set a --pin-file @/pin", "value", "backup --auto FILE"),
+      ("secret set a --allow-weak --pin-file @/pin", "value", "backup --auto FILE"),
       ("verify", wrongPin, "Set a new PIN with 'pinctl reset-via-seed'"),
     ]
     for (line, input, next) in steps {

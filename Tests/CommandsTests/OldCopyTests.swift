@@ -107,8 +107,25 @@ extension Sandbox {
     #expect(try box.secretThroughOldCopy("late") == "value of late")
   }
 
-  @Test(arguments: ["", "reset-via-seed --check --seed-file @/phrase"])
-  func anOldWalletGetsThereWhenItsPhraseIsTyped(before: String) throws {
+  @Test func aPlainChangeGoesByAPhraseThatWasCheckedEarlier() throws {
+    let box = try Sandbox.withOldWallet()
+    try box.pinctl("reset-via-seed --check --seed-file @/phrase")
+    #expect(
+      try box.pinctl("set-pin --passcode", rightPin, "kqzvhtwmxe").err.contains("--seed-file"))
+    try box.pinctl("set-pin", rightPin, newPin)
+    try box.store("late", pin: newPin)
+    #expect(try box.secretThroughOldCopy("late") == "")
+  }
+
+  @Test func aCheckSaysIfThePhraseDoesNotOpenTheSecrets() throws {
+    let (box, other) = (try Sandbox.withWallet(), try Sandbox.withWallet())
+    let check = "reset-via-seed --check --seed-file @/phrase"
+    #expect(try box.pinctl(check).err == "The seed phrase is right.\n")
+    try box.write(box.data + "/secrets", other.bytes(other.data + "/secrets"))
+    #expect(try box.pinctl(check).err.contains("does not open the secrets"))
+  }
+
+  @Test func anOldWalletGetsThereWhenItsPhraseIsTyped() throws {
     let (box, passcode) = (try Sandbox.withOldWallet(), "kqzvhtwmxe")
     let refused = try box.pinctl("set-pin --passcode", rightPin, passcode)
     #expect(refused.report.outcome == .badInput)
@@ -118,9 +135,7 @@ extension Sandbox {
       try box.pinctl("set-pin --passcode --seed-file @/other", rightPin, passcode).report.outcome
         == .wrongSeed)
 
-    if !before.isEmpty { try box.pinctl(before) }
-    let change = try box.pinctl(
-      "set-pin --passcode" + (before.isEmpty ? " --seed-file @/phrase" : ""), rightPin, passcode)
+    let change = try box.pinctl("set-pin --passcode --seed-file @/phrase", rightPin, passcode)
     #expect(
       change.err.contains(
         "An old copy opens no later secret. It still gives away the secrets of its day"))
@@ -145,6 +160,15 @@ extension Sandbox {
     #expect(
       try box.pinctl("status").out.contains("'pinctl set-pin --passcode --generate-pin' mends that")
     )
+  }
+
+  @Test(arguments: ["", " --backend file"])
+  func aRestoreThereWarns(option: String) throws {
+    let box = try Sandbox.withWallet()
+    try box.store("a", pin: rightPin)
+    try box.pinctl("backup @/copy")
+    let run = try box.pinctl("restore @/copy --wallet b" + option, phrase, rightPin)
+    #expect(run.err.contains("A copy of your home"))
   }
 
   @Test func aPayeeDoesNotPassForASecret() throws {

@@ -12,7 +12,7 @@ extension Sandbox {
 
   fileprivate static func storing(_ values: String...) throws -> Sandbox {
     let box = try withWallet()
-    for value in values { _ = try box.secret("set a --force", value) }
+    for value in values { _ = try box.secret("set a --force --allow-weak", value) }
     return box
   }
 
@@ -47,7 +47,7 @@ extension Sandbox {
     #expect(try box.secret("set a --force", "Error").err == "The secret has that value already.\n")
     #expect(try box.bytes(box.data + "/secrets") == before)
     for _ in 0..<4 {
-      for value in ["Timeout", "Error"] { _ = try box.secret("set a --force", value) }
+      for value in ["Timeout", "Error"] { _ = try box.secret("set a --force --allow-weak", value) }
     }
     #expect(try box.valuesInTurn() == ["Error", "Timeout", "good"])
   }

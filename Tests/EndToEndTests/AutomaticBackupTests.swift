@@ -112,7 +112,8 @@ extension Sandbox {
   @Test func theFirstSecretAtATerminalOffersIt() throws {
     let box = try Sandbox(wallet: "")
     let terminal = try PseudoTerminal(
-      "sh -c 'pinctl secret set a < pin; pinctl secret set --allow-weak b < pin'", in: box)
+      "sh -c 'pinctl secret set --allow-weak a < pin; pinctl secret set --allow-weak b < pin'",
+      in: box)
     let steps = [
       ("Type or click", rightPin), ("(Enter skips): ", "yes"), ("Give a path", ""),
       ("(Enter skips): ", "~/phrase"), ("not a backup", ""), ("(Enter skips): ", "~/w"),

@@ -62,12 +62,16 @@ extension Sandbox {
     let key = try box.must(
       "pinctl secret set --allow-weak a --pin-file pin; pinctl public-key", "value"
     ).out
-    try box.must("pinctl set-pin \(from == to ? "" : try box.startBackend(to))", rightPin, newPin)
+    try box.must(
+      "pinctl set-pin --allow-weak \(from == to ? "" : try box.startBackend(to))", rightPin, newPin)
     #expect(
       try box.must("pinctl secret get a --pin-file -; pinctl public-key", newPin).out == "value"
         + key)
-    #expect(try box.status().text("protection") == to.protection)
-    #expect(try box.enrolments(in: from) == (from == to ? 1 : 0))
+    // The service takes the chip that it finds.
+    let staysInChip = from == .tpm && to == .system
+    #expect(
+      try box.status().text("protection")?.contains(staysInChip ? "TPM" : to.protection) == true)
+    #expect(try box.enrolments(in: from) == (from == to || staysInChip ? 1 : 0))
     try box.must("pinctl destroy --yes --pin-file -", newPin)
     #expect(try box.enrolments(in: to) == 0)
   }

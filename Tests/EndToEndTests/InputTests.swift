@@ -59,7 +59,7 @@ import Testing
       ("pinctl set-pin --kdf-memory 18", 64, "19 to 4096"),
       ("pinctl set-pin --delay 86401", 64, "0 to 86400"),
       ("pinctl set-pin --kdf-passes 99999999999999999999", 64, "2 to 64"),
-      ("pinctl set-pin --seed-file phrase", 64, "pinctl rotate"),
+      ("pinctl set-pin --seed-output words", 64, "pinctl rotate"),
       ("pinctl set-pin --backend server --server http://localhost", 64, "Plain HTTP"),
       ("pinctl set-pin --tpm x", 64, "--backend tpm"),
       ("sed s/sausage/sausge/ phrase | pinctl reset-via-seed", 65, "Word 6 "),

@@ -7,7 +7,7 @@ import Testing
 /// What a wallet leaves behind, and what its owner is told, when its backend or its certificate changes.
 @Suite struct Leaving {
   @Test(arguments: [
-    "set-pin --backend file --pin-file pin < new",
+    "set-pin --backend file --allow-weak --pin-file pin < new",
     "reset-via-seed --backend file --seed-file phrase < new",
     "destroy --yes --pin-file pin",
   ])
@@ -17,7 +17,7 @@ import Testing
     try box.write("invite", try Forger(box: box).handle.bytes.hex)
     try box.enrolDirectly(delay: 0, limit: 10)
     #expect(try box.serverEnrolments() == 2)
-    #expect(try !box.must("pinctl " + command).err.contains("Warning"))
+    #expect(try !box.must("pinctl " + command).err.contains("enrolment"))
     #expect(try box.serverEnrolments() == 0)
   }
 

@@ -72,7 +72,7 @@ extension Forger {
     let box = try Sandbox()
     try box.takeFileWallet(of: fixture)
     #expect(try !box.must("pinctl verify < pin").err.contains("seed phrase"))
-    #expect(try ["keys", "secrets"].map { try box.bytes(box.data + "/" + $0)[7] } == [2, 3])
+    #expect(try ["keys", "secrets"].map { try box.bytes(box.data + "/" + $0)[7] } == [3, 3])
     try box.reframe(box.data + "/secrets", alterSlot)
     #expect(try box.sh("pinctl verify < pin").ended(0, "put right from a spare"))
   }

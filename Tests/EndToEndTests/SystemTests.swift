@@ -67,10 +67,12 @@ extension Sandbox {
 
   @Test func aSocketThatRootDidNotMakeGetsNothing() throws {
     let box = try Sandbox()
-    try box.must("install -d -m 777 run run/pinctl")
+    try box.must("mkdir -p run/pinctl")
     box.hasOwnRun = true
+    let other = try box.user(61001)
+    try box.must("chown 61001 run/pinctl")
     try box.start(
-      "\(try box.user(61001)) systemd-socket-activate -l /run/pinctl/socket --accept --inetd cat")
+      "\(other) systemd-socket-activate -l /run/pinctl/socket --accept --inetd cat")
     try eventually("it listens") {
       try box.sh("pinctl set-pin", rightPin).err.contains("Root did not make")
     }
@@ -113,6 +115,9 @@ extension Sandbox {
     try #require(ids.count == 1)
     let own = try box.must("HOME=$PWD/gone pinctl leftovers").out.prefix(8)
     #expect(try box.sh("pinctl leftovers --retire \(own)").ended(65, "Nothing was retired"))
+    for variable in ["PINCTL_HOME", "XDG_STATE_HOME"] {
+      #expect(try box.sh("\(variable)=$PWD/other pinctl leftovers --retire \(own)").status == 65)
+    }
     try box.must("pinctl leftovers --retire \(ids[0])")
     #expect(try box.systemEnrolments() == 1)
     #expect(try box.verify(rightPin).status == 0)

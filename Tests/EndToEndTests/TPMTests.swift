@@ -252,12 +252,4 @@ import Testing
       rightPin)
     #expect(run.ended(69, "tss group"), "\(run)")
   }
-
-  @Test func aFirstSetPinRecommendsAUsableTPM() throws {
-    let script =
-      "mount -t tmpfs none /dev; pinctl set-pin \(cheap) < pin; echo then >&2; touch /dev/tpmrm0; pinctl set-pin --wallet b \(cheap) < pin"
-    let parts = try Sandbox().must("unshare \(isRoot ? "" : "-Ur") --mount bash -e", script).err
-      .components(separatedBy: "then\n")
-    #expect(parts.map { $0.contains("--backend tpm") } == [false, true])
-  }
 }

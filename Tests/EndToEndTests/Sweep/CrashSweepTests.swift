@@ -154,6 +154,19 @@ private struct Aftermath: Equatable {
     #expect(after.enrolments == 1, place)
   }
 
+  @Test func aResetThatSucceedsDespiteAReadErrorOpensTheSecrets() throws {
+    let box = try Sandbox()
+    try box.prepareSweep("")
+    try box.save()
+    let reset = "reset-via-seed --seed-file phrase --new-pin-file new"
+    for (point, call) in try box.numberedCalls(of: reset, calls: "openat")
+    where call.file == "secrets" {
+      try box.restore()
+      let pin = try box.run(reset, at: point, "error=EIO").status == 0 ? "new" : "pin"
+      #expect(try box.sh("pinctl secret get a --pin-file \(pin)").out == "old", "\(point)")
+    }
+  }
+
   /// Until the guess is on the disk, nothing that pinctl does may depend on whether it is right.
   @Test(arguments: Fault.crashes.map(\.injection))
   func anUncountedGuessLooksTheSameRightOrWrong(fault: String) throws {
@@ -185,10 +198,11 @@ private struct Aftermath: Equatable {
     for kind in Set([from, to]) { _ = try box.startBackend(kind) }
     try box.prepareSweep(box.options(for: from))
     let key = try box.must("pinctl public-key").out
-    let move = "set-pin --pin-file pin --new-pin-file pin \(box.options(for: to))"
+    let move = "set-pin --pin-file pin --new-pin-file pin --allow-weak \(box.options(for: to))"
     for point in try box.faultPoints(of: move, calls: "write|rename.*") {
       if from == .server { try box.invite() }
-      try box.must("pinctl set-pin --pin-file pin --new-pin-file pin \(box.options(for: from))")
+      try box.must(
+        "pinctl set-pin --pin-file pin --new-pin-file pin --allow-weak \(box.options(for: from))")
       #expect(try Set([from, to]).map(box.enrolments).reduce(0, +) == 1, "before \(point)")
       if to == .server { try box.invite() }
       #expect(try box.run(move, at: point, "signal=KILL").status == 137, "\(point)")

@@ -22,7 +22,7 @@ struct PinChange {
       context, wallet, unlocked, settings
     )
     recovery = try phrase.recoveryIfGiven()
-    guard recovery == nil, leavesCopiesBehind, !PinSetting(of: wallet).replacesSecretsKey(unlocked)
+    guard recovery == nil, leavesCopiesBehind, !PinSetting(of: wallet).knowsPhraseKey(unlocked)
     else { return }
     recovery = try phrase.recovery(
       because: "To cut old copies off, enter pinctl's seed phrase",
@@ -53,12 +53,13 @@ struct PinChange {
   private var leavesCopiesBehind: Bool { settings.isHarderToGuess(than: old) }
 
   private func advice(isSamePin: Bool) -> String {
-    guard recovery != nil || PinSetting(of: wallet).replacesSecretsKey(unlocked) else {
+    let wasUnsafe = unlocked.status.isUnsafe
+    guard recovery != nil || PinSetting(of: wallet).replacesSecretsKey(unlocked) || wasUnsafe else {
       return
         "The key of the secrets could not be replaced, so an old copy with its old PIN opens later secrets too. "
         + "\(context.wording.command("set-pin --keep-pin --seed-file PATH")) replaces it, as does each change after that."
     }
     return context.wording.advice(
-      leaving: old, wasUnsafe: unlocked.status.isUnsafe, for: settings, isSamePin: isSamePin)
+      leaving: old, wasUnsafe: wasUnsafe, for: settings, isSamePin: isSamePin)
   }
 }

@@ -41,9 +41,14 @@ private struct LeftoversCommand: Runnable {
         message: "\(counted(retiredIDs.count, "leftover")) retired.", isInForce: true,
         fields: fields)
     }
-    return Report(
+    var report = Report(
       message: counted(left.count, "leftover") + ".", output: left.map(\.line).joined(),
       fields: fields)
+    if !left.isEmpty {
+      report.hint =
+        "One that was tried lately may be a wallet under another HOME or PINCTL_HOME. After --retire, that needs its seed phrase."
+    }
+    return report
   }
 }
 

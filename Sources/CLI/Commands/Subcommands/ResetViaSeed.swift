@@ -46,6 +46,11 @@ private struct ResetCommand: Runnable {
     let recovery = try Recovery(of: wallet, with: readings)
     guard let new else {
       PhraseChecks(of: wallet).note(by: recovery)
+      if try recovery.readFailure == nil && !PhraseChecks(of: wallet).opensSecrets(recovery) {
+        context.messages.warn(
+          "It does not open the secrets. If the PIN does, \(context.wording.command("set-pin --keep-pin --seed-file PATH")) mends that."
+        )
+      }
       return Report(.ok, "The seed phrase is right.")
     }
     // The reset would say so too, but only after a new PIN was typed twice.

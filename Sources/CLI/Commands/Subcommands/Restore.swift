@@ -95,10 +95,10 @@ private struct RestoreCommand: Runnable {
       }
     }
     if change.backendKind == nil, settings.backend.kind.abilities.liesInOwnFolders {
-      context.messages.warn(
-        "Without the system service, the wallet counts wrong PINs in a file."
-          + (settings.fallsToACopy && backup.secretCount > 0 ? " " + context.noticeOfWeakPlace : "")
-      )
+      context.messages.warn("Without the system service, the wallet counts wrong PINs in a file.")
+    }
+    if settings.fallsToACopy, backup.secretCount > 0 {
+      context.messages.warn(context.noticeOfWeakPlace)
     }
     return report
   }

@@ -8,20 +8,24 @@ extension Wording {
       + "\(command("set-pin")). If any may have found the old one, it had the wallet's key too: run \(command("rotate"))."
   }
 
-  /// Empty if there is nothing to say.
+  /// Empty if there is nothing to say. A reset cannot tell whether it is the same PIN.
   func advice(
-    leaving old: Settings, wasUnsafe: Bool, for settings: Settings, isSamePin: Bool = false
+    leaving old: Settings, wasUnsafe: Bool, for settings: Settings, isSamePin: Bool? = nil
   ) -> String {
     if wasUnsafe {
       return "The wallet was on an old kind of TPM index. " + adviceAfterUnsafeIndex
     }
     guard settings.isHarderToGuess(than: old) else { return "" }
     let gain =
-      isSamePin
-      ? "An old copy still gives away this very PIN, so choose another with \(command("set-pin")). It also gives away "
-      : "An old copy opens no later secret. It still gives away "
+      switch isSamePin {
+      case true?:
+        "An old copy still gives away this very PIN, so choose another with \(command("set-pin")). It also gives away "
+      case false?: "An old copy opens no later secret. It still gives away "
+      case nil: "If this PIN is a new one, an old copy opens no later secret. It still gives away "
+      }
     return gain
-      + "the secrets of its day, and until \(command("rotate")) the key that signs approvals and reads the history."
+      + "the secrets of its day and of your backups so far, and until \(command("rotate")) the key that signs approvals "
+      + "and reads the history. So replace those backups."
   }
 }
 

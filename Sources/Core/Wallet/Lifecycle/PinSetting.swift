@@ -71,6 +71,10 @@ package struct PinSetting: WalletJob {
     PhraseChecks(of: wallet).completing(unlocked.keys).phrasePublicKey != nil
   }
 
+  /// Whether that goes by the PIN slot. Otherwise only the wallet key vouches for the phrase's key, and an
+  /// old copy gives that away.
+  package func knowsPhraseKey(_ unlocked: Unlocked) -> Bool { unlocked.keys.phrasePublicKey != nil }
+
   /// `detail` goes into the history. `recovery` shows the phrase, if it was typed for this.
   package func change(
     _ unlocked: Unlocked, to pin: Pin, settings: Settings, detail: String = "",

@@ -38,6 +38,12 @@ package struct PhraseChecks: WalletJob {
     location.state.read(PhraseCheck.name).decoded(PhraseCheck.init(stored:))
   }
 
+  /// False if the key of the secrets is sealed to something other than this phrase.
+  package func opensSecrets(_ recovery: Recovery) throws -> Bool {
+    guard let seal = try files.secretsHead().flatMap(SecretsFile.keySeal) else { return true }
+    return recovery.keys.secretsKey(for: seal) != nil
+  }
+
   package func note(by recovery: Recovery) {
     note(for: recovery.seedSlot, keys: recovery.keys)
   }

@@ -43,8 +43,11 @@ package struct Reset: WalletJob {
       // Plan.
       let plan = try ResetPlan(survey, recovery, files: files)
       if let error = plan.readFailure, !force { throw WalletError.unreadable(error) }
+      // Not from a second read, whose failure would leave a PIN that opens no secret.
+      let head = survey.secrets.value.map { Array($0.prefix(SecretsFile.headSize)) }
       var commit = Commit(
-        pin: hashed, settings: settings, keys: files.renewing(recovery.keys),
+        pin: hashed, settings: settings,
+        keys: recovery.keys.renewed(opening: head.flatMap(SecretsFile.keySeal)),
         seed: TaggedSlot(vouchingFor: recovery.seedSlot, walletKey: recovery.walletKey))
       commit.news.isPhraseShown = true
       commit.movesKeysAside = plan.movesKeysAside

@@ -114,6 +114,7 @@ package struct Restoration: WalletJob {
     _ beforeCommit: () throws -> Void
   ) throws {
     var history = backup.file.history
+    history.sealTimes(walletKey: commit.walletKey)
     history.closeFailures(counted: nil)
     history.add(Event(.restored, at: clock.date))
     try Staging(locked: locked).carryOut(
@@ -140,6 +141,7 @@ package struct Restoration: WalletJob {
           DataFile.secrets.name, with: try backup.storedSecrets(keys: reset.keys, in: locked))
         HistoryLog(locked: locked).update { history, now in
           history.addMissingEvents(from: backup.file.history.trace())
+          history.sealTimes(walletKey: recovery.walletKey)
           history.add(Event(.restored, at: now))
         }
         var upkeep = Upkeep(

@@ -33,6 +33,8 @@ package struct Location {
     let state: Folder
     /// Where they would be without any variable but `HOME`.
     private(set) var defaults: (data: Folder, state: Folder)?
+    /// The state folder without `PINCTL_HOME`.
+    private(set) var usualState: Folder?
 
     package init(home: Folder) { (data, state) = (home.subfolder("data"), home.subfolder("state")) }
 
@@ -48,6 +50,7 @@ package struct Location {
       }
       if let home = environment("PINCTL_HOME") {
         self.init(home: Folder(Path.absolute(home)))
+        usualState = try? root("XDG_STATE_HOME", fallback: defaults?.state)
       } else {
         self.init(
           data: try root("XDG_DATA_HOME", fallback: defaults?.data),
