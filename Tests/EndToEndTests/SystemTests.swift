@@ -74,9 +74,9 @@ extension Sandbox {
     try box.start(
       "\(other) systemd-socket-activate -l /run/pinctl/socket --accept --inetd cat")
     try eventually("it listens") {
-      try box.sh("pinctl set-pin", rightPin).err.contains("Root did not make")
+      try box.sh("pinctl leftovers").err.contains("Root did not make")
     }
-    #expect(try box.sh("pinctl set-pin", rightPin).status == 69)
+    #expect(try box.sh("pinctl set-pin", rightPin).ended(69, "Root did not make"))
   }
 
   @Test func aHomeThatMovesIsToldSoAndThePhraseBringsItBack() throws {

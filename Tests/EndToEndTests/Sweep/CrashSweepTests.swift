@@ -199,7 +199,11 @@ private struct Aftermath: Equatable {
     try box.prepareSweep(box.options(for: from))
     let key = try box.must("pinctl public-key").out
     let move = "set-pin --pin-file pin --new-pin-file pin --allow-weak \(box.options(for: to))"
-    for point in try box.faultPoints(of: move, calls: "write|rename.*") {
+    // A write that is not to a helper or a service goes to a temporary file, which the next rename shows.
+    let points = try box.numberedCalls(of: move, calls: "write|sendto|rename.*").filter {
+      isThorough || !($0.call.name == "write" && $0.call.file.hasSuffix(".tmp"))
+    }
+    for (point, _) in points {
       if from == .server { try box.invite() }
       try box.must(
         "pinctl set-pin --pin-file pin --new-pin-file pin --allow-weak \(box.options(for: from))")

@@ -19,15 +19,16 @@ extension Sandbox {
       return all.flatMap { point, call in faults(call).map { Injection(fault: $0, point: point) } }
     }
 
-    // Counting a PIN is the same code in every row, so the rows that are about it speak for the others.
-    let counting = ["lockout", ".lockout.tmp", ".counter", "..counter.tmp"]
+    // Checking a PIN is the same code in every row, so the rows that are about it speak for the others.
     let checkEnd = all.indices.filter {
       all[$0].call.file == ".lockout.tmp" && all[$0].call.changesAName
     }
     .dropFirst().first
     let skipsCheck = !sweep.isAboutCounting && sweep.command.contains("--pin-file")
+    let checking =
+      /\.?(lockout|\.counter|keys|\.enrolment|lock|pin|state|(default|file)(@\w+)?|boot_id|maps|possible)(\.tmp)?/
     let calls = all.enumerated().filter { index, each in
-      !(skipsCheck && index <= checkEnd ?? -1 && counting.contains(each.call.file))
+      !(skipsCheck && index <= checkEnd ?? -1 && each.call.file.wholeMatch(of: checking) != nil)
     }.map(\.element)
 
     var injections = calls.filter(\.call.changesAName).map {
@@ -37,7 +38,7 @@ extension Sandbox {
     var random = SeededGenerator(seed: sweep.name.utf8.reduce(0) { $0 + Int($1) })
     let classes = Dictionary(grouping: calls) { "\($0.call.name) \($0.call.file)" }
     for (_, members) in classes.sorted(by: { $0.key < $1.key }) {
-      for (point, call) in sweep.isAboutCounting
+      for (point, call) in sweep.name == "verify"
         ? members : Array(members.shuffled(using: &random).prefix(1))
       {
         let others = faults(call).filter { $0.injection != Fault.crashes[0].injection }
