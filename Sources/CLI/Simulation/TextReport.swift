@@ -71,6 +71,7 @@ package struct TextReport {
     let tenLetters = (0..<10).reduce(1.0) { count, _ in count * 26 }
     let rows = [
       ("Eight digits", time(1e8)), ("A passcode of ten random letters", time(tenLetters)),
+      ("The system service as backend", "no guessing from a copy of the home"),
       ("The TPM or a server as backend", "no offline guessing"),
     ]
     let lead =

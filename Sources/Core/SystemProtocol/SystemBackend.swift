@@ -35,7 +35,7 @@ extension Handle {
 /// pinctl's side of the system service. It needs no library, and so no helper.
 package struct SystemBackend: Backend {
   private static let adviceToStart: String =
-    "Start it with 'sudo systemctl restart pinctl-system.socket'."
+    "Start it with 'sudo systemctl restart pinctl-system.socket'. A new wallet does without it with --backend file."
 
   private let socketPath: String
   private let needsChip: Bool

@@ -20,13 +20,15 @@ struct WeakPlaceQuestion {
     }
     terminal.say(
       "This wallet's count of wrong PINs lies in your home, where any copy takes it along.")
-    terminal.say("With such a copy, a PIN of digits falls within hours, and your secrets with it.")
+    terminal.say(
+      "With such a copy, six digits can fall within an hour, and your secrets with them.")
     let offersSystem = context.isSystemUsual
     if offersSystem {
       terminal.say("  s    Let the system service keep the count, and choose a new PIN")
     }
     terminal.say("  p    Use a generated passcode in place of the digits")
     terminal.say("  yes  Keep the digits here all the same")
+    terminal.say("  no   Stop, and change nothing")
     var safer = settings
     while true {
       let usual = offersSystem ? "s" : "p"

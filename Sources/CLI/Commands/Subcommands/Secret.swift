@@ -95,11 +95,13 @@ private struct SetCommand: Runnable {
     let pin = try context.input.currentPin()
     let (value, remark) = try context.input.secretValue(isRaw: isRaw)
     let purpose = "Stores '\(name)'" + (isForced ? ", in place of any value that it has" : "")
-    var unlocked = try context.unlocker.unlock(pin, for: Subject(lines: [purpose]))
+    var (unlocked, line) = try context.unlocker.check(pin, for: Subject(lines: [purpose]))
+    context.unlocker.mentionFailures(before: unlocked)
     if unlocked.status.settings.fallsToACopy, !allowsWeakPlace,
       try Secrets(of: wallet, unlocked).list().isEmpty
     {
-      unlocked = try makeSafe(wallet, unlocked, hasPerson: pin == nil, phrase: phrase, in: context)
+      unlocked = try makeSafe(
+        wallet, unlocked, by: line, hasPerson: pin == nil, phrase: phrase, in: context)
     }
     let storing = try phrase.ifNeeded {
       try Secrets(of: wallet, unlocked).store(name, value: value, replacing: isForced, $0)
@@ -120,7 +122,8 @@ private struct SetCommand: Runnable {
 
   /// Returns the wallet unlocked by whichever PIN it has afterwards.
   private func makeSafe(
-    _ wallet: Wallet, _ unlocked: Unlocked, hasPerson: Bool, phrase: LockPhrase, in context: Context
+    _ wallet: Wallet, _ unlocked: Unlocked, by line: SecretBytes, hasPerson: Bool,
+    phrase: LockPhrase, in context: Context
   ) throws -> Unlocked {
     let old = unlocked.status.settings
     let settings = try WeakPlaceQuestion(context: context, hasPerson: hasPerson)
@@ -131,7 +134,12 @@ private struct SetCommand: Runnable {
     }
     try context.requireAnswer(from: settings.backend)
     let change = try PinChange(of: wallet, unlocked, to: settings, phrase: phrase, in: context)
-    let pin = try NewPin.chosen(for: settings, in: context)
+    var pin = try NewPin.chosen(for: settings, in: context)
+    while pin == (try Pin(line, kind: old.pinKind)) {
+      context.input.terminalIfAny()?.say(
+        "An earlier copy of your home gives that PIN away. Choose another.")
+      pin = try NewPin.chosen(for: settings, in: context)
+    }
     _ = try change.run(to: pin, isSamePin: false, saying: "")
     context.input.terminalIfAny()?.say("The new \(pin.kind.noun) is in force.")
     return try context.unlocker.unlock(pin.bytes, for: Subject(lines: []))

@@ -24,8 +24,8 @@ extension Wording {
       case nil: "If this PIN is a new one, an old copy opens no later secret. It still gives away "
       }
     return gain
-      + "the secrets of its day and of your backups so far, and until \(command("rotate")) the key that signs approvals "
-      + "and reads the history. So replace those backups."
+      + "the secrets of its day, and those in your backups so far: write each anew with \(command("backup FILE")). "
+      + "Until \(command("rotate")), it also signs approvals and reads the history."
   }
 }
 

@@ -58,9 +58,9 @@ extension Wording {
     case .foreignFilesLeft(let folder, let names):
       "Left in \(folder), since pinctl did not write them: \(names.joined(separator: ", "))."
     case .notRetired(let path, let error):
-      "The old enrolment may still be there, and will be retired later. Until then, an old copy of the wallet may "
+      "The old enrolment may still be there, and each right PIN tries to retire it. Until then, an old copy of the wallet may "
         + "open with its old PIN. \(describe(error).message) "
-        + "If that backend is gone for good, delete \(path)."
+        + "If it is gone for good, or is another machine's or user's, delete \(path)."
     }
   }
 }

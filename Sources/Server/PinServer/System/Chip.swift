@@ -30,7 +30,10 @@ struct Chip {
           isSuccessor
             || (all.count < Chip.walletsInAll
               && all.count { $0.owner == owner } < Chip.walletsPerOwner)
-        else { throw BackendError(.unavailable, "pinctl has used its part of the TPM's memory.") }
+        else {
+          throw BackendError(
+            .unavailable, "pinctl, or this user, has used its part of the TPM's memory.")
+        }
         return try store.rememberChipHandle(handle, owner: owner, wallet: wallet)
       }
     }

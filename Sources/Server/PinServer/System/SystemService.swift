@@ -183,7 +183,8 @@ extension BackendError {
       + "or before the system was reinstalled.",
     hint: "Run 'pinctl reset-via-seed': the seed phrase sets a PIN here, and keeps the secrets.")
   fileprivate static let retired: BackendError = BackendError(
-    .lost, "The system service has retired this wallet's enrolment, as it does after a PIN change.",
+    .lost,
+    "The system service has retired this wallet's enrolment, by a PIN change or 'pinctl leftovers'.",
     hint: "Run 'pinctl reset-via-seed': the seed phrase sets a new PIN, and keeps the secrets.")
   fileprivate static let atTheCap: BackendError = BackendError(
     .rejected,
