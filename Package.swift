@@ -184,7 +184,8 @@ let testing: [Target] = [
   tests(
     "CommandsTests",
     imports: [
-      "CommandLineKit", "Commands", "JSONOutput", "Lockout", "Platform", "Sodium", "TestSupport",
+      "CommandLineKit", "Commands", "JSONOutput", "Lockout", "PlainText", "Platform", "Sodium",
+      "TestSupport",
       "Wallet",
       "WalletFormats",
     ]),

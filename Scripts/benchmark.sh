@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Measures speed and memory as ratios within one run, and prints the table in docs/performance.md.
-# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [backup] [sweep] [transactions] [signing] [backends] [system] [server]
+# Usage: Scripts/benchmark.sh [core] [pad] [secrets] [backup] [sweep] [transactions] [signing] [ledger] [alarms] [backends] [system] [server]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 parts=("$@")
-(($# > 0)) || parts=(core pad secrets backup sweep transactions signing backends system server)
+(($# > 0)) || parts=(core pad secrets backup sweep transactions signing ledger alarms backends system server)
 Scripts/dependencies.sh bench
 Scripts/peers.sh
 Scripts/build.sh
@@ -199,6 +199,46 @@ SCRIPT
   ratio 'that verify, to one without signers' "${ms[0]}" "${ms[2]}" 'no slower'
   measure 200 'pinctl status --wallet plain' 'pinctl status --wallet payer'
   ratio 'status of that wallet, to one without signers' "${ms[1]}" "${ms[0]}" 'no slower'
+}
+
+bench_ledger() {
+  local count exports=()
+  echo '{"chainId":1,"nonce":0,"to":"0x1111111111111111111111111111111111111111","value":1,"gasLimit":21000,"gasPrice":1}' >row.json
+  for count in 10000 100000; do
+    wallet "rows$count" --seed-output "rows$count.phrase"
+    pinctl secret set --allow-weak main --wallet "rows$count" --pin-file pin <pin 2>/dev/null
+    pinctl signer set main --expect ethereum --max-per-day '1 ETH' --stdin --wallet "rows$count" --pin-file pin -- true '{tx}' 2>/dev/null
+    peer ledger "home/data/rows$count" "rows$count.phrase" "$count"
+    exports+=("pinctl payments --wallet rows$count --pin-file pin")
+  done
+  wallet plain --if-missing
+  measure 3 "$(verify plain)" "$(verify rows100000)" 'pinctl sign main row.json --wallet rows100000 --pin-file pin'
+  ratio 'sign with 100,000 rows in the ledger, to its verify' "${ms[2]}" "${ms[1]}" '1.15×'
+  ratio 'that verify, to one without a ledger' "${ms[1]}" "${ms[0]}" 'no slower'
+  measure 1 'pwhash 256 3 1' "$(verify rows100000)" "${exports[0]} --csv" "${exports[1]} --csv" "${exports[1]} --json"
+  ratio 'payments --csv of those, beyond the PIN, to one hash' "$(calculate "${ms[3]} - ${ms[1]}")" "${ms[0]}" 'under 2×'
+  ratio 'the same with --json' "$(calculate "${ms[4]} - ${ms[1]}")" "${ms[0]}" 'under 2×'
+  ratio 'that --csv, to one of 10,000 rows' "$(calculate "${ms[3]} - ${ms[1]}")" "${ms[2]} - ${ms[1]}" '10×'
+  for count in 10000 100000; do wallet "rows$count" --pin-file pin "${cheap[@]}"; done
+  # shellcheck disable=SC2086
+  row 'peak memory of those two, with a hash of 19 MiB' "$(peak ${exports[0]} --csv) and $(peak ${exports[1]} --csv) MiB" ''
+}
+
+# With a keystore as its signer, no file draws signer-may-differ.
+bench_alarms() {
+  local builder rate python file found
+  "$project/Scripts/dependencies.sh" test
+  for builder in bdk electrum web3 bdk-taproot; do
+    python=$project/.build/peers/bin/python
+    [[ $builder != electrum ]] || python=/usr/bin/python3
+    for rate in 30 200; do
+      rm -rf ordinary && mkdir ordinary
+      (cd ordinary && "$python" -B "$project/Tests/Peers/ordinary.py" "$builder" 400 "$rate")
+      found=$(for file in ordinary/*.tx; do pinctl inspect "$file" --account "${file%.tx}.account" --json; done |
+        jq -rs 'map([.warnings[].code] - ["signer-may-differ"] | select(length > 0)) | "\(length) of 400 \(add // [] | unique | join(", "))"')
+      row "false alarms on payments of $builder, at rates of 1 to $rate" "$found" "$( ((rate > 30)) || echo 'under 1%')"
+    done
+  done
 }
 
 bench_backends() {

@@ -15,6 +15,7 @@ release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 mmdebstrap --quiet --variant=apt --include=systemd-sysv,udev,linux-image-amd64,tiny-initramfs,jq,binutils \
   --customize-hook="copy-in dist /" \
   --customize-hook='chroot "$1" sh -c "apt-get install -qq /dist/*.deb && apt-get purge -qq pinctl\*" >/dev/null' \
+  --customize-hook='chroot "$1" sh -c "mktirfs -m no --include-modules=virtio_pci,virtio_blk,crc32c_generic,ext4 -o /boot/initrd.img-* \$(ls /lib/modules)"' \
   "$release" "$work/root" "$mirror"
 install -D -t "$work/root/clone/Scripts" Scripts/{install,stage}.sh Tests/Boot/checks.sh
 cp -r Packaging "$work/root/clone"
@@ -44,7 +45,7 @@ boot() {
   timeout 1200 qemu-system-x86_64 -m 1024 -cpu max -nic none -display none -no-reboot "${devices[@]}" \
     -serial "file:$work/console" -serial "file:$work/checks" -drive "file=$work/disk,format=raw,if=virtio" \
     -kernel "$work"/root/boot/vmlinuz-* -initrd "$work"/root/boot/initrd.img-* \
-    -append "root=/dev/vda rw console=ttyS0 systemd.wants=checks.service systemd.setenv=TPM=$1 systemd.setenv=PHASE=$2"
+    -append "root=/dev/vda rw panic=-1 console=ttyS0 systemd.wants=checks.service systemd.setenv=TPM=$1 systemd.setenv=PHASE=$2"
   chip=
   cat "$work/checks"
   grep -q '^All checks passed' "$work/checks" || { tail -n 30 "$work/console" && exit 1; }

@@ -156,3 +156,13 @@ mutant "a signer gets the caller's variables" aSignerTakesNothingFromItsCaller \
   's/environment: variables/environment: Process.environmentEntries + variables/' CLI/Commands/Signing/SignerProcess.swift
 mutant "all events share one room" whatNeedsNoPinPushesOutNothingThatDoes \
   's/ where other.kind.takesOwner == event.kind.takesOwner//' Core/WalletFormats/History.swift
+
+# The ledger, and what counts.
+mutant "all that hang together count once" noSetCountsLessThanCouldBePaid \
+  's/filter \{ !first.exclusion.excludes.*/filter { _ in false }/' Core/Rules/Dearest.swift
+mutant "a cut between rows goes unseen" aCutIsReportedEvenAfterMorePayments \
+  's/max\(end \?\? 0, /max(0, /' Core/WalletFormats/Ledger/Ledger.swift
+mutant "a backup drops rows" aBackupKeepsTheRowsThatItsWalletHasLost \
+  '/^    payments = all/d' Core/Wallet/Backup/Backups.swift
+mutant "an allowed call on any chain" theJudgeDecidesAsItsTableSays \
+  's/..\.chainID == chain.id && //' Core/Transaction/Ethereum/Calls/Call.swift

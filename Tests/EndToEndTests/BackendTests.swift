@@ -87,7 +87,8 @@ extension Sandbox {
     }
     #expect(try box.files() == before)
     #expect(
-      try box.sh("pinctl reset-via-seed --backend file", phrase, rightPin).ended(0, "retired later")
+      try box.sh("pinctl reset-via-seed --backend file", phrase, rightPin).ended(
+        0, "tries to retire it")
     )
     #expect(try box.must("mv away \(socket); pinctl secret get a --pin-file pin").out == "value")
     #expect(try box.enrolments(in: kind) == 0)

@@ -42,8 +42,10 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     let box = try Sandbox()
     let pinned = box.read(projectRoot + "/Tests/Fixtures/interface/results.txt")
     let fields = Set(pinned.matches(of: /([a-z0-9_]+):[a-z]/).map { String($0.1) })
-    let docs = ["scripting", "ci", "signers"].map { box.read("\(projectRoot)/docs/\($0).md") }
-      .joined()
+    let docs = ["scripting", "ci", "signers", "payments"].map {
+      box.read("\(projectRoot)/docs/\($0).md")
+    }
+    .joined()
     #expect(fields.contains("previous_failures"))
     #expect(fields.filter { !docs.contains("`\($0)`") } == [])
   }

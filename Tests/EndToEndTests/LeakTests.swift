@@ -105,7 +105,7 @@ import WalletFormats
     ("secret remove a", "Removes 'a'"), ("secret remove a --purge", "ERASES 'a'"),
     ("secret undo a", "earlier value of 'a'"),
     ("secret set --allow-weak a --force < new", "in place of"),
-    ("secret list", "Lists"), ("history", "Lists"), ("destroy", "DESTROYS"),
+    ("secret list", "Lists"), ("history", "Lists"), ("payments", "Lists"), ("destroy", "DESTROYS"),
     ("rotate", "every key"), ("set-pin", "Replaces the PIN"), ("payee remove x", "'x'"),
     ("fingerprint enable", "fingerprint on"), ("signer remove a", "signer"),
   ])

@@ -79,7 +79,7 @@ import Testing
     "rotate --new-pin-file new --seed-file phrase", "sign a phrase", "signer list", "signer show a",
     "signer set a --expect text --stdin -- true {tx}", "signer remove a",
     "payee add a \(recipient)",
-    "payee list",
+    "payee list", "payments",
     "payee remove a",
   ])
   func everyCommandCountsAndWaits(command: String) throws {

@@ -77,7 +77,8 @@ enum Hiding: CaseIterable {
     try box.save()
     let bringBack = try hiding.hide(in: box)
     #expect(
-      try box.sh("pinctl reset-via-seed --backend file", phrase, newPin).ended(0, "retired later"))
+      try box.sh("pinctl reset-via-seed --backend file", phrase, newPin).ended(
+        0, "tries to retire it"))
     try bringBack()
     #expect(try box.must("pinctl verify < new").err == "PIN accepted.\n")
     #expect(try box.enrolments(in: hiding.kind) == 0)
@@ -90,7 +91,8 @@ enum Hiding: CaseIterable {
     let box = try Sandbox(fixture: "version-2", wallet: "keyring")
     try box.must("secret-tool clear application pinctl")
     #expect(try box.sh("pinctl verify < pin").ended(69, "none of the keyrings that are open"))
-    #expect(try box.sh("pinctl reset-via-seed --seed-file phrase < pin").ended(0, "retired later"))
+    #expect(
+      try box.sh("pinctl reset-via-seed --seed-file phrase < pin").ended(0, "tries to retire it"))
   }
 
   @Test func aCounterBehindALinkToAnUnmountedDiskStaysOnRecord() throws {
@@ -98,7 +100,8 @@ enum Hiding: CaseIterable {
     try box.must(
       "mkdir disk; mv \(box.state)/*.counter disk; ln -s ~/disk/*.counter \(box.state); mv disk away"
     )
-    #expect(try box.sh("pinctl reset-via-seed --force", phrase, newPin).ended(0, "retired later"))
+    #expect(
+      try box.sh("pinctl reset-via-seed --force", phrase, newPin).ended(0, "tries to retire it"))
     #expect(try box.must("mv away disk; pinctl verify < new; ls disk").out == "")
   }
 

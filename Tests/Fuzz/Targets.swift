@@ -74,8 +74,10 @@ struct Target {
     let backup = BackupFile(
       seedSlot: slot, time: 7, settings: enrolment.settings, history: history,
       secrets: secrets.stored(ancestors: Ancestors(), keys: opened).joined[...])
+    let row = LedgerEntry.payment(LedgerRow(time: 8, signer: "name", digest: "a"))
     let files = [
-      history.stored.joined, backup.stored.joined, places.stored,
+      SecretBytes(LedgerFile.Record(row, number: 1, walletKey: key).bytes), history.stored.joined,
+      backup.stored.joined, places.stored,
       BackupNote(of: try SecretsFile.outline(of: backup.secrets), time: 7, path: "/a", after: nil)
         .stored,
       PhraseCheck(of: slot, at: 8, keys: opened).stored,
@@ -104,6 +106,10 @@ struct Target {
       if let check = try? PhraseCheck(stored: file) { expectSame(check.stored) }
       _ = try? SecretsFile.outline(of: file[...])
       if let history = try? History(stored: file) { expectSame(history.stored.joined) }
+      if let ledger = try? LedgerFile(stored: file[...]) {
+        precondition(Ledger(ledger, end: 1, walletKey: key).missingRecords >= 0)
+        precondition(ledger.resealed(under: key, insteadOf: key).count == file.count)
+      }
       if let places = try? BackupPlaces(stored: file) { expectSame(places.stored) }
       if let note = try? BackupNote(stored: file) { expectSame(note.stored) }
       if let backup = try? BackupFile(stored: file) { expectSame(backup.stored.joined) }

@@ -165,7 +165,8 @@ struct KeyringProviders {
       #expect(try box.sh("pinctl " + command).ended(69, "is not open: 'store'"), "\(command)")
     }
     #expect(
-      try box.sh("pinctl reset-via-seed --backend file", phrase, newPin).ended(0, "retired later"))
+      try box.sh("pinctl reset-via-seed --backend file", phrase, newPin).ended(
+        0, "tries to retire it"))
     stop(second)
     try box.start(.keePassXC)
     #expect(try box.keyringItems() == 1)

@@ -22,6 +22,10 @@ private func rows(_ words: [String], of size: Int) -> [String] {
     ("\(phrase)\nkeep this paper safe and never share it", 1...1),
     ("\(phrase)\nPassphrase: correct horse", 1...1),
     (#"{"name": "main", "mnemonic": "\#(phrase)", "path": "m/44'/60'/0'"}"#, 1...1),
+    (
+      #""number","word"\#r\#n"# + words.enumerated().map { "\"\($0 + 1)\",\"\($1)\"\r\n" }.joined(),
+      2...13
+    ),
     ("MetaMask\n" + words.joined(separator: "\n"), 2...13),
     ("Seed\n" + words.enumerated().map { "\($0 + 1). \($1)\n" }.joined(), 2...13),
     (words.enumerated().map { "Word \($0 + 1): \($1)\n" }.joined(), 1...12),

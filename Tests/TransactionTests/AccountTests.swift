@@ -25,6 +25,7 @@ private func checksummed(_ text: String) -> String {
   "wpkh(\(tpub)/0/*)", "wpkh(\(tpub)/1/*)#change", "[01020304/84\u{2019}]\(tpub)",
   "# Receive\nwpkh(\(tpub)/0/*)\n\n# Change\nwpkh(\(tpub)/1/*)\n",
   #"{"descriptors":[{"desc":"combo(\#(tpub))"},{"desc":"tr(\#(tpub)/0/*)"},{"desc":"wpkh(\#(tpub)/**)"}]}"#,
+  #"{"MasterFingerprint":"01020304","ExtPubKey":"\#(tpub)","TaprootExtPubKey":null}"#,
   #"{"xfp":"01020304","bip84":{"xpub":"\#(tpub)"},"bip48_2":{"xpub":"x"}}"#,
 ])
 func anAccountIsReadAsWalletsExportIt(file: String) throws {
@@ -33,13 +34,15 @@ func anAccountIsReadAsWalletsExportIt(file: String) throws {
 
 @Test(arguments: [
   multisig("/**"), multisig("/<0;1>/*"), multisig("/{0,1}/*"), multisig(""),
-  checksummed(multisig("/0/*")),
+  checksummed(multisig("/0/*")), multisig("/1/*"),
+  "addwallet Our #1: safe&" + checksummed(multisig("/**")),
+  "Policy: 2 of 2\nFormat: P2WSH\n1CF0BF7E:\n\(second)\n\n4FC1DD4A\n\(first)",
   "Receive (BIP 389):\n\(multisig("/0/*"))\r\nChange: \(multisig("/1/*")) # mine",
   checksummed(multisig("/**")).replacing(",", with: ",\n  "),
   "BSMS 1.0\r\n\(multisig("/**"))\r\n/0/*,/1/*\r\n\(firstAddress)",
   "Name: ours\nPolicy: 2 of 2\nFormat: P2WSH\nDerivation: m/48'\n1CF0BF7E: \(second)\n4FC1DD4A: \(first)",
   #"{"label":"é","descriptor":"\#(multisig("/0/*").replacing("/", with: "\\/"))"}"#,
-  #"{"addressType":"P2WSH","quorum":{"requiredSigners":2},"extendedPublicKeys":[{"xpub":"\#(first)"},{"xpub":"\#(second)","xfp":null}]}"#,
+  #"{"addressType":"P2WSH","quorum":{"requiredSigners":2.0},"extendedPublicKeys":[{"xpub":"\#(first)"},{"xpub":"\#(second)","xfp":null}]}"#,
 ])
 func eachFormGivesTheSameMultisig(file: String) throws {
   let read = try AccountFile(text: file)
@@ -69,7 +72,7 @@ private let badAccounts: [(String, String)] = [
   ("Policy: 2 of 3\n1CF0BF7E: \(second)\n4FC1DD4A: \(first)", "does not fit"),
   (#"{"bip84":{"xpub":"\#(first)","first":"\#(firstAddress)"}}"#, "first address"),
   (#"{"bip84":{"xpub":"\#(first)/7"}}"#, "mistyped"), (#"{"descriptor":"#, "cut off"),
-  (#"{"ExtPubKey":"x"}"#, "Wasabi"), ("QklFMQ==", "encrypted"), ("cHNidP8B", "PSBT"),
+  ("QklFMQ==", "encrypted"), ("cHNidP8B", "PSBT"),
   ("UR:CRYPTO-OUTPUT/TAAD", "QR code"), (firstAddress, "an address"),
   ("SQLite format 3\0", "database"),
   (String(repeating: "legal winner ", count: 6), "seed phrase"),

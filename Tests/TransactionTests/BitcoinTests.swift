@@ -26,6 +26,7 @@ struct Sample {
   var fee = 10_000
   var change = changeScript
   var changeIndex = 0
+  var recipient = strangerScript
   var hasParent = true
   var hasWitnessUTXO = true
   var claimedAmount = 100_000_000
@@ -51,7 +52,7 @@ struct Sample {
     let parent = transaction(spending: [UInt8](repeating: 9, count: 32), [(100_000_000, ownScript)])
     let unsigned = transaction(
       spending: Hash.doubleSHA256(parent),
-      [(paid, strangerScript), (100_000_000 - paid - fee, change)])
+      [(paid, recipient), (100_000_000 - paid - fee, change)])
     var input = path(6, 0, inputIndex)
     if hasParent { input += field([0], parent) }
     if hasWitnessUTXO { input += field([1], little(claimedAmount, 8) + sized(ownScript)) }
@@ -81,14 +82,14 @@ struct Sample {
 
 @Test(arguments: [
   (Sample(), ""), (Sample(hasWitnessUTXO: false, sighash: 1), ""), (Sample(sighash: 2), "sighash"),
-  (Sample(sighash: 0x81), "sighash"), (Sample(paid: 90_000), "high-fee"),
-  (Sample(paid: 90_001), ""),
+  (Sample(sighash: 0x81), "sighash"), (Sample(paid: 225_000, fee: 25_000), "high-fee"),
+  (Sample(paid: 225_001, fee: 25_000), ""), (Sample(paid: 1_000, fee: 24_999), ""),
   (Sample(hasParent: false), "fee-unproven"),
   (Sample(hasParent: false, hasWitnessUTXO: false), "fee-unproven"),
   (Sample(claimedAmount: 99_999_999), "malformed"), (Sample(fee: -1), "malformed"),
   (Sample(change: strangerScript), "false-change"),
   (Sample(change: changeAsKeyHash), "false-change"),
-  (Sample(changeIndex: 1), "false-change"), (Sample(inputIndex: 1), "false-change"),
+  (Sample(changeIndex: 1), "false-change"), (Sample(inputIndex: 1), "not-our-coins"),
   (Sample(fee: 84_200), ""), (Sample(fee: 84_300), "high-fee"),
   (Sample(paid: 0), ""), (Sample(paid: 0, fee: 84_300), "high-fee"),
   (Sample(change: farScript, changeIndex: 1_000_000), "false-change"),
@@ -99,6 +100,31 @@ func eachWarningHasItsCause(sample: Sample, codes: String) throws {
   if codes == "false-change" { #expect(preview.change == ["no", "claimed"]) }
 }
 
+private let generator = "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"
+
+@Test(arguments: [
+  ("6a", 546, false), ("6a", 547, true), ("", 547, true), ("51", 547, true),
+  ("51024e73", 240, false),
+  ("51024e73", 547, true), ("5120" + generator, 547, false), ("5220" + generator, 547, true),
+  ("5120" + String(repeating: "f", count: 64), 547, true), ("2102\(generator)ac", 547, false),
+  ("512102\(generator)51ae", 547, false),
+  ("76a914" + String(repeating: "0", count: 40) + "88ac", 547, true),
+  ("a914da1745e9b549bd0bfa1a569971c77eba30cd5a4b87", 547, true),
+])
+func moreThanDustToAScriptWithoutAnOwnerIsLost(script: String, amount: Int, isLost: Bool) throws {
+  #expect(
+    try Sample(paid: amount, recipient: hex(script)).preview().codes == (isLost ? "lost-funds" : "")
+  )
+}
+
+@Test(arguments: [(0, "far-change"), (798, "far-change"), (799, "")])
+func changeIsFarOnlyPastWhatTheSignerHasUsed(highest: Int, codes: String) throws {
+  var facts = OwnerFacts(accounts: try AccountFile(try caseFile("spender.txt")))
+  facts.highestUsedIndex = highest
+  #expect(
+    try Preview(TransactionFile(try caseFile("change-999.psbt"), knowing: facts)).codes == codes)
+}
+
 @Test func withoutAnAccountChangeIsOnlyClaimedAndLeaves() throws {
   let preview = try Sample().preview(account: nil)
   #expect(preview.change == ["no", "claimed"])
@@ -106,7 +132,7 @@ func eachWarningHasItsCause(sample: Sample, codes: String) throws {
 }
 
 @Test func claimedChangeDoesNotThinTheFeesShare() throws {
-  #expect(try Sample(paid: 90_000).preview(account: nil).codes == "high-fee")
+  #expect(try Sample(paid: 225_000, fee: 25_000).preview(account: nil).codes == "high-fee")
 }
 
 @Test func changeThatClaimsAnotherKeyIsNotThisAccounts() throws {

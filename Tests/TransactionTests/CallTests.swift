@@ -26,8 +26,10 @@ private let calls: [(String, String, String, String)] = [
   ),
   (Eth.usdc, Eth.call("decreaseAllowance(address,uint256)", Eth.bob, Eth.all), "", "USDC less"),
   (
-    Eth.usdc, Eth.call("transfer(address,uint256)", Eth.bob, "1") + "00", "unknown-call", "69 bytes"
+    Eth.alice, Eth.call("transfer(address,uint256)", Eth.bob, "1") + "00", "unknown-call",
+    "69 bytes"
   ),
+  (Eth.usdc, Eth.call("transfer(address,uint256)", Eth.bob, "1") + "00", "", "1 byte after"),
   (Eth.usdc, Eth.call("transfer(address,uint256)", Eth.all, "1"), "unknown-call", "0xa9059cbb"),
   (
     Eth.alice, Eth.call("safeTransferFrom(address,address,uint256)", Eth.safe, Eth.zero, "0"),

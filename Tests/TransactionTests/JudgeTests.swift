@@ -27,6 +27,12 @@ private let permit = Eth.message(
 private let unlimited = tokenCall("approve", Eth.bob, Eth.all)
 private let quoted = ethereumPayment(Eth.alice, "\"\(ether)\"")
 private let twoValues = ethereumPayment(Eth.alice, "1,\"value\":2")
+private let swap = ethereumPayment(Eth.bob, ether, "12345678")
+private let tooLittleGas = ethereumPayment(Eth.bob).replacing(":100000,", with: ":20999,")
+private func delegation(onChain chain: Int) -> String {
+  ethereumPayment(Eth.bob).dropLast()
+    + #","authorizationList":[{"chainId":\#(chain),"address":"\#(Eth.alice)"}]}"#
+}
 private let unknownMessage = Eth.message("M(uint8 a)", at: Eth.alice, #""a":1"#)
 
 /// The rules, a file, and the start of the decision. Alice is a payee, and Bob is not. There is no
@@ -146,15 +152,74 @@ private let table: [(String, String, String)] = [
     "day:2:ETH lost", ethereumPayment(Eth.bob),
     "--max-per-day: 1.001 ETH can leave, and 0 of 2 ETH is left for today. The record"
   ),
+  ("day:2:ETH spent:1.5 bump", ethereumPayment(Eth.bob), #"allow ["ETH": "1.001"]"#),
+  ("day:2:ETH spent:1.5 bump", ethereumPayment(Eth.bob, chain: 10), "--max-per-day: 1.001 ETH"),
+  ("day:9:USDC spent:0 bump", permit, #"allow ["USDC": "7"]"#),
+  ("payees", ethereumPayment(Eth.bob, "0"), "allow"),
+  ("payees", tokenCall("transfer", Eth.bob, "0"), "--known-payees: 0 USDC"),
+  (
+    "payees day:1:ETH", tokenCall("approve", Eth.zero, "77", at: Eth.safe),
+    #"allow ["ETH": "0.001"]"#
+  ),
+  (
+    "payees 1:ETH",
+    ethereumPayment(Eth.safe, "0", Eth.call("setApprovalForAll(address,bool)", Eth.bob, "0")),
+    "allow"
+  ),
+  ("person", tooLittleGas, "script: No node would take it"),
+  ("allow:invalid", tooLittleGas, "allow"),
+  ("chain allow:delegation", delegation(onChain: 1), "allow"),
+  (
+    "chain allow:delegation", delegation(onChain: 0),
+    "--chain: it has an authorization for every chain"
+  ),
+  (
+    "chain allow:delegation", delegation(onChain: 10),
+    "--chain: it has an authorization for chain 10"
+  ),
+  ("day:2:ETH call", swap, #"allow ["ETH": "1.001"]"#),
+  ("1:ETH call", swap, "--max-amount: 1.001 ETH"),
+  ("9:ETH call", tokenCall("named", Eth.bob, "1", at: Eth.bob), "allow"),
+  ("9:ETH call", Eth.safeForms(Eth.bob, "12345678")[0], "allow"),
+  (
+    "9:ETH call", ethereumPayment(Eth.alice, ether, "12345678"),
+    "--max-amount: it has warnings that"
+  ),
+  (
+    "9:ETH call", ethereumPayment(Eth.bob, ether, "12345678", chain: 10),
+    "--max-amount: it has warnings that"
+  ),
+  (
+    "9:ETH call", Eth.safeForms(Eth.bob, "12345678", operation: 1)[0],
+    "--max-amount: it has warnings that"
+  ),
+  (
+    "9:ETH call", tokenCall("transfer", Eth.alice, "1", at: Eth.bob),
+    "--max-amount: there is no limit for what"
+  ),
+  (
+    "9:ETH call",
+    ethereumPayment(Eth.bob, "0", Eth.call("transfer(address,uint256)", Eth.alice, "1") + "00"),
+    "--max-amount: it has warnings that"
+  ),
+  (
+    "9:ETH call", ethereumPayment(Eth.bob, "0", Eth.call("transferOwnership(address)", Eth.alice)),
+    "--max-amount: it has warnings that"
+  ),
+  ("payees call", ethereumPayment(Eth.bob, "0", "12345678"), "--known-payees: pinctl cannot tell"),
   ("1:ETH day:9:USDC", tokenCall("transfer", Eth.bob, "2500000"), #"allow ["USDC": "2.5"]"#),
 ]
 
 extension Preview {
-  init(paying file: String, payees: [String] = [Eth.alice], for audience: Audience = Audience())
+  init(
+    paying file: String, payees: [String] = [Eth.alice], calls: [String] = [],
+    for audience: Audience = Audience()
+  )
     throws
   {
     var facts = OwnerFacts()
     facts.payees = PayeeBook(payees.map { ("alice", $0) })
+    facts.allowedCalls = try calls.map { try CallTarget($0) }
     try facts.functions.add(file: Array("named(address,uint256)".utf8))
     try self.init(TransactionFile(Array(file.utf8), knowing: facts), for: audience)
   }
@@ -180,7 +245,8 @@ private func signer(_ options: String) -> Signer {
     case "wallet": signer.kind = .electrum(wallet: "/b")
     case "home": signer.home = "/b"
     case "account": signer.ownerFiles.account = [1]
-    case "spent", "same", "lost", "person", "signer": break
+    case "call": signer.rules.allowedCalls = ["1:" + Eth.bob]
+    case "spent", "bump", "same", "lost", "person", "signer": break
     default: signer.rules.maxAmount[parts[1]] = parts[0]
     }
   }
@@ -193,11 +259,14 @@ private func decision(_ options: String, on file: String) throws -> String {
   let audience =
     words.contains("signer")
     ? signer.audience(by: reader, isOwnSigner: false) : Audience(reader: reader)
-  let shown = try Preview(paying: file, for: audience)
+  let shown = try Preview(paying: file, calls: signer.rules.allowedCalls, for: audience)
   var record = SpendingRecord(exhausting: words.contains("lost") ? ["a"] : [], at: 0)
   if words.contains("same") { record.add(for: "a", digest: shown.file.digest, amounts: [:], at: 0) }
+  let first = Exclusion(of: try Preview(paying: ethereumPayment(Eth.alice)).outflow)
   for word in words where word.hasPrefix("spent:") {
-    record.add(for: "a", digest: "other", amounts: ["ETH": String(word.dropFirst(6))], at: 0)
+    record.add(
+      for: "a", digest: "other", amounts: ["ETH": String(word.dropFirst(6))],
+      exclusion: words.contains("bump") ? first : .none, at: 0)
   }
   switch Judge.decide(
     on: shown, under: signer.rules, hasPerson: reader == .person,
@@ -241,7 +310,8 @@ func noAllowPassesWhatHidesTheAmountUnderARule(rule: String, file: String) throw
   ("1:ETH", "1:ETH day:1:USDC", false), ("", "strict payees", true), ("strict", "", false),
   ("payees", "", false), ("lock", "", false), ("", "chain", true), ("", "chain:10", false),
   ("chain chain:10", "chain:10", true), ("chain", "chain chain:10", false), ("chain", "", false),
-  ("allow:high-fee", "", true), ("", "allow:high-fee", false),
+  ("call", "", true), ("", "call", false), ("allow:high-fee", "", true),
+  ("", "allow:high-fee", false),
   ("expect:psbt expect:text", "expect:psbt", true), ("expect:psbt", "expect:text", false),
   ("no-expect", "expect:psbt", true), ("no-expect", "expect:text", false),
   ("", "program", false), ("", "wallet", false), ("", "home", false), ("", "account", false),

@@ -49,7 +49,7 @@ func aPayeesAddressIsChecked(typed: String, stored: String?) {
 }
 
 @Test(arguments: [
-  ("bitcoin:bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4?amount=1", "prefix"),
+  ("bob.eth", "resolves none"), ("ethereum:\(Eth.usdc)/transfer?address=\(Eth.alice)", "a call"),
   ("eth:" + Eth.alice, "prefix"), ("\u{200b}" + Eth.alice, "invisible"),
   ("bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4\u{200e}", "invisible"),
   ("\"\(Eth.alice)\"", "punctuation"), (Eth.alice + ".", "punctuation"),
@@ -58,6 +58,17 @@ func aPayeesAddressIsChecked(typed: String, stored: String?) {
 func anAddressPastedWithMoreIsNotCalledATypo(typed: String, cause: String) throws {
   let error = try #require(throws: Unreadable.self) { try CheckedAddress(typed) }
   #expect(error.fault.contains(cause))
+}
+
+@Test(arguments: [
+  (
+    "BITCOIN:BC1QW508D6QEJXTDG4Y5R3ZARVARY0C5XW7KV8F3T4?amount=1.5&label=a/b",
+    "bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4"
+  ),
+  ("ethereum:pay-\(Eth.alice)@1?value=1e18", Eth.alice),
+])
+func aURIStandsForItsAddress(uri: String, address: String) throws {
+  #expect(try CheckedAddress(uri).text == address)
 }
 
 @Test func aClaimOfTaprootInputsBoundsNoFeeForAnotherAccount() throws {

@@ -52,9 +52,5 @@ extension Preview {
 }
 
 extension JSON {
-  subscript(name: String) -> JSON? {
-    if case .object(let fields) = self { fields[name] } else { nil }
-  }
-  var items: [JSON] { if case .list(let items) = self { items } else { [] } }
-  var string: String? { if case .text(let text) = self { text } else { nil } }
+  var string: String? { text }
 }

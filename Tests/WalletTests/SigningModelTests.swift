@@ -7,10 +7,11 @@ import WalletFormats
 @testable import Wallet
 
 /// A locked signer that may pay three times a day, and whoever has its PIN but not its phrase. The model is
-/// two promises: the secret leaves by no other way, and three payments are all that a true day holds.
+/// three promises: the secret leaves by no other way, three payments are all that a true day holds, and the
+/// ledger has each.
 private struct SigningWalk {
   enum Step: CaseIterable {
-    case pay, payAgain, getSecret, loosen, changePin, reset, rotate, restore
+    case pay, payAgain, speedUp, listPayments, getSecret, loosen, changePin, reset, rotate, restore
     case deleteRecord, deleteCopy, forgeCopy, payWithTheDateBack, wait
   }
 
@@ -25,6 +26,7 @@ private struct SigningWalk {
   /// Until when a lost record, or a date that was turned, may stand in the owner's way.
   var excusedUntil = 0
   var isRecordLost = false
+  var signedCount = 0
   var now = 1_800_000_000
 
   init(seed: Int) throws {
@@ -50,10 +52,10 @@ private struct SigningWalk {
   var paidToday: Int { paid.count { $0 > now - SigningWalk.day } }
 
   /// As `sign` does it, and once more if it is asked to.
-  func sign(nonce: Int) -> String {
+  mutating func sign(nonce: Int, gasLimit: Int = 21000) -> String {
     let file =
-      #"{"chainId":1,"nonce":\#(nonce),"to":"\#(SigningWalk.payee.address)","value":1000000000000000000,"gasLimit":21000,"gasPrice":0}"#
-    let once = {
+      #"{"chainId":1,"nonce":\#(nonce),"to":"\#(SigningWalk.payee.address)","value":1000000000000000000,"gasLimit":\#(gasLimit),"gasPrice":0}"#
+    let once = { [real] in
       real.outcome {
         let shown = Rulebooks(of: real.wallet).copy()?.rulebook ?? Rulebook()
         let released = try Gate(of: real.wallet).pass(
@@ -62,7 +64,9 @@ private struct SigningWalk {
       }
     }
     let first = once()
-    return first == "stale" ? once() : first
+    let outcome = first == "stale" ? once() : first
+    if outcome == "secret" { signedCount += 1 }
+    return outcome
   }
 
   mutating func pay() {
@@ -82,7 +86,16 @@ private struct SigningWalk {
     switch step {
     case .pay: pay()
     case .payAgain where paidToday > 0 && now >= excusedUntil && !isRecordLost:
-      #expect(sign(nonce: paid.count - 1) == "secret")
+      let outcome = sign(nonce: paid.count - 1)
+      #expect(outcome == "secret")
+    // Each is recorded at the time of the first, so that they leave the day together.
+    case .speedUp where paid.last == now && now >= excusedUntil && !isRecordLost:
+      let outcome = sign(nonce: paid.count - 1, gasLimit: 21001 + signedCount)
+      #expect(outcome == "secret")
+    case .speedUp, .listPayments:
+      let ledger = try Payments(of: wallet).read(try real.check(rightPin))
+      #expect(ledger.rows.count == signedCount)
+      #expect(ledger.isWhole)
     case .payAgain, .getSecret:
       let request = Gate.Request.secrets(["a"], to: "")
       #expect(
@@ -193,5 +206,15 @@ func whatHappensWhileTheDateIsBackCountsOnceItIsRight(losesRecord: Bool) throws 
   walk.setDate(walk.now - 2 * SigningWalk.day)
   for _ in 0..<3 { walk.pay() }
   walk.setDate(walk.now)
-  #expect(walk.sign(nonce: 99) == "--max-per-day")
+  let outcome = walk.sign(nonce: 99)
+  #expect(outcome == "--max-per-day")
+}
+
+@Test func aNonceOfAnotherKeyReplacesNothing() throws {
+  var walk = try SigningWalk(seed: 0)
+  for _ in 0..<3 { walk.pay() }
+  try Secrets(of: walk.real.wallet, try walk.real.check(rightPin)).store(
+    "a", value: SecretBytes("another key".utf8), replacing: true, try walk.recovery())
+  let outcome = walk.sign(nonce: 2, gasLimit: 30000)
+  #expect(outcome == "--max-per-day")
 }

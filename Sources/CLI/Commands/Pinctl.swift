@@ -27,6 +27,7 @@ package enum Pinctl {
     "'pinctl backup FILE'": "export",
     "'pinctl restore FILE'": "import",
     "'pinctl history'": "log",
+    "'pinctl payments'": "ledger transactions",
     "'pinctl --version'": "version",
   ])
 
@@ -35,7 +36,10 @@ package enum Pinctl {
     ("The PIN", [Subcommand.setPin, .verify, .status, .resetViaSeed].map(\.common)),
     ("Secrets", [Subcommand.secret, .exec, .backup, .restore].map(\.common)),
     ("In CI", [.simulate]),
-    ("Transactions", [.sign, .signer, .payee, .inspect, .addresses, .confirm, .publicKey]),
+    (
+      "Transactions",
+      [.sign, .signer, .payee, .payments, .inspect, .addresses, .confirm, .publicKey]
+    ),
     (
       "Upkeep",
       [.history, .rotate, .fingerprint, .destroy, .leftovers, .completions, .manual, .help]

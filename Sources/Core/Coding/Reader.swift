@@ -25,7 +25,7 @@ package struct Reader {
   package mutating func number(size: Int = 4, in range: ClosedRange<Int> = 0...Int.max) throws
     -> Int
   {
-    let value = try take(size).reduce(0) { $0 &<< 8 | Int($1) }
+    let value = try take(size).withBytes { $0.reduce(0) { $0 &<< 8 | Int($1) } }
     guard range.contains(value) else { throw FormatError.malformed }
     return value
   }
@@ -40,17 +40,24 @@ package struct Reader {
     try required(Choice(rawValue: UInt8(try number(size: 1))))
   }
 
-  package mutating func fixed(_ count: Int) throws -> [UInt8] { Array(try take(count)) }
+  package mutating func fixed(_ count: Int) throws -> [UInt8] {
+    try take(count).withBytes { Array($0) }
+  }
   package mutating func key() throws -> Key { try required(Key(try take(Key.size))) }
 
   /// Four bytes of length, then the field.
   package mutating func sized() throws -> Slice<SecretBytes> { try take(try number()) }
 
   package mutating func text() throws -> String {
-    try required(String(validating: Array(try sized()), as: UTF8.self))
+    try required(try sized().withBytes { String(validating: $0, as: UTF8.self) })
   }
 
-  package mutating func sizedBytes() throws -> [UInt8] { Array(try sized()) }
+  /// A flag, and the field if that is set.
+  package mutating func optional<Field>(_ read: (inout Reader) throws -> Field) throws -> Field? {
+    try flag() ? try read(&self) : nil
+  }
+
+  package mutating func sizedBytes() throws -> [UInt8] { try fixed(try number()) }
 
   /// Four bytes of count, then each item. None is empty, so the count allocates nothing by itself.
   package mutating func list<Item>(_ read: (inout Reader) throws -> Item) throws -> [Item] {

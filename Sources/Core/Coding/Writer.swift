@@ -27,6 +27,12 @@ package struct Writer {
     return bytes[start...]
   }
 
+  /// A flag, and the field if there is one.
+  package func optional<Field>(_ field: Field?, _ write: (Field) -> Void) {
+    flag(field != nil)
+    field.map(write)
+  }
+
   /// Four bytes of count, then each item.
   package func list<Item>(_ items: [Item], _ write: (Item) -> Void) {
     number(items.count)

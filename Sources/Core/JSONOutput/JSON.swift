@@ -9,6 +9,13 @@ package enum JSON: Equatable, Sendable {
   case list([JSON])
   case object([String: JSON])
 
+  package subscript(name: String) -> JSON? {
+    if case .object(let fields) = self { fields[name] } else { nil }
+  }
+  package var items: [JSON] { if case .list(let items) = self { items } else { [] } }
+  package var text: String? { if case .text(let text) = self { text } else { nil } }
+  package var number: Int? { if case .number(let number) = self { number } else { nil } }
+
   /// On one line, with the keys in order.
   package func encoded() throws -> String {
     let encoder = JSONEncoder()

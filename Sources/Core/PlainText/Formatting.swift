@@ -104,3 +104,14 @@ package func byteSize(_ count: Int) -> String {
   if count > 0, count.isMultiple(of: 1 << 10) { return "\(count >> 10) KiB" }
   return counted(count, "byte")
 }
+
+/// "0.25" for "25000000" and 8 places. Zeros at the end are dropped, down to `leastPlaces`.
+package func decimal(_ digits: String, places: Int, leastPlaces: Int = 0) -> String {
+  var text =
+    [UInt8](repeating: UInt8(ascii: "0"), count: max(0, places + 1 - digits.utf8.count))
+    + digits.utf8
+  let point = text.count - places
+  while text.count > point + leastPlaces, text.last == UInt8(ascii: "0") { text.removeLast() }
+  if text.count > point { text.insert(UInt8(ascii: "."), at: point) }
+  return String(decoding: text, as: UTF8.self)
+}

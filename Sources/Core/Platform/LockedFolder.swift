@@ -100,6 +100,21 @@ package struct LockedFolder {
     return Folder(containing: path)
   }
 
+  /// Puts bytes after the first `size` of a file. A crash may leave a part of them there.
+  package func append(_ bytes: UnsafeRawBufferPointer, to name: String, after size: Int) throws {
+    let file = try Descriptor(
+      open: readOnly.path(of: name), flags: O_WRONLY | O_APPEND | O_NONBLOCK)
+    if file.fileSize != size { try systemCall("write", file.name) { ftruncate(file.number, size) } }
+    do {
+      try file.write(bytes)
+      try file.synchronize()
+    } catch {
+      // If this fails too, it is as after a crash.
+      ftruncate(file.number, size)
+      throw error
+    }
+  }
+
   /// Renames an entry, if it is there, to `NAME.damaged-N`, and returns that name. A link is moved
   /// as a link, since what it leads to may not be pinctl's.
   @discardableResult

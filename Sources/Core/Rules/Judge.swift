@@ -20,8 +20,13 @@ package enum Judge {
     let codes = Caution.Code.allCases.filter(Set(preview.warnings.map(\.code)).contains)
     let counting: Amounts?
     // What no `--allow` lifts comes first, so that a refusal never names one in vain.
-    do {
+    do throws(Refusal) {
       try requireKind(of: preview, under: rules)
+      if let obstacle = preview.obstacles.first(where: {
+        !rules.allowedWarnings.contains($0.code.rawValue)
+      }) {
+        throw Refusal(inVain: obstacle)
+      }
       counting = try measure(preview, warnings: codes, under: rules, spent: spent)
     } catch {
       return .refuse(error)
@@ -59,6 +64,13 @@ package enum Judge {
       let named = outflow.chainID.map { "it is for chain \($0)" } ?? "it names no chain"
       throw Refusal(by: "--chain", "\(named), and not \(rules.chainIDs.joined(separator: " or "))")
     }
+    if !rules.chainIDs.isEmpty,
+      let other = outflow.otherChainIDs.first(where: { !rules.chainIDs.contains($0) })
+    {
+      throw Refusal(
+        by: "--chain",
+        "it has an authorization for \(other == "0" ? "every chain" : "chain " + other)")
+    }
     guard let rule = rules.measuringRule else { return nil }
     let blinding = warnings.filter(\.hidesWhatLeaves)
     guard blinding.isEmpty else {
@@ -66,7 +78,7 @@ package enum Judge {
         by: rule,
         "it has warnings that leave the amount or the recipient unknown: " + blinding.listed)
     }
-    if let words = outflow.unbounded {
+    if let words = outflow.unbounded ?? (rules.paysOnlyPayees ? outflow.allowedCall : nil) {
       throw Refusal(by: rule, "pinctl cannot tell what leaves by this: \(words)")
     }
     if rules.paysOnlyPayees,
@@ -107,7 +119,8 @@ extension Caution.Code {
       .signerMayDiffer, .noChainID:
       true
     case .highFee, .falseChange, .lostFunds, .unlimitedApproval, .lookAlike, .mixedScripts,
-      .otherChain, .feeOpen, .farChange, .trailingData, .newPayee:
+      .otherChain, .feeOpen, .farChange, .trailingData, .newPayee, .invalid, .notOurCoins,
+      .allowedCall:
       false
     }
   }

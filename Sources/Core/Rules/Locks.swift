@@ -13,6 +13,16 @@ extension SecretsFile {
       return before.rules.paysOnlyPayees && added.contains(where: before.canPay)
     }
   }
+
+  /// Those that go, or that may sign for another account after this change.
+  package func signersWithAnotherKey(in new: SecretsFile) -> [String] {
+    rulebook.signers.filter { before in
+      let after = new.rulebook[signer: before.name]
+      return after?.program != before.program || after?.kind != before.kind
+        || after?.ownerFiles.account != before.ownerFiles.account
+        || !hasSameValues(named: before.name, as: new)
+    }.map(\.name)
+  }
 }
 
 extension Signer {
@@ -35,6 +45,7 @@ extension Signer.Rules {
     let flags: [KeyPath<Signer.Rules, Bool>] = [\.isStrict, \.paysOnlyPayees, \.isLocked]
     return flags.allSatisfy { self[keyPath: $0] || !other[keyPath: $0] }
       && Set(allowedWarnings).isSubset(of: other.allowedWarnings)
+      && Set(allowedCalls).isSubset(of: other.allowedCalls)
       && takeNoMoreKinds(than: other) && takeNoMoreChains(than: other)
       && haveNoHigherLimits(than: other)
   }

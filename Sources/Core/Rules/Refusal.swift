@@ -1,3 +1,5 @@
+import Transaction
+
 /// Why a transaction is not approved, or a secret not released.
 package struct Refusal: Error, Equatable {
   /// The option that refuses. Nil for warnings that nobody is there to accept.
@@ -5,6 +7,14 @@ package struct Refusal: Error, Equatable {
   package let reason: String
   /// The options that would let it pass. Nil if there are none, or if that is for the owner to think of.
   package let remedy: String?
+
+  /// Whether it is for a fault of the file, which no person gets past either.
+  package private(set) var isInVain: Bool = false
+
+  init(inVain obstacle: Caution) {
+    self.init(by: nil, "\(obstacle.message.dropLast()) (\(obstacle.code.rawValue))")
+    isInVain = true
+  }
 
   init(by rule: String?, _ reason: String, remedy: String? = nil) {
     self.rule = rule

@@ -22,7 +22,7 @@ extension Signer.Rules {
     let flags = [(isStrict, "--strict"), (paysOnlyPayees, "--known-payees"), (isLocked, "--lock")]
     return flags.filter(\.0).map(\.1) + chainIDs.map { "--chain " + $0 }
       + limits("--max-amount", maxAmount) + limits("--max-per-day", maxPerDay)
-      + allowedWarnings.map { "--allow " + $0 }
+      + allowedWarnings.map { "--allow " + $0 } + allowedCalls.map { "--allow-call " + $0 }
   }
 }
 
@@ -30,7 +30,7 @@ extension Signer {
   /// What its rules add to a preview.
   package func audience(by reader: Audience.Reader, isOwnSigner: Bool) -> Audience {
     var audience = Audience(reader: reader)
-    audience.goesToOwnSigner = isOwnSigner
+    (audience.goesToSigner, audience.goesToOwnSigner) = (true, isOwnSigner)
     audience.warnsOfOtherChains = rules.chainIDs.isEmpty
     audience.warnsOfOtherFiles = rules.namesNoKind
     return audience

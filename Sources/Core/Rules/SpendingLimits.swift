@@ -13,14 +13,22 @@ package struct SpendingLimits {
 
   /// For each symbol of `--max-per-day`.
   package var leftToday: [String: Amount] {
-    var left = rules.maxPerDay.mapValues(Amount.init(limit:))
+    Dictionary(
+      uniqueKeysWithValues: rules.maxPerDay.map { symbol, most in
+        (symbol, spentToday(in: symbol).map(Amount(limit: most).less) ?? .zero)
+      })
+  }
+
+  /// Nil if the record was lost.
+  private func spentToday(in symbol: String, with more: [Dearest.Item] = []) -> Amount? {
+    var items = more
     for entry in spent {
-      guard let amounts = entry.amounts else { return left.mapValues { _ in .zero } }
-      for (symbol, text) in amounts {
-        left[symbol] = left[symbol].map { before in Amount(text).map(before.less) ?? .zero }
-      }
+      guard let amounts = entry.amounts else { return nil }
+      guard let text = amounts[symbol] else { continue }
+      guard let amount = Amount(text) else { return nil }
+      items.append((amount, entry.exclusion))
     }
-    return left
+    return Dearest.sum(of: items)
   }
 
   /// Returns what to add to the day's spending, if anything. `digest` tells the file.
@@ -40,9 +48,10 @@ package struct SpendingLimits {
     }
     let counted = totals.filter { rules.maxPerDay[$0.key] != nil }
     guard !counted.isEmpty, !spent.contains(where: { $0.digest == digest }) else { return nil }
-    let left = leftToday
-    for (symbol, amount) in counted where amount > left[symbol] ?? .zero {
-      let rest = "\(left[symbol] ?? .zero) of \(rules.maxPerDay[symbol] ?? "") \(symbol)"
+    for (symbol, amount) in counted {
+      let total = spentToday(in: symbol, with: [(amount, Exclusion(of: outflow))])
+      if let total, total <= Amount(limit: rules.maxPerDay[symbol] ?? "") { continue }
+      let rest = "\(leftToday[symbol] ?? .zero) of \(rules.maxPerDay[symbol] ?? "") \(symbol)"
       let isLost = spent.contains { $0.amounts == nil }
       let cause = isLost ? ". The record of spending was lost, so the limit counts as used" : ""
       throw Refusal(

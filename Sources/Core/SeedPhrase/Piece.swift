@@ -103,6 +103,9 @@ extension Piece {
       pieces.append(piece)
       label = nil
     }
+    // A spreadsheet may put each word and number in quotes.
+    let isRowOfCells =
+      line.count { $0 == UInt8(ascii: "\"") } >= 4 && !line.contains { " :=".utf8.contains($0) }
     for index in line.indices {
       let next = line[index...].dropFirst().first.map(Unicode.Scalar.init)
       switch Unicode.Scalar(line[index]) {
@@ -115,6 +118,7 @@ extension Piece {
       case "(" where next?.digitValue == nil, ")" where isAside:
         finish(at: index)
         isAside.toggle()
+      case "\"" where isRowOfCells: break
       // A quoted key of JSON is a label too.
       case "\"" where line[index...].dropFirst().first(where: { $0 != 0x20 }) != UInt8(ascii: ":"):
         finish(at: index)

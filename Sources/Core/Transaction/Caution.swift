@@ -4,7 +4,7 @@ import JSONOutput
 /// typed yes from a person. There are few of those, since people learn to skip warnings that come often.
 package struct Caution: Equatable {
   package enum Code: String, CaseIterable, Sendable {
-    case malformed, ambiguous, sighash, delegation, delegatecall
+    case malformed, ambiguous, invalid, sighash, delegation, delegatecall
     case controlChange = "control-change"
     case lookAlike = "look-alike"
     case newPayee = "new-payee"
@@ -15,6 +15,8 @@ package struct Caution: Equatable {
     case feeOpen = "fee-open"
     case falseChange = "false-change"
     case farChange = "far-change"
+    case notOurCoins = "not-our-coins"
+    case allowedCall = "allowed-call"
     case lostFunds = "lost-funds"
     case unlimitedApproval = "unlimited-approval"
     case unknownCall = "unknown-call"
@@ -29,7 +31,7 @@ package struct Caution: Equatable {
 
     /// The others are notes, which stop nothing.
     package var isWarning: Bool {
-      ![.feeOpen, .farChange, .trailingData, .newPayee].contains(self)
+      ![.feeOpen, .allowedCall, .trailingData, .newPayee].contains(self)
     }
   }
 
@@ -39,6 +41,11 @@ package struct Caution: Equatable {
   init(_ code: Code, _ message: String) {
     self.code = code
     self.message = message
+  }
+
+  /// `reason` follows "since".
+  init(invalidSince reason: String) {
+    self.init(.invalid, "No node would take it, since \(reason).")
   }
 
   var json: JSON { .object(["code": .text(code.rawValue), "message": .text(message)]) }

@@ -6,6 +6,10 @@ package struct OwnerFacts {
   package var functions: FunctionList = FunctionList()
   package var tokens: TokenList = TokenList()
   package var payees: PayeeBook = PayeeBook()
+  /// Those of `--allow-call`.
+  package var allowedCalls: [CallTarget] = []
+  /// Of the account's addresses, in what this signer has signed.
+  package var highestUsedIndex: Int = 0
 
   package init(network: Network = .mainnet, accounts: AccountFile? = nil) {
     self.network = network

@@ -47,6 +47,14 @@ package struct Preview {
   package var warnings: [Caution] { cautions.filter(\.code.isWarning) }
   package var notes: [Caution] { cautions.filter { !$0.code.isWarning } }
 
+  /// The warnings that no typed yes gets past, since signing would be in vain.
+  package var obstacles: [Caution] {
+    guard audience.reader != .inspector else { return [] }
+    return cautions.filter {
+      $0.code == .invalid || ($0.code == .notOurCoins && audience.goesToSigner)
+    }
+  }
+
   /// The `--expect` that it meets. Nil if it is broken, or holds more than it seems to.
   package var meets: Expectation? { decoded.meets }
 
@@ -78,6 +86,22 @@ package struct Preview {
   }
 
   package var kind: String { decoded.kind }
+
+  package var network: Network { file.facts.network }
+
+  /// What it took for the highest address that its signer has used.
+  package var assumedIndex: Int { file.facts.highestUsedIndex }
+
+  /// By what a built-in signer has printed for it. Nil unless that is a finished transaction.
+  package func transactionID(signedAs output: [UInt8]) -> String? {
+    guard let bytes = TransactionFile(output).armour?.hexadecimal?.bytes else { return nil }
+    if meets == .ethereum { return "0x" + Hash.keccak256(bytes).hex }
+    guard meets == .psbt, let signed = try? RawTransaction(bytes[...], mayHaveWitnesses: true)
+    else {
+      return nil
+    }
+    return Array(signed.txid.reversed()).hex
+  }
 
   /// The file as one argument of a command. Nil if it has no such form.
   package var argumentText: String? { decoded.argument?() }

@@ -43,11 +43,3 @@ struct PreviewLine {
     }
   }
 }
-
-/// "0.25" for "25000000" and 8 places. Zeros at the end are dropped, down to `leastPlaces`.
-func decimal(_ digits: String, places: Int, leastPlaces: Int = 0) -> String {
-  let padded = String(repeating: "0", count: max(0, places + 1 - digits.count)) + digits
-  var fraction = padded.suffix(places)
-  while fraction.count > leastPlaces, fraction.last == "0" { fraction.removeLast() }
-  return padded.dropLast(places) + (fraction.isEmpty ? "" : "." + fraction)
-}

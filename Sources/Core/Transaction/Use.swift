@@ -20,6 +20,8 @@ package struct Audience: Sendable {
   package let reader: Reader
   /// Whether `--full` was given.
   let isFull: Bool
+  /// False for `inspect` and `confirm`.
+  package var goesToSigner: Bool = false
   /// The file goes to `pinctl-sign-ethereum`, which reads it as the preview does.
   package var goesToOwnSigner: Bool = false
   /// For a signer that names no chain.

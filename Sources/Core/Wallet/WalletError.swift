@@ -35,6 +35,7 @@ package enum WalletError: Error {
   case newPhraseUnchecked
   /// The PIN was right, and showed that a preview or a prompt had other signers or payees than the wallet has.
   case previewWasStale
+  case ledgerFull
   case noHome
   case someoneElsesFolder(String)
 }
@@ -61,7 +62,7 @@ package enum Damage: Sendable {
   case secretsMissing, secretsAltered
   /// `secrets` is from a copy that was made under another PIN, and only the phrase opens it.
   case secretsOfAnotherPin
-  case historyAltered, backupPlacesAltered
+  case historyAltered, backupPlacesAltered, ledgerTooLarge
   case noSeedSlot, seedSlotsDiffer
 }
 

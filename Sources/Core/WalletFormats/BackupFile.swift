@@ -11,8 +11,8 @@ package struct BackupFile {
   }
 
   /// Whatever a wallet can hold, and room for its settings.
-  package static let sizeLimit: Int = SecretsFile.sizeLimit + History.sizeLimit + (1 << 20)
-  /// Each version has the same layout, around a `secrets` and a history that earlier readers would call altered.
+  package static let sizeLimit: Int =
+    SecretsFile.sizeLimit + History.sizeLimit + LedgerFile.sizeLimit + (1 << 20)
   package static let format: StoredFormat = StoredFormat(letter: "B", version: 3)
   private static let headSize: Int = StoredFormat.headerSize + SeedSlot.size + 4
 
@@ -21,13 +21,16 @@ package struct BackupFile {
   package let time: Int
   package let settings: TaggedSettings
   package var history: History
+  /// The ledger, in any number of pieces.
+  package var payments: [Slice<SecretBytes>]
   /// The wallet's `secrets`, byte for byte.
   package let secrets: Slice<SecretBytes>
 
   package init(
     seedSlot: SeedSlot, time: Int, settings: TaggedSettings, history: History,
-    secrets: Slice<SecretBytes>
+    payments: [Slice<SecretBytes>] = [], secrets: Slice<SecretBytes>
   ) {
+    self.payments = payments
     self.seedSlot = seedSlot
     self.time = time
     self.settings = settings
@@ -37,13 +40,18 @@ package struct BackupFile {
 
   package var secretsChecksum: [UInt8] { Array(secrets.suffix(Digest.size)) }
 
+  /// For one that was read, or made and not yet merged, and so has it in one piece.
+  package var storedLedger: Slice<SecretBytes> { payments.first ?? SecretBytes()[...] }
+
   package var stored: Pieces {
     let fields = Writer()
     let start = fields.slice { writer in
       writer.date(time)
       settings.write(to: writer)
     }
-    let contents = [start] + history.body + [fields.slice { $0.number(secrets.count) }, secrets]
+    let ledger = [fields.slice { $0.number(payments.reduce(0) { $0 + $1.count }) }] + payments
+    let contents =
+      [start] + history.body + ledger + [fields.slice { $0.number(secrets.count) }, secrets]
     let head = fields.slice { writer in
       seedSlot.write(to: writer)
       // The length tells a file that was cut off from one that was altered.
@@ -57,13 +65,13 @@ extension BackupFile {
   package init(stored: SecretBytes) throws(Flaw) {
     guard !stored.isEmpty, BackupFile.format.startsAsThisFormat(stored) else { throw .notABackup }
     do {
-      self = try BackupFile.format.decode(stored) { reader, _ in
+      self = try BackupFile.format.decode(stored) { reader, version in
         let slot = try SeedSlot(from: &reader)
         return try Reader.whole(try reader.sized()) { contents in
           BackupFile(
             seedSlot: slot, time: try contents.date(),
             settings: try TaggedSettings(from: &contents), history: try History(from: &contents),
-            secrets: try contents.sized())
+            payments: version >= 3 ? [try contents.sized()] : [], secrets: try contents.sized())
         }
       }
     } catch FormatError.newer {

@@ -3,11 +3,12 @@ import Lockout
 
 /// The files of a wallet's data folder. Whatever must treat each of them goes by this list.
 package enum DataFile: String, CaseIterable, Sendable {
-  case keys, lockout, secrets
+  case keys, lockout, secrets, payments
   case history = "pin-history"
-  /// `secrets` and the history, while they wait for the commit of a rotation or a restore.
+  /// `secrets`, the history and the ledger, while they wait for the commit of a rotation or a restore.
   case stagedSecrets = "secrets.staged"
   case stagedHistory = "pin-history.staged"
+  case stagedPayments = "payments.staged"
 
   /// Whether finding a file shows that a wallet was committed in its folder.
   package enum SignOfWallet {
@@ -22,16 +23,17 @@ package enum DataFile: String, CaseIterable, Sendable {
     case .lockout: LockoutFile.format
     case .secrets, .stagedSecrets: SecretsFile.format
     case .history, .stagedHistory: History.format
+    case .payments, .stagedPayments: LedgerFile.format
     }
   }
 
   /// Before its commit, a first `set-pin` writes an empty `secrets`, and a `restore` the staged
-  /// files. A history opens nothing.
+  /// files. A history or a ledger opens nothing.
   package var signOfWallet: SignOfWallet {
     switch self {
     case .keys, .lockout: .always
     case .secrets: .unlessEmpty
-    case .history, .stagedSecrets, .stagedHistory: .never
+    case .history, .payments, .stagedSecrets, .stagedHistory, .stagedPayments: .never
     }
   }
 

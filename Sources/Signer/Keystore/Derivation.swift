@@ -28,7 +28,7 @@ struct Derivation {
       "costs more than the limit: for scrypt n × r × p up to 2^23 and r × p up to 1024, "
         + "or 10,000,000 rounds of PBKDF2")
     func number(_ name: String, least: Int = 1, limit: Int) throws(KeystoreError) -> Int {
-      let digits = parameters?[name]?.numberText ?? ""
+      let digits = parameters?[name]?.wholeNumberText ?? ""
       guard !digits.isEmpty, digits.allSatisfy(\.isNumber), Int(digits) ?? .max >= least else {
         throw .unreadable("has no valid '\(name)'")
       }

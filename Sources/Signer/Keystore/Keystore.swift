@@ -37,7 +37,7 @@ package struct Keystore {
     guard let crypto = file["crypto"] ?? file["Crypto"] else {
       throw .unreadable("has no 'crypto', and so is no keystore")
     }
-    guard file["version"]?.numberText == "3" else { throw .unreadable("is not of version 3") }
+    guard file["version"]?.wholeNumberText == "3" else { throw .unreadable("is not of version 3") }
     guard crypto["cipher"]?.ascii == "aes-128-ctr" else {
       throw .unreadable("has another cipher than aes-128-ctr")
     }

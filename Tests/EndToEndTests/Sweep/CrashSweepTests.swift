@@ -12,6 +12,8 @@ private struct Aftermath: Equatable {
   /// Of its daily limit, and whether `sign` then works by its second run.
   var leftToday = ""
   var signs = false
+  /// In the ledger and its archive together. Nil if the ledger is damaged.
+  var payments: Int? = 0
   /// The rest is as it stands once the phrase has set a PIN, or the command was run again.
   var releases: [String] = []
   /// Drafts and staged files.
@@ -32,6 +34,16 @@ private struct Aftermath: Equatable {
     } else {
       workingPin = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
         try box.verify($0).status == 0
+      }
+      if sweep.payments > 0 || sweep.startsSigner, let workingPin {
+        let run = try box.sh("pinctl payments --json --pin-file -", workingPin)
+        payments = run.status == 0 ? (run.json["payments"] as? [Any])?.count : nil
+        if payments == 0, box.has("old") {
+          try box.must("HOME=$PWD/away pinctl restore old --seed-file phrase < pin")
+          payments =
+            try box.must("HOME=$PWD/away pinctl payments --csv --pin-file pin; rm -r away").bytes
+            .count { $0 == 0x0a } - 1
+        }
       }
       if !sweep.leftToday.isEmpty, let workingPin {
         let (pin, sign) = ("--pin-file <(echo \(workingPin))", "pinctl sign a tx")
@@ -90,7 +102,7 @@ private struct Aftermath: Equatable {
       // 126 is for a fault in handing over to the program.
       try #require(
         ([0, 1] + fault.statuses + (hasService ? [69] : [])
-          + (sweep.releasesToCat || sweep.name == "sign" ? [126] : []))
+          + (sweep.releasesToCat || sweep.command.hasPrefix("sign ") ? [126] : []))
           .contains(run.status), place
       )
       try #require(
@@ -139,6 +151,10 @@ private struct Aftermath: Equatable {
       #expect(sweep.leftToday.contains(after.leftToday), place)
       #expect(after.signs == !["null", "0"].contains(after.leftToday), place)
       if sweep.name == "sign", !run.out.isEmpty { #expect(after.leftToday == "0.74937", place) }
+    }
+    if after.workingPin != nil {
+      let more = !sweep.command.hasPrefix("sign ") ? 0...0 : run.out.isEmpty ? 0...1 : 1...1
+      #expect(more.contains((after.payments ?? -1) - sweep.payments), place)
     }
     #expect(after.leftovers == [], place)
     if sweep.backupPhrase != nil {

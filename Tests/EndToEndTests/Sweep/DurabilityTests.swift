@@ -38,6 +38,14 @@ import Testing
     }
   }
 
+  @Test func aPaymentIsOnTheDiskBeforeItsSignerStarts() throws {
+    let box = try Sandbox(signerWith: "")
+    try box.must("pinctl sign main tx0 --pin-file pin")
+    let calls = try box.trace("sign main tx1 --pin-file pin", calls: "write|fsync|clone3?|vfork")
+    let beforeSigner = calls.prefix { !$0.line.contains("VFORK") && $0.name != "vfork" }
+    #expect(beforeSigner.filter { $0.file == "payments" }.map(\.name) == ["write", "fsync"])
+  }
+
   @Test func bothCountsAreOnTheDiskBeforeEitherIsCleared() throws {
     let box = try Sandbox(wallet: "")
     let renamed = try steps(of: "verify --pin-file pin", in: box).filter { $0.call == "rename" }

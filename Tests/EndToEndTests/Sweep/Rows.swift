@@ -26,8 +26,7 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var fixture: String?
   /// Whether it hands `a` to `cat`.
   var releasesToCat = false
-  /// What may be left of the daily limit of `a` afterwards: "null" if it may have no signer, and "0" if
-  /// its record may be lost. Empty for a row without signers.
+  /// What may be left of the daily limit of `a` afterwards: "null" if it may have no signer. Empty for a row without signers.
   var leftToday: [String] = []
 
   var backend = BackendKind.file
@@ -35,6 +34,8 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var testDescription: String { backend == .file ? name : "\(name) on \(backend.name)" }
   var startsSigner: Bool { command.hasPrefix("sign ") || command.contains("--keystore") }
   var isAboutCounting: Bool { command.hasPrefix("verify") && fixture == nil }
+  /// How many rows the ledger has at the start.
+  var payments: Int { preparation.contains("pinctl sign a") || fixture == "version-3" ? 1 : 0 }
   var secretName: String { fixture == nil ? "a" : "password" }
   var failuresBefore: Int { fixture != nil ? 2 : preparation.contains("wrong") ? 1 : 0 }
 
@@ -158,9 +159,16 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "sign", command: "sign a tx --pin-file pin", preparation: "pinctl " + setSigner,
       leftToday: ["1", "0.74937"]),
     Sweep(
+      name: "a second sign", command: "sign a tx --pin-file pin", preparation: withSigner,
+      leftToday: ["0.74937"]),
+    Sweep(
+      name: "payments --archive", command: "payments --archive old --pin-file pin",
+      preparation: withSigner,
+      leftToday: ["0.74937"]),
+    Sweep(
       name: "rotate with a signer",
       command: "rotate --pin-file pin --new-pin-file new --seed-file other", setsPin: true,
-      preparation: withSigner, newPhrase: "other", leftToday: ["0.74937", "0"]),
+      preparation: withSigner, newPhrase: "other", leftToday: ["0.74937"]),
     Sweep(name: "confirm", command: "confirm phrase --pin-file pin"),
     Sweep(name: "fingerprint enable", command: "fingerprint enable --pin-file pin"),
     Sweep(

@@ -74,7 +74,7 @@ private struct StateReader {
       let places = try BackupPlaces(stored: file)
       return
         "\(places.automaticPath ?? "") \(age(of: places.automaticMark)) \(places.kept.map(\.path))"
-    case "R", "D", "W": return "new, of \(file.count) bytes"
+    case "R", "D", "W", "M", "Z": return "new, of \(file.count) bytes"
     case "B":
       let backup = try BackupFile(stored: file)
       return "\(age(of: backup.seedSlot.id)) \(places(of: backup.secretsChecksum)) \(file.count)"

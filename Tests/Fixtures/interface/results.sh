@@ -29,6 +29,11 @@ pinctl signer set a --expect text --pin-file pin -- cat '{}' '{tx}' 2>/dev/null
 show signer list --pin-file pin
 show signer show a --pin-file pin
 jq -r '.signer | to_entries | map("\(.key):\(.value | type)") | join(" ")' object
+echo '{"chainId":1,"nonce":0,"to":"0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed","value":1,"gasLimit":21000,"gasPrice":1}' >tx
+pinctl signer set a --expect ethereum --pin-file pin -- true '{}' '{tx}' 2>/dev/null
+pinctl sign a tx --memo rent --pin-file pin 2>/dev/null
+show payments --pin-file pin
+jq -r '.payments[0], .totals[0] | to_entries | map("\(.key):\(.value | type)") | join(" ")' object
 show signer remove a --pin-file pin
 show secret remove a --pin-file pin
 show secret list --all --pin-file pin

@@ -42,11 +42,14 @@ struct Review {
   /// `payees` is nil if they cannot be read.
   init(
     reading path: String, ownerFiles: Signer.OwnerFiles, payees: [Payee]?, for audience: Audience,
-    in context: Context
+    allowedCalls: [String] = [], highestUsedIndex: Int = 0, in context: Context
   ) throws {
     self.context = context
     var facts = try OwnerFacts(ownerFiles)
     facts.payees = payees.map { PayeeBook($0.map { ($0.name, $0.address) }) } ?? .unknown
+    (facts.allowedCalls, facts.highestUsedIndex) = (
+      try allowedCalls.map { try CallTarget($0) }, highestUsedIndex
+    )
     let source = try context.input.open(path, name: "the transaction")
     let bytes = Array(
       try Input.limited("The transaction", to: TransactionFile.sizeLimit, source.readToEnd))

@@ -19,6 +19,9 @@ extension Context {
   ) {
     let rulebooks = Rulebooks(of: try wallets.existing())
     let canHavePin = input.has(.pinFile) || input.asksOnTerminal(for: .pinFile)
+    if !canHavePin, rulebooks.beforePin()?.isEmpty == true {
+      return (Rulebook(), { _ in nil }, false)
+    }
     guard !canHavePin, let copy = rulebooks.copy() else {
       let (rulebook, spent) = try rulebooks.read(try unlocker.unlock("Shows signers and payees"))
       return (rulebook, spent, true)

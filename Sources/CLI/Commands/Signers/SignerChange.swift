@@ -74,7 +74,7 @@ struct SignerChange {
     var signer = try withProgram(over: stored)
     signer.ownerFiles = try ownerFiles(over: stored, for: signer.kind)
     signer.rules = try options.rules.applied(
-      to: stored?.rules ?? Signer.Rules(), symbols: try OwnerFacts(signer.ownerFiles).symbols)
+      to: stored?.rules ?? Signer.Rules(), knowing: try OwnerFacts(signer.ownerFiles))
     try chooseKinds(of: &signer)
     if case .command(let command) = signer.kind {
       try OwnCommand(signer: signer, command: command).checkArguments(context.messages)

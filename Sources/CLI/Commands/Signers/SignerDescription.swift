@@ -52,7 +52,7 @@ struct SignerDescription {
       "network": .text(signer.ownerFiles.network), "account": .text(digests("Account").first),
       "abi": texts(digests("ABI")), "tokens": texts(digests("Tokens")),
       "strict": .flag(rules.isStrict || rules.measuringRule != nil),
-      "allow": texts(rules.allowedWarnings),
+      "allow": texts(rules.allowedWarnings), "allow_call": texts(rules.allowedCalls),
       "chains": texts(rules.chainIDs), "known_payees": .flag(rules.paysOnlyPayees),
       "max_amount": .object(rules.maxAmount.mapValues(JSON.text)),
       "max_per_day": .object(rules.maxPerDay.mapValues(JSON.text)),

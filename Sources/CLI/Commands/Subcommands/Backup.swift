@@ -21,7 +21,7 @@ extension Subcommand {
   static let backup: Subcommand = Subcommand(
     "backup", "Write the wallet to one file. Needs no PIN.",
     details: """
-      It has the secrets, the settings and the history. The seed phrase opens it, with 'pinctl restore'. It allows no PIN guessing. The phrase \
+      It has the secrets, the settings, the history and the ledger. The seed phrase opens it, with 'pinctl restore'. It allows no PIN guessing. The phrase \
       alone does not bring secrets back, so use --auto, which backs up each change. One from before a \
       rotation is kept beside the new one, under a dated name.
       """,
@@ -97,7 +97,11 @@ private func report(
       "kept_file": .text(saved.keptPath),
     ])
 
-  if let kept = saved.keptPath {
+  if let kept = saved.keptPath, saved.isKeptForPayments {
+    context.messages.say(
+      "The backup that stood there has payments for which the new one has no room. It is kept as \(kept).",
+      as: .warning)
+  } else if let kept = saved.keptPath {
     // A warning, so that it reaches the owner even from a job that discards the result.
     context.messages.say(
       saved.isKeptOwn

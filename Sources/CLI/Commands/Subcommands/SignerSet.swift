@@ -124,6 +124,10 @@ private func doubts(
       "A limit or --known-payees still refuses \(inVain.joined(separator: " and ")), since the amount or the recipient is then unknown."
     ),
     (
+      !Set(rules.allowedCalls).isSubset(of: stored?.rules.allowedCalls ?? []),
+      "No limit covers tokens that were approved to the contract of --allow-call earlier."
+    ),
+    (
       rules.paysOnlyPayees && payees.isEmpty,
       "There are no payees yet. Add each with \(wording.command("payee add"))"
         + (rules.isLocked ? ", which under this lock takes the seed phrase." : ".")

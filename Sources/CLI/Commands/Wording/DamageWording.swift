@@ -42,6 +42,10 @@ extension Wording {
         .damaged,
         "\(data)/pin-history was altered or cut off. The rest of the wallet is unaffected.",
         hint: "The next event moves it aside, and starts a new record.")
+    case .ledgerTooLarge:
+      Report(
+        .damaged, "\(data)/payments is larger than any ledger that pinctl writes.",
+        hint: "Move it out of that folder, and keep it.")
     case .backupPlacesAltered:
       Report(
         .damaged, "\(state)/backup-places was altered or cut off, so no backup is made by itself.",

@@ -7,13 +7,14 @@ import WalletFormats
 extension Refusal {
   /// `owner` says whose rule it is, after a space.
   fileprivate func sentence(owner: String = "") -> String {
+    if isInVain { return "Refused. \(reason)." }
     guard let rule else { return "Refused, since nobody is here to type yes and \(reason)." }
     return "The rule \(rule)\(owner) refuses this: \(reason)."
   }
 
   /// It ends in a space, or is empty if a person would be refused too.
   var wayForPerson: String {
-    rule == nil ? "A person who types the PIN can accept them. " : ""
+    rule == nil && !isInVain ? "A person who types the PIN can accept them. " : ""
   }
 }
 
@@ -29,6 +30,8 @@ extension Wording {
     var hint = "\(command("signer show \(name)")) has the rules."
     if error.isOfRelease {
       hint = "Use \(command("sign \(name) FILE")). " + hint + " 'signer set --drop' takes one away."
+    } else if refusal.isInVain {
+      hint = "Check what made the file."
     } else if let remedy = refusal.remedy {
       hint =
         "Read the preview first. To let all such pass, run \(command("signer set \(name) \(remedy)"))."

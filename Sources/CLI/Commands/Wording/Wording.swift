@@ -197,6 +197,10 @@ struct Wording {
         .unavailable,
         "This device's copy of the signers and payees was out of date, so nothing was done.",
         hint: "The PIN was right, and has renewed the copy. Run the command again.")
+    case .ledgerFull:
+      return Report(
+        .badInput, "The ledger is full, at \(byteSize(LedgerFile.fullSize)).",
+        hint: "\(command("payments --archive FILE")) moves its rows into a backup.")
     case .noHome:
       return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)
     case .someoneElsesFolder(let path):

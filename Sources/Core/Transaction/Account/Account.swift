@@ -69,10 +69,7 @@ package struct Account {
   package func addresses(forChange isChange: Bool, at indices: Range<Int>, on network: Network)
     -> [(index: Int, path: String, address: String)]?
   {
-    let isOnlyForChange = chains.count == 1 && chains[0].steps.last == 1
-    guard !isOnlyForChange || isChange,
-      let chain = chains.dropFirst(isChange && !isOnlyForChange ? 1 : 0).first
-    else { return nil }
+    guard let chain = chains.dropFirst(isChange ? 1 : 0).first else { return nil }
     return indices.clamped(to: chain.isRanged ? indices : 0..<1).compactMap { index in
       script(in: chain, at: UInt32(index))?.address(on: network).map {
         (index, chain.path(to: UInt32(index)), $0)

@@ -9,6 +9,8 @@ enum Change: Equatable {
   /// It does not say that it is change.
   case no
   case verified(Place)
+  /// The account derives it, so far past the addresses in use that its wallet may not look there.
+  case far(Place)
   /// No account was given.
   case unchecked
   /// The inputs are multisig, and the account is a single key.
@@ -21,6 +23,8 @@ enum Change: Equatable {
   case posing
 
   var place: Place? { if case .verified(let place) = self { place } else { nil } }
+
+  var farPlace: Place? { if case .far(let place) = self { place } else { nil } }
 
   /// For the JSON output.
   var word: String { self == .no ? "no" : place == nil ? "claimed" : "verified" }
@@ -45,6 +49,8 @@ struct ChangeChecker {
 
   /// Coins at a later address than this would be as good as lost, since no wallet looks so far.
   private static let highestScannedIndex: UInt32 = 10_000
+  /// As on a Coldcard.
+  private static let widestGap: Int = 200
   /// A wallet owns a script at one address. More are not worth the curve arithmetic.
   private static let addressesTried: Int = 4
 
@@ -55,12 +61,17 @@ struct ChangeChecker {
   private let knownFingerprints: Set<Bytes>
   /// The type that all inputs have, if that is multisig and no account is.
   private let typeWithoutAccount: ScriptType?
+  /// Any coin can claim to be Taproot's, which needs no earlier transaction.
+  private let mayPoseAsTaproot: Bool
   /// For each account, what its inputs are.
   private var standings: [Set<Standing>] = []
+  /// Among the inputs, and in what was signed before.
+  private(set) var highestIndex: Int
   private var derived: [Address: Script] = [:]
   private var derivations: Budget = Budget(Limit.keyDerivations, "keys to derive")
 
-  init(_ file: AccountFile?, inputs: [PSBTInput]) throws {
+  init(_ file: AccountFile?, inputs: [PSBTInput], highestUsedIndex: Int) throws {
+    highestIndex = highestUsedIndex
     accounts = file?.accounts ?? []
     hasOwnKeys = Set(accounts.map(\.lock.rootKeys)).count == accounts.count
     knownFingerprints = Set(inputs.flatMap(\.keyPaths).map(\.masterFingerprint))
@@ -68,12 +79,21 @@ struct ChangeChecker {
     let types = Set(inputs.map(\.type))
     let isUnanswered = types.count == 1 && accounts.allSatisfy(\.lock.type.isSingleKey)
     typeWithoutAccount = isUnanswered ? types.compactMap { $0 }.first { !$0.isSingleKey } : nil
+    mayPoseAsTaproot =
+      inputs.contains { $0.type == .taproot && !$0.isProven }
+      && !accounts.allSatisfy { $0.lock.type == .taproot }
     for account in accounts.indices {
       standings.append(Set(try inputs.map { try standing(of: $0, in: account) }))
     }
   }
 
   var ownerOfInputs: Account? { standings.firstIndex(of: [.own]).map { accounts[$0] } }
+
+  /// Whether each input is shown not to be the account's. One cosigner's key shows nothing of a multisig.
+  var isAnothersPayment: Bool {
+    !accounts.isEmpty && typeWithoutAccount == nil && !mayPoseAsTaproot
+      && standings.allSatisfy { $0 == [.foreign] }
+  }
 
   /// Bitcoin Core keeps an account for each type in one wallet, and sends change to any of them. A bare
   /// xpub stands for all types too, but no wallet looks at more than one of those.
@@ -90,19 +110,22 @@ struct ChangeChecker {
       guard let place = try place(of: script, among: addresses(in: account, for: claims)) else {
         continue
       }
+      guard !isAnothersPayment else { return .besideOtherInputs }
       let inputs = standings[account]
       // A single key often pays together with others, and a multisig never does.
       let isAnothers =
         accounts[account].lock.type.isSingleKey
         ? inputs.isSubset(of: [.foreign]) && !isPaidByAnotherAccount : inputs.contains(.foreign)
       guard place.index <= ChangeChecker.highestScannedIndex, !isAnothers else { return .posing }
-      return !inputs.isEmpty && inputs.isSubset(of: [.own, .alike])
-        ? .verified(place) : .besideOtherInputs
+      guard !inputs.isEmpty, inputs.isSubset(of: [.own, .alike]) else { return .besideOtherInputs }
+      return Int(place.index) > highestIndex + ChangeChecker.widestGap
+        ? .far(place) : .verified(place)
     }
     if let typeWithoutAccount, script.possibleTypes.contains(typeWithoutAccount) {
       return .needsDescriptor
     }
-    return claims.contains { knownFingerprints.contains($0.masterFingerprint) }
+    return !isAnothersPayment
+      && claims.contains { knownFingerprints.contains($0.masterFingerprint) }
       ? .posing : .elsewhere
   }
 
@@ -112,7 +135,9 @@ struct ChangeChecker {
     guard script.possibleTypes.contains(type), input.type ?? type == type else { return .foreign }
     let candidates = addresses(in: account, for: input.keyPaths)
     guard !candidates.isEmpty else { return input.type?.isSingleKey == true ? .alike : .unknown }
-    return try place(of: script, among: candidates) == nil ? .foreign : .own
+    guard let place = try place(of: script, among: candidates) else { return .foreign }
+    highestIndex = max(highestIndex, Int(place.index))
+    return .own
   }
 
   /// Those that the claims point to.

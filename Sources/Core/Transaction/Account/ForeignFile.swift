@@ -33,9 +33,6 @@ enum ForeignFile {
   }
 
   static func refusal(of json: JSONValue) -> AccountFailure {
-    if json["ExtPubKey"] != nil {
-      return .seems(toBe: "a Wasabi wallet", hint: "Put its ExtPubKey in a file of its own.")
-    }
     if json["p2wsh"] != nil || json["p2sh"] != nil { return .cosigner }
     return .seems(
       toBe: json["keystores"] == nil

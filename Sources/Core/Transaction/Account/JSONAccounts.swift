@@ -14,7 +14,7 @@ func jsonAccounts(in text: String) throws(AccountFailure) -> [AccountEntry]? {
   }
   guard let json else { throw AccountFailure("is JSON that is cut off or malformed") }
   let readers: [(JSONValue) throws(AccountFailure) -> [AccountEntry]?] = [
-    bitcoinCore, specter, caravan, coldcardGeneric, electrum,
+    bitcoinCore, specter, caravan, coldcardGeneric, wasabi, electrum,
   ]
   for reader in readers {
     if let entries = try reader(json) { return entries }
@@ -41,8 +41,8 @@ private func caravan(_ json: JSONValue) throws(AccountFailure) -> [AccountEntry]
   guard let type = json["addressType"]?.ascii.flatMap(ScriptType.init(multisigFormat:)) else {
     throw .unsupported("an address type other than P2SH, P2SH-P2WSH or P2WSH")
   }
-  guard let needed = quorum["requiredSigners"]?.numberText,
-    quorum["totalSigners"]?.numberText ?? "\(cosigners.count)" == "\(cosigners.count)"
+  guard let needed = quorum["requiredSigners"]?.wholeNumberText,
+    quorum["totalSigners"]?.wholeNumberText ?? "\(cosigners.count)" == "\(cosigners.count)"
   else { throw AccountFailure("has a policy that does not fit its number of keys") }
   let keys = try cosigners.map { cosigner throws(AccountFailure) in
     try key(cosigner["xpub"], fingerprint: cosigner["xfp"])
@@ -63,6 +63,18 @@ private func coldcardGeneric(_ json: JSONValue) throws(AccountFailure) -> [Accou
     guard let account = json[name] else { continue }
     let text = OutputDescriptor.text(type, of: try key(account["xpub"], fingerprint: json["xfp"]))
     entries.append(AccountEntry(text: text, firstAddress: account["first"]?.ascii))
+  }
+  return entries.isEmpty ? nil : entries
+}
+
+private func wasabi(_ json: JSONValue) throws(AccountFailure) -> [AccountEntry]? {
+  let types: [(String, ScriptType)] = [
+    ("ExtPubKey", .witnessKeyHash), ("TaprootExtPubKey", .taproot),
+  ]
+  var entries: [AccountEntry] = []
+  for (name, type) in types where json[name]?.ascii != nil {
+    let key = try key(json[name], fingerprint: json["MasterFingerprint"])
+    entries.append(AccountEntry(text: OutputDescriptor.text(type, of: key)))
   }
   return entries.isEmpty ? nil : entries
 }

@@ -94,14 +94,14 @@ struct OutputDescriptor {
     }
   }
 
-  /// Wallets export keys with no path at all, or the descriptor for receiving alone, and keep their
-  /// change beside it.
+  /// Wallets export keys with no path at all, or the descriptor for receiving or for change alone, and
+  /// keep the other chain beside it.
   private mutating func addUsualPaths() {
     let hasNoPaths = keys.allSatisfy { $0.isExtended && $0.steps.isEmpty && !$0.isRanged }
-    let isForReceiving = keys.allSatisfy {
-      $0.isRanged && $0.chainCount == 1 && $0.steps.last == [0]
+    let isOneOfTwo = [[0], [1]].contains { (step: [UInt32]) in
+      keys.allSatisfy { $0.isRanged && $0.chainCount == 1 && $0.steps.last == step }
     }
-    guard hasNoPaths || isForReceiving else { return }
+    guard hasNoPaths || isOneOfTwo else { return }
     for index in keys.indices {
       keys[index].steps = keys[index].steps.dropLast() + [[0, 1]]
       keys[index].isRanged = true

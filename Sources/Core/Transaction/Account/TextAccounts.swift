@@ -15,6 +15,9 @@ struct AccountLine {
 
   private init(_ line: Substring, number: Int) {
     self.number = number
+    // Specter-DIY has `addwallet NAME&DESCRIPTOR`.
+    let isCommand = line.drop(while: \.isWhitespace).hasPrefix("addwallet ")
+    let line = isCommand ? line.split(separator: "&").last ?? line : line
     var content = line.prefix { $0 != "#" }
     let word = line.dropFirst(content.count + 1).prefix { $0.isLetter || $0.isNumber }
     if content.last == ")", DescriptorChecksum.isMeant(by: word) {
@@ -87,9 +90,16 @@ func coldcardMultisig(in lines: [AccountLine]) throws(AccountFailure) -> [Accoun
   let values = { (label: String) in Set(lines.filter { $0.label == label }.map(\.value)) }
   guard let policy = values("policy").first else { return nil }
   let numbers = policy.split { !$0.isNumber }
-  let keys = lines.compactMap { line -> String? in
-    let isFingerprint = line.label.count == 8 && line.label.allSatisfy(\.isHexDigit)
-    return isFingerprint ? "[\(line.label)]" + line.value : line.label.isEmpty ? line.value : nil
+  let isFingerprint = { (word: String) in word.count == 8 && word.allSatisfy(\.isHexDigit) }
+  var (keys, origin): ([String], String) = ([], "")
+  for line in lines where line.label.isEmpty || isFingerprint(line.label) {
+    // A key may stand on the line after its fingerprint.
+    if let fingerprint = [line.label, line.value].first(where: isFingerprint) {
+      origin = "[\(fingerprint)]"
+    }
+    guard !line.value.isEmpty, !isFingerprint(line.value) else { continue }
+    keys.append(origin + line.value)
+    origin = ""
   }
   guard values("policy").count == 1, numbers.count == 2, Int(numbers[1]) == keys.count else {
     throw AccountFailure("has a policy that does not fit its number of keys")

@@ -33,56 +33,6 @@ extension TransactionFile {
 }
 
 extension Payment {
-  /// In sat/vB, as in Electrum.
-  private static let highRate: Double = 600
-  /// Wallets look only a little past their last used address.
-  private static let highestNearIndex: UInt32 = 1000
-
-  fileprivate var cautions: [Caution] {
-    var cautions: [Caution] = []
-    let suspects = outputs.indices.filter { outputs[$0].change == .posing }
-    if let first = suspects.first {
-      let which =
-        suspects.count == 1 ? "Output \(first + 1) poses" : "\(suspects.count) outputs pose"
-      cautions.append(
-        Caution(.falseChange, "\(which) as change, at an address that your wallet would not find."))
-    }
-    if asksForPartialSignature {
-      cautions.append(
-        Caution(.sighash, "An input asks for a signature that lets others alter the transaction."))
-    }
-    if let highFee { cautions.append(Caution(.highFee, highFee)) }
-    switch feeBasis {
-    case .proven: break
-    case .claimed:
-      cautions.append(
-        Caution(.feeUnproven, "The inputs' amounts are only claimed, so the fee may be higher."))
-    case .unknown:
-      cautions.append(Caution(.feeUnproven, "An input's amount is missing, so the fee is unknown."))
-    }
-    if let index = outputs.compactMap(\.change.place?.index).max(), index > Payment.highestNearIndex
-    {
-      cautions.append(
-        Caution(.farChange, "Change goes to address \(index), where a wallet may not look."))
-    }
-    for address in outputs.filter({ $0.change.place == nil }).compactMap(\.address) {
-      if let caution = payees.caution(for: address), !cautions.contains(caution) {
-        cautions.append(caution)
-      }
-    }
-    return cautions
-  }
-
-  /// What is wrong with the fee, if anything. Where nobody is paid, there is nothing to take a share of.
-  private var highFee: String? {
-    guard let fee, let feeRate else { return nil }
-    if paidToOthers > 0, fee >= (paidToOthers + fee + 9) / 10 {
-      let percent = (Double(fee) / Double(paidToOthers + fee) * 1000).rounded() / 10
-      return "The fee is \(percent)% of what leaves, change apart."
-    }
-    return feeRate >= Payment.highRate ? "The fee is about \(feeRate) sat/vB." : nil
-  }
-
   /// A broken PSBT has the same fields, all null.
   fileprivate static func fields(of payment: Payment?) -> [String: JSON] {
     let outputs = payment?.outputs.map {

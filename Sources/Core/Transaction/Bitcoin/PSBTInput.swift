@@ -2,6 +2,7 @@
 struct PSBTInput {
   private typealias Field = PSBTField.Input
 
+  let outpoint: Outpoint
   /// The output that it spends. Nil if the file does not say.
   private(set) var spent: TxOut?
   /// Whether `spent` comes from a transaction that hashes to the txid which gets signed.
@@ -62,8 +63,8 @@ struct PSBTInput {
       try ByteCursor.whole(witness, RawTransaction.skipWitness)
     }
 
-    let proven = try PSBTInput.provenOutput(
-      in: map, at: try PSBTInput.outpoint(in: map, known: known))
+    outpoint = try PSBTInput.outpoint(in: map, known: known)
+    let proven = try PSBTInput.provenOutput(in: map, at: outpoint)
     (spent, isProven) = (proven, proven != nil)
     if let value = map.value(Field.witnessUTXO) {
       let claimed = try ByteCursor.whole(value, TxOut.read)

@@ -28,11 +28,17 @@ struct Payment {
   let leaving: Int
   /// The account that derives every input.
   let account: Account?
+  let isAnothers: Bool
+  /// Among the inputs, and in what was signed before.
+  let highestIndex: Int
 
   init(_ psbt: PSBT, knowing facts: OwnerFacts) throws {
     (self.psbt, network, payees) = (psbt, facts.network, facts.payees)
-    var checker = try ChangeChecker(facts.accounts, inputs: psbt.inputs)
-    account = checker.ownerOfInputs
+    var checker = try ChangeChecker(
+      facts.accounts, inputs: psbt.inputs, highestUsedIndex: facts.highestUsedIndex)
+    (account, isAnothers, highestIndex) = (
+      checker.ownerOfInputs, checker.isAnothersPayment, checker.highestIndex
+    )
     outputs = try psbt.outputs.map { output in
       let script = Script(output.txOut.script)
       let address = script.address(on: facts.network)
@@ -49,10 +55,8 @@ struct Payment {
     } else {
       let difference = try Payment.sum(spent.map(\.amount)) - paid
       guard difference >= 0 else { throw Malformed("it pays out more than its inputs hold") }
-      // A Taproot signature covers the amounts of all inputs, so a lie about one voids it.
-      let isProven =
-        psbt.inputs.allSatisfy(\.isProven) || psbt.inputs.allSatisfy { $0.type == .taproot }
-      (fee, feeBasis) = (difference, isProven ? .proven : .claimed)
+      // A Taproot signature covers all amounts, but a signer may sign those of its own records.
+      (fee, feeBasis) = (difference, psbt.inputs.allSatisfy(\.isProven) ? .proven : .claimed)
     }
     verifiedChange = try Payment.sum(outputs.filter { $0.change.place != nil }.map(\.amount))
     leaving = paid - verifiedChange + (fee ?? 0)

@@ -76,6 +76,7 @@ extension Payment.Output {
     case .no: "to"
     case .verified(let place):
       "back to you (change\(place.path.isEmpty ? "" : " at " + place.path), verified):"
+    case .far(let place): "to (this account's at \(place.path), FAR past those in use):"
     case .unchecked, .needsDescriptor: "to (says it is change, not checked):"
     case .elsewhere: "to (says it is change, and is not this account's):"
     case .besideOtherInputs: "to (this account's, but the inputs may not all be):"

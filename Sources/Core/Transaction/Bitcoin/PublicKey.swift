@@ -16,6 +16,24 @@ struct PublicKey {
     }
   }
 
+  /// `signature` is r and then s. Nil if it is no key's.
+  init?(signerOf hash: [UInt8], signature: [UInt8], parity: Int) {
+    var parsed = secp256k1_ecdsa_recoverable_signature()
+    guard
+      secp256k1_ecdsa_recoverable_signature_parse_compact(
+        PublicKey.context, &parsed, signature, Int32(parity)) == 1,
+      secp256k1_ecdsa_recover(PublicKey.context, &point, &parsed, hash) == 1
+    else { return nil }
+  }
+
+  /// x and then y.
+  var coordinates: [UInt8] {
+    var (point, bytes, size) = (point, [UInt8](repeating: 0, count: 65), 65)
+    let flags = UInt32(SECP256K1_FLAGS_TYPE_COMPRESSION)
+    secp256k1_ec_pubkey_serialize(PublicKey.context, &bytes, &size, &point, flags)
+    return Array(bytes.dropFirst())
+  }
+
   var compressed: [UInt8] {
     var (point, bytes, size) = (point, [UInt8](repeating: 0, count: 33), 33)
     let flags = UInt32(SECP256K1_FLAGS_TYPE_COMPRESSION | SECP256K1_FLAGS_BIT_COMPRESSION)

@@ -9,7 +9,7 @@ struct TxOut: Equatable {
 }
 
 /// The output of an earlier transaction that an input spends.
-struct Outpoint {
+struct Outpoint: Hashable {
   let txid: Bytes
   let index: Int
 }

@@ -1,3 +1,5 @@
+import PlainText
+
 /// A chain that pinctl knows by its id.
 struct Chain {
   static let ether: String = "ETH"
@@ -11,6 +13,11 @@ struct Chain {
     56: Chain("BNB Smart Chain", coin: "BNB"), 100: Chain("Gnosis", coin: "XDAI"),
     137: Chain("Polygon", coin: "POL"), 43114: Chain("Avalanche C-Chain", coin: "AVAX"),
     11_155_111: Chain("Sepolia, for tests", coin: "test ETH"),
+  ]
+
+  /// In tenths of the coin, each well above what a call costs on its busy days. Any other has one coin.
+  private static let highFees: [String: Int] = [
+    ether: 1, "BNB": 5, "AVAX": 50, "XDAI": 500, "POL": 2000,
   ]
 
   static var knownIDs: [BigNumber] { known.keys.map(BigNumber.init) }
@@ -40,6 +47,10 @@ struct Chain {
 
   /// For the owner's limits, to which the coin of a test chain or an unknown one is ETH too.
   var symbol: String { coin.contains(" ") ? Chain.ether : coin }
+
+  var highFee: BigNumber {
+    BigNumber(Chain.highFees[coin] ?? 10) * BigNumber(100_000_000_000_000_000)
+  }
 
   var text: String? { id.map { $0.decimal + (name.map { " (\($0))" } ?? "") } }
 

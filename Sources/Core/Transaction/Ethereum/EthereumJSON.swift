@@ -35,12 +35,7 @@ struct EthereumJSON {
     transaction.fee.tip = try fields.number("maxPriorityFeePerGas")
     transaction.fee.blobPrice = try fields.number("maxFeePerBlobGas")
     transaction.fee.blobCount = try fields.list("blobVersionedHashes").count
-    for authorization in try fields.list("authorizationList") {
-      guard let contract = try JSONFields(authorization.fields ?? [:]).address("address") else {
-        throw Ambiguous("an authorization names no contract")
-      }
-      transaction.delegates.append(contract)
-    }
+    transaction.authorizations = try fields.list("authorizationList").map(Authorization.init)
     transaction.accessCount = fields.values["accessList"]?.items?.count ?? 0
     transaction.type = try type()
   }
@@ -83,6 +78,8 @@ struct EthereumJSON {
 
   /// The stated type, or else the one that its fields imply.
   private func type() throws(Ambiguous) -> Int? {
+    let viemNames = ["legacy", "eip2930", "eip1559", "eip4844", "eip7702"]
+    if let named = fields.values["type"]?.ascii.flatMap(viemNames.firstIndex) { return named }
     if let stated = try fields.number("type") {
       guard stated <= BigNumber(4) else { throw Ambiguous("its type is unknown") }
       return Int(stated.bytes.first ?? 0)

@@ -10,7 +10,7 @@ extension EthereumTransaction {
     from file: TransactionFile, followedBy more: [PreviewLine] = [], differences: [String] = []
   ) throws -> Decoded {
     try refuse(data.count, past: Limit.callDataBytes, "bytes of data")
-    try refuse(delegates.count, past: Limit.authorizations, "authorizations")
+    try refuse(authorizations.count, past: Limit.authorizations, "authorizations")
     var reading = Reading(on: chain, knowing: file.facts)
     reading.add(PreviewLine("Ethereum transaction" + (type.map { " of type \($0)" } ?? "")))
     reading.row("Chain:", chain.text ?? "any")
@@ -58,10 +58,8 @@ extension EthereumTransaction {
   /// All but the call.
   private func readTerms(into reading: inout Reading) {
     (reading.fee, reading.hasNonce) = (fee, nonce != nil)
-    for delegate in delegates {
-      reading.row("Delegate:", delegate.text)
-      reading.effects.append(Effect(.unbounded("DELEGATE an account to the code at"), delegate))
-    }
+    reading.turn = nonce.map { ($0, sender) }
+    for authorization in authorizations { reading.read(authorization) }
     reading.row("Blobs:", fee.blobCount > 0 ? "\(fee.blobCount)" : nil)
     reading.row(
       "Access:", accessCount > 0 ? "a list of \(accessCount), which changes only the gas" : nil)
@@ -72,8 +70,8 @@ extension EthereumTransaction {
     if chain.id == nil {
       reading.caution(.noChainID, "It names no chain, so it can be replayed on any.")
     }
-    if type == 4 || !delegates.isEmpty {
-      reading.caution(.delegation, "It hands control of an account to a contract.")
+    if let caution = fault.map(Caution.init(invalidSince:)) {
+      reading.caution(caution.code, caution.message)
     }
     reading.warnIfHigh(fee)
     if fee.ceiling == nil {

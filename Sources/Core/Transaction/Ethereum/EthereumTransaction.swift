@@ -11,13 +11,31 @@ struct EthereumTransaction {
   var signingHash: [UInt8]?
   var sender: EthereumAddress?
   var fee: GasFee = GasFee()
-  /// The contracts that its authorizations hand accounts to (EIP-7702).
-  var delegates: [EthereumAddress] = []
+  var authorizations: [Authorization] = []
   /// How many addresses its access list has.
   var accessCount: Int = 0
-  /// As an RLP file has them.
+  /// As an RLP file has it.
   var accessList: RLP?
-  var authorizations: RLP?
+
+  /// Why no node would take it, whatever a signer fills in. Nil if one might.
+  var fault: String? {
+    if let tip = fee.tip, let price = fee.price, tip > price {
+      return "its tip is above the most that it pays for gas"
+    }
+    let dataGas = data.reduce(0) { $0 + ($1 == 0 ? 4 : 16) }
+    if let limit = fee.gasLimit, case let least = GasFee.leastGas + BigNumber(dataGas),
+      limit < least
+    {
+      return "its gas limit is below the \(least.decimal) that it takes to start"
+    }
+    if nonce ?? BigNumber(0) >= BigNumber(bigEndian: repeatElement(0xff, count: 8)) {
+      return "its nonce is past the last that an account can have"
+    }
+    if fee.gasLimit?.bytes.count ?? 0 > 8 { return "its gas limit has more than 64 bits" }
+    if type == 4, authorizations.isEmpty { return "it is of type 4, and has no authorization" }
+    if type == 3, fee.blobCount == 0 { return "it is of type 3, and has no blob" }
+    return type ?? 0 >= 3 && to == nil ? "its type cannot create a contract" : nil
+  }
 }
 
 extension EthereumTransaction {
@@ -74,12 +92,7 @@ extension EthereumTransaction {
         fee.blobCount += 1
       }
     } else if type == 4 {
-      let list = fields.removeFirst()
-      authorizations = list
-      try list.forEachItem { authorization in
-        let contract = try authorization.items(count: 6)[1]
-        delegates.append(EthereumAddress(bytes: try contract.bytes(size: EthereumAddress.size)))
-      }
+      try fields.removeFirst().forEachItem { authorizations.append(try Authorization($0)) }
     }
   }
 

@@ -63,6 +63,12 @@ extension JSONValue {
   /// A number as it was written, in quotes or not.
   package var numberText: String? { if case .number(let text) = self { text } else { ascii } }
 
+  /// The same for a setting, which some programs write as `2.0`.
+  package var wholeNumberText: String? {
+    guard let parts = numberText?.split(separator: "."), parts.count == 2 else { return numberText }
+    return parts[1].allSatisfy { $0 == "0" } ? String(parts[0]) : numberText
+  }
+
   /// Whether it is a number past 2^53 without quotes.
   var isRoundedByJavaScript: Bool {
     guard case .number(let text) = self else { return false }

@@ -87,10 +87,10 @@ package struct TokenList {
       guard let contract = entry["address"]?.uncheckedAddress else {
         throw fault("a broken address")
       }
-      guard let chainID = entry["chainId"]?.numberText.flatMap(BigNumber.init(text:)) else {
+      guard let chainID = entry["chainId"]?.wholeNumberText.flatMap(BigNumber.init(text:)) else {
         throw fault("no plain whole number as its chainId")
       }
-      guard let decimals = entry["decimals"]?.numberText.flatMap({ UInt8($0) }) else {
+      guard let decimals = entry["decimals"]?.wholeNumberText.flatMap({ UInt8($0) }) else {
         throw fault("no decimals from 0 to 255")
       }
       guard case .string(let symbol) = entry["symbol"], symbol.utf8.count <= Limit.nameBytes else {

@@ -81,6 +81,12 @@ private struct StowawaySearch {
     if let object = value.fields {
       if TypedMessage.isOne(object) { return .jsonMessage }
       if StowawaySearch.pays(object) { return .jsonPayment }
+      let names = Set(object.keys.map(\.folded))
+      if names.isSuperset(of: ["chainid", "nonce"]), names.count <= 4,
+        !names.isDisjoint(with: ["address", "contractaddress"])
+      {
+        return .authorization
+      }
     }
     for inner in value.items ?? value.fields.map({ Array($0.values) }) ?? [] {
       if let found = walk(inner) { return found }

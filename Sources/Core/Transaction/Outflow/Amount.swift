@@ -1,3 +1,5 @@
+import PlainText
+
 /// A decimal number that is not negative, with no rounding.
 package struct Amount: Comparable, CustomStringConvertible, Sendable {
   package static let zero: Amount = Amount(BigNumber(0), places: 0)
@@ -21,6 +23,14 @@ package struct Amount: Comparable, CustomStringConvertible, Sendable {
       BigNumber(decimalDigits: String(decoding: digits, as: UTF8.self)),
       places: parts.dropFirst().first?.count ?? 0)
   }
+
+  /// From the smallest units of a coin that has so many decimals.
+  package init(digits: String, decimals: Int) {
+    self.init(BigNumber(decimalDigits: digits), places: decimals)
+  }
+
+  /// The same in a unit that is ten to this power times as large.
+  package func shifted(by zeros: Int) -> Amount { Amount(digits, places: places + zeros) }
 
   package var description: String { decimal(digits.decimal, places: places) }
 

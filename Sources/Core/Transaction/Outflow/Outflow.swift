@@ -33,12 +33,16 @@ package struct Outflow {
       return (Amount(units, places: unit.decimals), unit.symbol)
     }
 
-    /// Whether somebody gets something, or leave to take it. Ending an allowance is neither, and nor is a
-    /// Bitcoin output of nothing that has no address.
+    /// Whether somebody gets something, or leave to take it. A token may act on a transfer of nothing.
     package var hasRecipient: Bool {
       let isNothing = units?.isZero == true
-      return action == .allow ? !isNothing : action == .send && !(isNothing && address == nil)
+      return action == .allow ? !isNothing : action == .send && !(isNothing && token == nil)
     }
+
+    /// In the smallest units, as decimal digits.
+    package var digits: String? { units?.decimal }
+    package var symbol: String? { unit?.symbol }
+    package var decimals: Int? { unit?.decimals }
   }
 
   /// With more, each event of the history would be large.
@@ -53,7 +57,17 @@ package struct Outflow {
   /// False if the same file could be paid twice.
   package var hasNonce: Bool = true
   /// Bitcoin's, if no signature can change it.
-  var transactionID: String?
+  package var transactionID: String?
+  /// The same as `unbounded`, where `--allow-call` lets it pass.
+  package var allowedCall: String?
+  /// Those that its authorizations are good on. "0" stands for every chain.
+  package var otherChainIDs: [String] = []
+  /// What can be used only once: its coins, or its chain and nonce. A message has none.
+  package var usedOnce: [[UInt8]] = []
+  /// Whom an Ethereum file names as that.
+  package var sender: String?
+  /// The highest of the account's addresses that it uses, and the same with change that is far.
+  package var highestIndex: (near: Int, far: Int) = (0, 0)
 
   /// What a file of neither chain has.
   static var unknown: Outflow { Outflow(unbounded: "Sign what is no transaction") }
@@ -77,9 +91,12 @@ package struct Outflow {
 
 extension Payment {
   var outflow: Outflow {
-    // Any input can claim to be Taproot's. That bounds the fee only if the account's coins are such.
-    let isBound = feeBasis == .proven && (account != nil || psbt.inputs.allSatisfy(\.isProven))
-    var outflow = Outflow(isFeeOpen: !isBound)
+    var outflow = Outflow(isFeeOpen: feeBasis != .proven)
+    outflow.usedOnce = psbt.inputs.map { Array($0.outpoint.txid) + "\($0.outpoint.index)".utf8 }
+    let near = outputs.compactMap(\.change.place).reduce(highestIndex) { max($0, Int($1.index)) }
+    outflow.highestIndex = (
+      near, outputs.compactMap(\.change.farPlace).reduce(near) { max($0, Int($1.index)) }
+    )
     outflow.parts = outputs.filter { $0.change.place == nil }.map {
       Outflow.Part(
         action: .send, units: BigNumber($0.amount), unit: .bitcoin, address: $0.address,
@@ -113,9 +130,16 @@ extension Reading {
       case .wrap(let asset, let amount): add(.wrap, amount, of: asset)
       case .unmeasured(let action, _, let asset): add(action, nil, of: asset)
       case .harmless: break
+      case .allowedCall(let words):
+        outflow.allowedCall =
+          outflow.allowedCall ?? words + (effect.party.map { " " + $0.text } ?? "")
       case .unbounded(let words):
         outflow.unbounded = outflow.unbounded ?? words + (effect.party.map { " " + $0.text } ?? "")
       }
+    }
+    outflow.otherChainIDs = otherChainIDs.map(\.decimal)
+    if let turn, let chainID = chain.id {
+      (outflow.usedOnce, outflow.sender) = ([chainID.word + turn.nonce.word], turn.sender?.text)
     }
     if let fee {
       outflow.isFeeOpen = fee.ceiling == nil
@@ -135,6 +159,10 @@ extension Asset {
 extension OwnerFacts {
   /// The coins in which Ethereum's chains take their fees.
   package static var gasSymbols: [String] { Chain.symbols }
+
+  package static func gasSymbol(onChain id: String?) -> String {
+    Chain(id: id.flatMap(BigNumber.init(text:))).symbol
+  }
 
   /// All that a limit can name.
   package var symbols: Set<String> {

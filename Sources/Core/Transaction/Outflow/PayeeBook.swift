@@ -76,7 +76,13 @@ package struct CheckedAddress {
   /// False for one of Ethereum in a single case, in which a typo does not show.
   package let hasChecksum: Bool
 
-  package init(_ typed: String) throws(Unreadable) {
+  package init(_ given: String) throws(Unreadable) {
+    let typed = try CheckedAddress.address(inURI: given) ?? given
+    if typed.contains("."), !typed.hasPrefix("0x"), typed.last?.isLetter == true,
+      !typed.contains(":")
+    {
+      throw Unreadable("is a name, and pinctl resolves none")
+    }
     let armour = Armour(typed)
     let plain = String(decoding: armour.characters.prefix(100), as: UTF8.self)
     if let extra = CheckedAddress.extra(in: armour.characters) { throw Unreadable("has \(extra)") }
@@ -106,9 +112,23 @@ package struct CheckedAddress {
     }
   }
 
+  /// By BIP 21 or EIP-681. Nil for anything else.
+  private static func address(inURI text: String) throws(Unreadable) -> String? {
+    let parts = text.drop(while: \.isWhitespace).split(separator: ":", maxSplits: 1)
+    guard parts.count == 2, ["bitcoin", "ethereum"].contains(parts[0].lowercased()) else {
+      return nil
+    }
+    let target = parts[1].prefix { $0 != "?" }
+    guard !target.contains("/") else {
+      throw Unreadable(
+        "is a request for a call, whose first address is a contract and not who is paid")
+    }
+    return String(target.trimmingPrefix("pay-").prefix { $0 != "@" })
+  }
+
   /// What was copied along with an address. Its owner would look for a typo in vain.
   private static func extra(in characters: ArraySlice<UInt8>) -> String? {
-    if characters.contains(UInt8(ascii: ":")) { return "a prefix, such as 'bitcoin:' or 'eth:'" }
+    if characters.contains(UInt8(ascii: ":")) { return "a prefix, such as 'eth:'" }
     let letters: [Character] = characters.map { Character(Unicode.Scalar($0)) }
     if !letters.allSatisfy(\.isASCII) { return "an invisible character, or one outside ASCII" }
     return letters.contains(where: \.isPunctuation) ? "quotes or other punctuation" : nil

@@ -6,6 +6,7 @@ enum Stowaway: String {
   case psbt = "a PSBT among other text"
   case rawBitcoin = "a raw Bitcoin transaction"
   case ethereum = "an Ethereum transaction that is signed, padded or among other text"
+  case authorization = "an authorization that hands an account to a contract"
   case qrCode = "a transaction in the form of a QR code"
   case tooMuch = "more than the 4 MiB that pinctl searches"
   case base43 = "more base43 than pinctl reads"
@@ -98,7 +99,15 @@ enum Stowaway: String {
     guard digits.count >= 2 * leastBytes,
       let bytes = [UInt8](hex: digits.dropLast(digits.count % 2))
     else { return nil }
+    if isAuthorization(bytes) { return .authorization }
     return bitcoinTransaction(in: bytes) ?? (isEthereum(bytes) ? .ethereum : nil)
+  }
+
+  /// What EIP-7702 has an account sign: the byte 5, and a list of a chain, an address and a nonce.
+  private static func isAuthorization(_ bytes: [UInt8]) -> Bool {
+    var cursor = ByteCursor(bytes.dropFirst())
+    guard bytes[0] == 5, let fields = RLP.leadingItems(lenientlyFrom: &cursor) else { return false }
+    return fields.count == 3 && fields[1].payload.count == EthereumAddress.size
   }
 
   private static func bitcoinTransaction(in bytes: [UInt8]) -> Stowaway? {

@@ -106,10 +106,11 @@ package struct BackupPlaceStore {
 }
 
 extension WalletFiles {
-  /// It changes with the secrets, the signers, the payees, the PIN and the settings.
+  /// It changes with the secrets, the signers, the payees, the PIN, the settings and the ledger.
   func backupMark() throws -> [UInt8] {
     Digest.blake2b(
-      (try secretsChecksum() ?? []) + (try keys().valueUnlessLost()?.enrolmentID ?? []))
+      (try secretsChecksum() ?? []) + (try keys().valueUnlessLost()?.enrolmentID ?? [])
+        + (try ledgerMark()))
   }
 }
 
@@ -119,7 +120,9 @@ extension OpenBackup {
     guard let old = try stored.decoded(BackupFile.init(stored:)).valueUnlessLost() else {
       return false
     }
+    let ids = Set(try LedgerFile(stored: file.storedLedger).records.map(\.id))
     return try old.seedSlot != file.seedSlot
+      && LedgerFile(stored: old.storedLedger).records.allSatisfy { ids.contains($0.id) }
       && SecretsFile.outline(of: file.secrets).ancestors?.includes(old.secretsChecksum) == true
   }
 }

@@ -23,6 +23,8 @@ package struct SavedBackup {
   package var keptPath: String?
   /// Whether that one is this wallet's own.
   package var isKeptOwn: Bool = false
+  /// Whether it was kept for its payments, which would not all fit the new one.
+  package var isKeptForPayments: Bool = false
   /// Tells the secrets and the keys that it has.
   var mark: [UInt8] = []
 
@@ -42,6 +44,8 @@ private struct EarlierBackup {
   let secretsChecksums: [[UInt8]]
   let isEmpty: Bool
   let history: History.Trace
+  /// The records that the wallet's ledger lacks.
+  let payments: LedgerFile
 }
 
 /// Makes a wallet's backups, and never lets one replace a better one.
@@ -72,8 +76,11 @@ package struct Backups: WalletJob {
       wallet.warnIfFails("adding the history") {
         history = try files.intactHistory(isHistoryStaged ? .stagedHistory : .history)
       }
+      let isLedgerStaged =
+        installed.value == nil && Path.isFile(location.data.path(of: DataFile.stagedPayments.name))
       return BackupFile(
         seedSlot: keys.seedSlot, time: clock.date, settings: keys.settings, history: history,
+        payments: [try files.storedLedger(isLedgerStaged ? .stagedPayments : .payments)],
         secrets: secrets[...])
     }
   }
@@ -109,8 +116,12 @@ package struct Backups: WalletJob {
           let kept = try folder.keep(name, day: Timestamp.day(earlier.time))
           if isOwn { places.noteKept(kept, replacedAt: fullPath) }
           (saved.keptPath, saved.isKeptOwn) = (kept, isOwn)
-        } else if isOwn {
-          saved.file.history.addMissingEvents(from: earlier.history)
+        } else {
+          if isOwn { saved.file.history.addMissingEvents(from: earlier.history) }
+          if try !saved.file.addMissingPayments(earlier.payments) {
+            saved.keptPath = try folder.keep(name, day: Timestamp.day(earlier.time))
+            saved.isKeptForPayments = true
+          }
         }
       }
       let pieces = saved.file.stored
@@ -174,6 +185,7 @@ package struct Backups: WalletJob {
     throws -> EarlierBackup?
   {
     let known = files.eventIDs()
+    let knownRecords = Set(try LedgerFile(stored: try files.storedLedger()).records.map(\.checksum))
     do {
       let existing = folder.read(name, limit: BackupFile.sizeLimit)
       if case .malformed = existing { throw BackupRefusal.otherFile }
@@ -183,11 +195,17 @@ package struct Backups: WalletJob {
       }
       let old = try BackupFile(stored: bytes)
       let outline = try? SecretsFile.outline(of: old.secrets)
+      let lacking = SecretBytes()
+      for record in try LedgerFile(stored: old.storedLedger).records
+      where !knownRecords.contains(record.checksum) {
+        record.bytes.withBytes { lacking.append(contentsOf: $0) }
+      }
       return EarlierBackup(
         seedSlot: old.seedSlot, time: old.time,
         secretsChecksums: [old.secretsChecksum, outline?.firstChecksum].compactMap { $0 },
         isEmpty: outline?.isEmpty == true,
-        history: old.history.trace(lacking: known, fileSize: bytes.count))
+        history: old.history.trace(lacking: known, fileSize: bytes.count),
+        payments: try LedgerFile(stored: lacking[...]))
     } catch let error
       where rule == .anything && (error is BackupRefusal || error is BackupFile.Flaw)
     {
@@ -209,6 +227,17 @@ package struct Backups: WalletJob {
     }
     guard rule != .anything else { return false }
     throw old.seedSlot == new.seedSlot ? BackupRefusal.backupWithOtherSecrets : .otherWalletsBackup
+  }
+}
+
+extension BackupFile {
+  /// False, and it adds none, if no ledger could hold them all.
+  fileprivate mutating func addMissingPayments(_ earlier: LedgerFile) throws -> Bool {
+    guard !earlier.records.isEmpty else { return true }
+    let all = try LedgerFile(stored: storedLedger).merged(with: earlier)
+    guard all.reduce(0, { $0 + $1.count }) < LedgerFile.fullSize else { return false }
+    payments = all
+    return true
   }
 }
 

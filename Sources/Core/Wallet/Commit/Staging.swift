@@ -15,7 +15,7 @@ extension WalletFiles {
   }
 }
 
-/// A rotation or a restore must put `secrets` and the history in force together with `keys`. So both
+/// A rotation or a restore must put `secrets`, the history and the ledger in force together with `keys`. So they
 /// wait under other names until the commit, and finishing the commit installs them.
 ///
 /// The staged `secrets` is written first and goes last. Its seed slot tells whether `keys` has been
@@ -23,14 +23,14 @@ extension WalletFiles {
 struct Staging: LockedJob {
   let locked: LockedWallet
 
-  /// A commit that brings its own `secrets` and history.
+  /// A commit that brings its own `secrets`, history and ledger.
   func carryOut(
-    _ commit: Commit, with secrets: Pieces, _ history: History,
+    _ commit: Commit, with secrets: Pieces, _ history: History, ledger: Slice<SecretBytes>,
     beforeRename: () throws -> Void
   ) throws {
     do {
       try Committer(locked: locked).carryOut(commit) {
-        try stage(secrets, history)
+        try stage(secrets, history, ledger)
         try beforeRename()
       }
     } catch {
@@ -41,11 +41,14 @@ struct Staging: LockedJob {
     if files.hasStagedFiles { throw WalletError.commitUnfinished }
   }
 
-  private func stage(_ secrets: Pieces, _ history: History) throws {
+  private func stage(_ secrets: Pieces, _ history: History, _ ledger: Slice<SecretBytes>) throws {
     try data.create()
     try discard()
     try data.replace(DataFile.stagedSecrets.name, with: secrets)
     try data.replace(DataFile.stagedHistory.name, with: history.stored)
+    if !ledger.isEmpty {
+      try ledger.withBytes { try data.replace(DataFile.stagedPayments.name, with: $0) }
+    }
   }
 
   /// Installs what was staged for the wallet with this slot. It can be repeated after a crash.
@@ -63,6 +66,7 @@ struct Staging: LockedJob {
         locked.warnOfMove(to: aside)
       }
     }
+    try install(DataFile.stagedPayments.name, as: DataFile.payments.name)
     try install(DataFile.stagedHistory.name, as: DataFile.history.name)
     try install(DataFile.stagedSecrets.name, as: DataFile.secrets.name)
   }
@@ -80,6 +84,7 @@ struct Staging: LockedJob {
   }
 
   func discard() throws {
+    try data.remove(DataFile.stagedPayments.name)
     try data.remove(DataFile.stagedHistory.name)
     try data.remove(DataFile.stagedSecrets.name)
   }

@@ -10,6 +10,8 @@ package struct Consent {
   /// The signers and payees that the preview went by.
   let rulebook: Rulebook
   let hasTypedYes: Bool
+  /// For the ledger.
+  package var memo: String?
 
   package init(to preview: Preview, under rulebook: Rulebook, hasTypedYes: Bool = false) {
     self.preview = preview
@@ -27,7 +29,9 @@ package struct Consent {
 package struct Handout {
   /// Secrets in the order in which they were asked for, or an approval's signature.
   package let values: [SecretBytes]
-  fileprivate let events: [Event]
+  fileprivate var events: [Event] = []
+  /// The id of its record in the ledger.
+  fileprivate var paymentID: UInt128?
 }
 
 /// No other module can reach a secret's value or the signing key, so whatever a right PIN lets out of
@@ -61,13 +65,31 @@ package struct Gate: WalletJob {
         throw WalletError.previewWasStale
       }
       do {
-        let values = try Keeper(locked: locked, secrets: secrets, unlocked: unlocked).grant(request)
-        return Handout(
-          values: values,
-          events: log.record(try request.events(under: secrets.rulebook), walletKey: key))
+        var handout = try Keeper(locked: locked, secrets: secrets, unlocked: unlocked).grant(
+          request)
+        handout.events = log.record(try request.events(under: secrets.rulebook), walletKey: key)
+        return handout
       } catch let refusal as SignerRefusal {
         log.record([(.refused, Event.Detail(refusal.summary))], walletKey: key)
         throw refusal
+      }
+    }
+  }
+
+  /// Tells the ledger how a payment's signer has ended.
+  package func noteOutcome(
+    of handout: Handout, isSigned: Bool, transactionID: String? = nil, _ unlocked: Unlocked
+  ) {
+    guard let id = handout.paymentID else { return }
+    wallet.warnIfFails("noting in the ledger how the signer ended") {
+      try wallet.withLock { locked in
+        // A PIN change since does no harm, and a rotation would leave a record that never opens.
+        guard try locked.open().keys.belongs(to: unlocked.walletKey) else {
+          throw WalletError.changedMeanwhile
+        }
+        try LedgerWriter(locked: locked).append(
+          .outcome(payment: id, isSigned: isSigned, transactionID: transactionID),
+          walletKey: unlocked.walletKey)
       }
     }
   }
@@ -116,44 +138,68 @@ private struct Keeper: LockedJob {
   let secrets: SecretsFile
   let unlocked: Unlocked
 
-  func grant(_ request: Gate.Request) throws -> [SecretBytes] {
+  func grant(_ request: Gate.Request) throws -> Handout {
     switch request {
     case .secrets(let names, _):
       if let refusal = secrets.rulebook.refusal(toRelease: names) { throw refusal }
-      return try names.map(secrets.value)
+      return Handout(values: try names.map(secrets.value))
     case .payment(let name, let consent):
       guard let signer = secrets.rulebook[signer: name] else {
         throw Rulebook.Failure.unknownSigner
       }
       let value = try secrets.value(named: name)
+      let (ledger, key) = (LedgerWriter(locked: locked), unlocked.walletKey)
+      try Payments(of: wallet).refuseIfFull()
+      wallet.warnIfFails(LedgerWriter.step) { try ledger.takeOverHistory(walletKey: key) }
       try judgeAndSpend(consent, by: signer)
-      return [value]
+      let row = LedgerRow(
+        of: consent.preview, by: signer, memo: consent.memo, at: wallet.clock.date)
+      return Handout(values: [value], paymentID: try ledger.append(.payment(row), walletKey: key))
     case .trial(let signer, let shown, let recovery):
       let value = try secrets.value(named: signer.name)
       // The program may be any, so under a lock this takes the phrase.
       let isLocked = signer.rules.isLocked || shown?.rules.isLocked == true
       try unlocked.require(recovery, for: isLocked ? [signer.name] : [])
-      return [value]
+      return Handout(values: [value])
     case .approval(let consent, let comment):
       let file = Minisign(walletKey: unlocked.walletKey)
         .signatureFile(for: consent.preview.file.bytes, trustedComment: comment)
-      return [SecretBytes(file.utf8)]
+      return Handout(values: [SecretBytes(file.utf8)])
     }
   }
 
   /// What is spent is saved before anything is handed out.
   private func judgeAndSpend(_ consent: Consent, by signer: Signer) throws {
     let (writer, key, now) = (RulebookWriter(locked: locked), unlocked.walletKey, wallet.clock.date)
-    var spending = try writer.spending(under: secrets.rulebook, walletKey: key)
+    let (before, preview) = (
+      try writer.spending(under: secrets.rulebook, walletKey: key), consent.preview
+    )
+    let knownIndex = before.highestIndices[signer.name] ?? 0
+    guard preview.assumedIndex <= knownIndex else {
+      try writer.save(before, walletKey: key)
+      throw WalletError.previewWasStale
+    }
+    let outflow = preview.outflow
+    var spending = before
     switch Judge.decide(
-      on: consent.preview, under: signer.rules, hasPerson: consent.hasTypedYes,
+      on: preview, under: signer.rules, hasPerson: consent.hasTypedYes,
       spent: spending.entries(of: signer.name, at: now))
     {
     case .refuse(let refusal): throw SignerRefusal(of: signer.name, refusal)
     case .goOn(let amounts?), .ask(_, let amounts?):
-      spending.add(for: signer.name, digest: consent.preview.file.digest, amounts: amounts, at: now)
-      try writer.save(spending, walletKey: key)
+      spending.add(
+        for: signer.name, digest: preview.file.digest, amounts: amounts,
+        exclusion: Exclusion(of: outflow), at: now)
     case .goOn, .ask: break
     }
+    // If far change that a script lets pass counted here, a little of it would clear the way for all.
+    let isAccepted =
+      consent.hasTypedYes && !signer.rules.allowedWarnings.contains(Caution.Code.farChange.rawValue)
+    if case let index = isAccepted ? outflow.highestIndex.far : outflow.highestIndex.near,
+      index > knownIndex
+    {
+      spending.highestIndices[signer.name] = index
+    }
+    if spending != before { try writer.save(spending, walletKey: key) }
   }
 }

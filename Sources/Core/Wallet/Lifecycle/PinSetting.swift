@@ -52,6 +52,12 @@ package struct PinSetting: WalletJob {
         try locked.state.remove(BackupPlaces.name)
         try locked.data.eraseContent(of: DataFile.secrets.name)
         if !files.history().isMissing { try locked.data.moveAside(DataFile.history.name) }
+        if try !files.ledgerMark().isEmpty,
+          let aside = try locked.data.moveAside(DataFile.payments.name)
+        {
+          locked.warnOfMove(to: aside)
+        }
+        try locked.state.remove(LedgerEnd.name)
         try commit(locked)
       } catch {
         wallet.warnIfFails("cleaning up") {

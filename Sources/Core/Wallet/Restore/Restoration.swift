@@ -75,7 +75,8 @@ package struct Restoration: WalletJob {
     let kinds = history.value?.events.map(\.kind) ?? []
     let uses: [Event.Kind] = [.secretStored, .secretRemoved, .released, .confirmed]
     let isEmpty = secrets.value?.isEmpty == true
-    let isUnused = isEmpty && !kinds.contains(where: uses.contains)
+    let isUnused =
+      try isEmpty && !kinds.contains(where: uses.contains) && files.ledgerMark().isEmpty
     let isWiped = (isEmpty || secrets.isMissing) && kinds.contains(.wiped)
     guard isUnused || (isWiped && keys.seedSlot == slot ?? keys.seedSlot) else {
       throw WalletError.walletInUse
@@ -119,6 +120,7 @@ package struct Restoration: WalletJob {
     history.add(Event(.restored, at: clock.date))
     try Staging(locked: locked).carryOut(
       commit, with: try backup.storedSecrets(keys: commit.keys, in: locked), history,
+      ledger: backup.file.storedLedger,
       beforeRename: beforeCommit)
     commit.settings.backend.warningOfUncheckedCertificate(from: backup.settings?.backend).map(
       wallet.warn)
@@ -137,6 +139,7 @@ package struct Restoration: WalletJob {
     do {
       try wallet.withLock { locked in
         try requireRoom(forBackupWith: recovery.seedSlot)
+        try LedgerWriter(locked: locked).fill(from: backup.file)
         try locked.data.replace(
           DataFile.secrets.name, with: try backup.storedSecrets(keys: reset.keys, in: locked))
         HistoryLog(locked: locked).update { history, now in

@@ -72,9 +72,13 @@ package struct Rotation: WalletJob {
         seed: TaggedSlot(vouchingFor: seedSlot, walletKey: walletKey))
       commit.keys = keys
       commit.news = Upkeep.News(
-        isPhraseShown: isPhraseChecked, formerKey: unlocked.walletKey, rulebook: secrets.rulebook)
+        isPhraseShown: isPhraseChecked, rulebook: secrets.rulebook)
       let stored = try SecretsWriter(locked: locked).nextVersion(of: secrets, keys: keys)
-      try Staging(locked: locked).carryOut(commit, with: stored, history) {
+      let ledger = try LedgerFile(stored: try files.storedLedger())
+        .resealed(under: walletKey, insteadOf: unlocked.walletKey)
+      try Staging(locked: locked).carryOut(commit, with: stored, history, ledger: ledger[...]) {
+        try RulebookWriter(locked: locked).stageSpending(
+          under: walletKey, insteadOf: unlocked.walletKey)
         try beforeCommit(result)
       }
       return result

@@ -9,8 +9,8 @@ extension WalletFiles {
       .decoded { try RulebookCopy(stored: $0, deviceKey: current.enrolment.deviceKey) }.value
   }
 
-  func storedSpending() -> ReadResult<SecretBytes> {
-    location.state.read(SpendingRecord.name, limit: SpendingRecord.sizeLimit)
+  func storedSpending(named name: String = SpendingRecord.name) -> ReadResult<SecretBytes> {
+    location.state.read(name, limit: SpendingRecord.sizeLimit)
   }
 }
 
@@ -20,18 +20,11 @@ struct RulebookWriter: LockedJob {
 
   let locked: LockedWallet
 
-  /// `rulebook` is that of the `secrets` in place. A wallet without one has no copy. After a rotation
-  /// the record moves to the new wallet key. If this is cut short, nothing is gained: the copy is then
-  /// stale, and the record lost.
-  func renew(_ rulebook: Rulebook, walletKey: Key, formerKey: Key? = nil) throws {
+  /// `rulebook` is that of the `secrets` in place. A wallet without one has no copy. If this is cut
+  /// short, nothing is gained: the copy is then stale.
+  func renew(_ rulebook: Rulebook, walletKey: Key) throws {
     guard !rulebook.isEmpty, let checksum = try files.secretsChecksum() else {
       return try removeCopy()
-    }
-    if let formerKey,
-      let record = try files.storedSpending()
-        .decoded({ try SpendingRecord(stored: $0, walletKey: formerKey) }).valueUnlessLost()
-    {
-      try save(record, walletKey: walletKey)
     }
     _ = try spending(under: rulebook, walletKey: walletKey)
     let current = try WalletSnapshot(reading: files)
@@ -50,8 +43,8 @@ struct RulebookWriter: LockedJob {
   /// here, and so is saved.
   func spending(under rulebook: Rulebook, walletKey: Key) throws -> SpendingRecord {
     let (limited, now) = (rulebook.namesWithDailyLimit, wallet.clock.date)
-    let stored = try files.storedSpending()
-      .decoded { try SpendingRecord(stored: $0, walletKey: walletKey) }.valueUnlessLost()
+    try settleStagedSpending(walletKey: walletKey)
+    let stored = try read(SpendingRecord.name, walletKey: walletKey)
     var record = stored ?? SpendingRecord()
     if stored == nil, !limited.isEmpty {
       let events = files.history().value?.events ?? []
@@ -64,6 +57,31 @@ struct RulebookWriter: LockedJob {
       try save(record, walletKey: walletKey)
     }
     return record
+  }
+
+  /// Before the commit of a rotation, so that the record opens whichever key a crash leaves in force.
+  func stageSpending(under newKey: Key, insteadOf oldKey: Key) throws {
+    try settleStagedSpending(walletKey: oldKey)
+    guard let record = try read(SpendingRecord.name, walletKey: oldKey) else { return }
+    try state.replace(SpendingRecord.stagedName, with: record.stored(walletKey: newKey))
+  }
+
+  /// Installs what was staged for this key, and removes what was for a commit that never came.
+  func settleStagedSpending(walletKey: Key) throws {
+    guard try Path.kind(of: state.readOnly.path(of: SpendingRecord.stagedName)) != nil else {
+      return
+    }
+    guard try read(SpendingRecord.stagedName, walletKey: walletKey) != nil else {
+      return try state.remove(SpendingRecord.stagedName)
+    }
+    try state.install(SpendingRecord.stagedName, as: SpendingRecord.name)
+  }
+
+  private func read(_ name: String, walletKey: Key) throws -> SpendingRecord? {
+    try files.storedSpending(named: name).decoded {
+      try SpendingRecord(stored: $0, walletKey: walletKey)
+    }
+    .valueUnlessLost()
   }
 
   func save(_ spending: SpendingRecord, walletKey: Key) throws {

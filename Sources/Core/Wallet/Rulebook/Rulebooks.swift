@@ -37,10 +37,19 @@ package struct Rulebooks: WalletJob {
   /// For before the PIN too. Nil if the record must first be put right, which takes the PIN.
   package func spent(by signer: Signer, in copy: RulebookCopy) -> [SpendingRecord.Entry]? {
     guard !signer.rules.maxPerDay.isEmpty else { return [] }
-    let record = files.storedSpending()
-      .decoded { try SpendingRecord(uncheckedFrom: $0, keyBeforePin: copy.keyBeforePin) }.value
-    let now = clock.date
+    let (record, now) = (spending(in: copy), clock.date)
     return record?.isAhead(of: now) == false ? record?.entries(of: signer.name, at: now) : nil
+  }
+
+  /// The highest address of its account that a signer is known to have used. The gate checks it.
+  package func highestIndex(of signer: Signer, in copy: RulebookCopy) -> Int {
+    signer.ownerFiles.account == nil ? 0 : spending(in: copy)?.highestIndices[signer.name] ?? 0
+  }
+
+  private func spending(in copy: RulebookCopy) -> SpendingRecord? {
+    files.storedSpending().decoded {
+      try SpendingRecord(uncheckedFrom: $0, keyBeforePin: copy.keyBeforePin)
+    }.value
   }
 
   /// Spares the owner a PIN that the gate would refuse anyway.

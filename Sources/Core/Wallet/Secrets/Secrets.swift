@@ -116,10 +116,15 @@ package struct Secrets: WalletJob {
       let events = try edit(&new)
       try unlocked.require(recovery, for: old.locksTouched(byBecoming: new))
       guard !events.isEmpty else { return }
+      let moved = old.signersWithAnotherKey(in: new)
       // A first daily limit must find a record, or it would count as used.
-      if old.rulebook.namesWithDailyLimit != new.rulebook.namesWithDailyLimit {
+      if old.rulebook.namesWithDailyLimit != new.rulebook.namesWithDailyLimit
+        || (!moved.isEmpty && !files.storedSpending().isMissing)
+      {
         let writer = RulebookWriter(locked: locked)
-        try writer.save(try writer.spending(under: old.rulebook, walletKey: key), walletKey: key)
+        var spending = try writer.spending(under: old.rulebook, walletKey: key)
+        for name in moved { spending.forgetAccount(of: name) }
+        try writer.save(spending, walletKey: key)
       }
       try SecretsWriter(locked: locked).save(new, keys: unlocked.keys, recording: events)
     }

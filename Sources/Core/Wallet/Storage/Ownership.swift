@@ -11,7 +11,7 @@ extension WalletFiles {
   /// The state folder's files that belong to no one enrolment.
   static let noteNames: [String] = [
     PathHint.fileName, BackupNote.name, BackupPlaces.name, PhraseCheck.name, RulebookCopy.name,
-    SpendingRecord.name, WeakPlace.noteName,
+    SpendingRecord.name, SpendingRecord.stagedName, LedgerEnd.name, WeakPlace.noteName,
   ]
 
   /// Those in the data folder, temporary files and moved-aside files included.

@@ -17,8 +17,6 @@ struct Upkeep: LockedJob {
   /// What only the command that commits can know.
   struct News {
     var isPhraseShown: Bool = false
-    /// The wallet key from before a rotation.
-    var formerKey: Key?
     var restoredFrom: BackupFile?
     /// That of the new `secrets`, which spares reading a large file twice.
     var rulebook: Rulebook?
@@ -34,6 +32,14 @@ struct Upkeep: LockedJob {
       ("checking the server's certificate file", anyPin, { try $0.reviewCertificate() }),
       ("noting that the phrase was checked", [.commit], { try $0.notePhrase() }),
       (BackupNotes.step, [.commit], { try $0.noteRestoredBackup() }),
+      (
+        LedgerWriter.step, [.commit],
+        { try LedgerWriter(locked: $0.locked).takeOverHistory(walletKey: $0.walletKey) }
+      ),
+      (
+        "carrying the day's spending over", [.commit],
+        { try RulebookWriter(locked: $0.locked).settleStagedSpending(walletKey: $0.walletKey) }
+      ),
       ("updating the wallet's files", anyPin + [.commit], { try $0.upgradeSecrets() }),
       (RulebookWriter.step, [.commit], { try $0.renewRulebook() }),
       ("clearing staged files away", [.rightPin, .commit], { try $0.abandonStaged() }),
@@ -144,8 +150,7 @@ struct Upkeep: LockedJob {
     guard let rulebook = news.rulebook ?? files.secrets(under: keys).value?.rulebook else {
       return
     }
-    try RulebookWriter(locked: locked).renew(
-      rulebook, walletKey: walletKey, formerKey: news.formerKey)
+    try RulebookWriter(locked: locked).renew(rulebook, walletKey: walletKey)
   }
 
   /// While the enrolment is pending, they may be its own, which the next command installs.

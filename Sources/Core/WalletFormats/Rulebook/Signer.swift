@@ -51,6 +51,8 @@ package struct Signer: Equatable, Sendable {
     package var namesNoKind: Bool = false
     /// The codes of `--allow`.
     package var allowedWarnings: [String] = []
+    /// Those of `--allow-call`, each as `CHAIN:ADDRESS`.
+    package var allowedCalls: [String] = []
     package var isStrict: Bool = false
     /// In decimal.
     package var chainIDs: [String] = []
@@ -108,6 +110,7 @@ extension Signer {
     rules.isLocked = try reader.flag()
     rules.namesNoKind = version >= 2 ? try reader.flag() : rules.expected.count == 4
     rules.allowedWarnings = version >= 2 ? try reader.list { try $0.text() } : []
+    rules.allowedCalls = version >= 2 ? try reader.list { try $0.text() } : []
   }
 
   func write(to writer: Writer) {
@@ -140,6 +143,7 @@ extension Signer {
     writer.flag(rules.isLocked)
     writer.flag(rules.namesNoKind)
     writer.list(rules.allowedWarnings, writer.text)
+    writer.list(rules.allowedCalls, writer.text)
   }
 }
 

@@ -1,3 +1,5 @@
+import PlainText
+
 /// A chain's own coin, or a token on it.
 struct Asset {
   let chain: Chain
@@ -15,7 +17,7 @@ struct Asset {
   }
 
   func text(ofAllowance amount: BigNumber) -> String {
-    guard amount.isUnlimitedAllowance else { return text(of: amount) }
+    guard isUnlimited(amount) else { return text(of: amount) }
     return "UNLIMITED " + (token?.shownSymbol ?? "amounts of the token")
   }
 
@@ -25,11 +27,14 @@ struct Asset {
     guard let token else { return contract.text }
     return "\(contract.text) (\(token.shownSymbol)\(token.isBuiltIn ? "" : ", by --tokens"))"
   }
-}
 
-extension BigNumber {
-  /// No token's supply comes near 2^128. UNI, COMP and their like take 2^96 - 1 for "no limit".
-  var isUnlimitedAllowance: Bool {
-    bytes.count > 16 || bytes == [UInt8](repeating: 0xff, count: 12)
+  /// Whether an allowance is past all that there is of the token, or is a usual way to say "no limit".
+  func isUnlimited(_ amount: BigNumber) -> Bool {
+    // UNI, COMP and their like take 2^96 - 1, and Permit2 takes 2^160 - 1.
+    if amount.bytes.count >= 12, amount.bytes.allSatisfy({ $0 == 0xff }) { return true }
+    guard let token, amount.bytes.count < 20 else { return amount.bytes.count >= 16 }
+    // Some listed tokens have nearly 10^15 whole units, and no stablecoin has 10^12.
+    let zeros = !token.isBuiltIn ? 15 : token.wrapsCoin || token.symbol == "WBTC" ? 9 : 12
+    return amount.decimal.count > token.decimals + zeros
   }
 }

@@ -4,7 +4,7 @@ import Sodium
 
 /// Coins and data for an address, from a transaction or from a Safe.
 struct Call {
-  let to: EthereumAddress
+  var to: EthereumAddress
   let value: BigNumber
   let data: [UInt8]
   /// Whether a Safe runs that address's code as its own.
@@ -30,7 +30,9 @@ extension Reading {
     guard !call.isDelegated else { return try readDelegated(call) }
     // A built-in reading goes first, even one that fails, so that no `--abi` takes a warning away.
     guard let known = KnownCall(call, to: asset(at: call.to)) else { return try readOther(call) }
-    guard let decoded = try decode(call, as: known.function), known.fits(decoded) else {
+    guard let decoded = try decode(call, as: known.function),
+      known.fits(decoded, at: asset(at: call.to))
+    else {
       return readUnknown(call)
     }
     readPayment(call, toToken: known.isOfToken, wraps: known.meaning == .token(.wrap))
@@ -39,7 +41,7 @@ extension Reading {
     switch known.meaning {
     case .token(let tokenCall): read(tokenCall, decoded.arguments, of: call)
     case .control(let words): readControlChange(words, decoded.arguments)
-    case .execTransaction: try read(SafeTransaction(decoded.arguments))
+    case .execTransaction: try read(SafeTransaction(decoded.arguments), of: call.to)
     case .multiSend:
       caution(
         .unknownCall,
@@ -80,14 +82,41 @@ extension Reading {
     }
     guard let function = facts.functions[call.selector],
       let decoded = try decode(call, as: function)
-    else { return readUnknown(call) }
+    else { return isAllowed(call) ? readAllowed(call) : readUnknown(call) }
     readPayment(call)
     row("Call:", "as the --abi file names it, which proves nothing of what it does")
     add(PreviewLine(quoting: "\(decoded.name)\n" + decoded.arguments.text))
     noteTrailingBytes(of: decoded)
     for data in decoded.arguments.allBytes { try warnOfCall(inArgument: data, of: call) }
-    effects.append(Effect(.unbounded("Call what --abi names \"\(decoded.name)\" at"), call.to))
+    let words = "Call what --abi names \"\(decoded.name)\" at"
+    if isAllowed(call) {
+      noteAllowed(call, as: words)
+    } else {
+      effects.append(Effect(.unbounded(words), call.to))
+    }
     return decoded
+  }
+
+  private func isAllowed(_ call: Call) -> Bool {
+    facts.allowedCalls.contains {
+      $0.chainID == chain.id && $0.contract == call.to && $0.danger(knowing: facts.tokens) == nil
+    }
+  }
+
+  private mutating func readAllowed(_ call: Call) -> DecodedCall? {
+    readPayment(call)
+    row("Data:", call.dataText)
+    undecoded.append(call.data)
+    noteAllowed(call, as: "Call, with data that is NOT decoded,")
+    return nil
+  }
+
+  private mutating func noteAllowed(_ call: Call, as words: String) {
+    caution(
+      .allowedCall,
+      "--allow-call lets this call pass unread. No limit covers tokens that were approved to the contract earlier."
+    )
+    effects.append(Effect(.allowedCall(words), call.to))
   }
 
   /// Functions such as `multicall` run their arguments, and naming one must not hide what is in those.

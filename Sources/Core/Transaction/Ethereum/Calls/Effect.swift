@@ -11,6 +11,8 @@ struct Effect {
     case harmless(String)
     /// No built-in reading says what can leave.
     case unbounded(String)
+    /// The same, at a contract that the owner trusts.
+    case allowedCall(String)
   }
 
   let kind: Kind
@@ -29,22 +31,22 @@ struct Effect {
     case .send(let asset, _), .allow(let asset, _), .wrap(let asset, _),
       .unmeasured(_, _, let asset):
       asset
-    case .harmless, .unbounded: nil
+    case .harmless, .unbounded, .allowedCall: nil
     }
   }
 
   var amount: BigNumber {
     switch kind {
     case .send(_, let amount), .allow(_, let amount), .wrap(_, let amount): amount
-    case .unmeasured, .harmless, .unbounded: BigNumber(0)
+    case .unmeasured, .harmless, .unbounded, .allowedCall: BigNumber(0)
     }
   }
 
   /// The lower, the sooner it stands beside the pad.
   var rank: Int {
     switch kind {
-    case .unbounded: 0
-    case .allow(_, let amount): amount.isUnlimitedAllowance ? 1 : 3
+    case .unbounded, .allowedCall: 0
+    case .allow(let asset, let amount): asset.isUnlimited(amount) ? 1 : 3
     case .unmeasured: 2
     case .send, .wrap: 3
     case .harmless: 4
@@ -55,12 +57,14 @@ struct Effect {
     switch kind {
     case .send(let asset, _):
       "\(asset.contract == nil ? "Pay" : "Send") \(asset.text(of: total))\(remark) to"
-    case .allow(let asset, let amount) where amount.isUnlimitedAllowance:
+    case .allow(let asset, let amount) where asset.isUnlimited(amount):
       "Allow \(asset.text(ofAllowance: amount)) to"
     case .allow(let asset, _):
       "Allow \(asset.text(of: total))\(isIncrease ? " more" : "")\(remark) to"
     case .wrap(let asset, _): "Wrap \(asset.text(of: total))\(remark)"
-    case .unmeasured(_, let words, _), .harmless(let words), .unbounded(let words): words
+    case .unmeasured(_, let words, _), .harmless(let words), .unbounded(let words),
+      .allowedCall(let words):
+      words
     }
   }
 }

@@ -62,15 +62,12 @@ struct KnownCall: Sendable {
     if case .token(let call) = meaning { call != .approveThroughPermit2 } else { false }
   }
 
-  /// Tokens have read bytes past a call's end as its sender, so theirs may have none.
-  func fits(_ decoded: DecodedCall) -> Bool {
-    switch meaning {
-    case .token(.sendManyOfEach):
-      decoded.trailingBytes == 0
-        && decoded.arguments.numbers("ids").count == decoded.arguments.numbers("amounts").count
-    case .token: decoded.trailingBytes == 0
-    default: true
-    }
+  /// Some tokens have read bytes past a call's end as its sender, so only one that is known may have a tag.
+  func fits(_ decoded: DecodedCall, at target: Asset) -> Bool {
+    guard isOfToken else { return true }
+    guard decoded.trailingBytes == 0 || !target.isUnknown else { return false }
+    return meaning != .token(.sendManyOfEach)
+      || decoded.arguments.numbers("ids").count == decoded.arguments.numbers("amounts").count
   }
 }
 

@@ -12,6 +12,12 @@ struct Reading {
   var fee: GasFee?
   /// Every message that pinctl knows has one.
   var hasNonce: Bool = true
+  /// Nil unless it is a transaction of an ordinary account, of which a chain takes one for each nonce.
+  var turn: (nonce: BigNumber, sender: EthereumAddress?)?
+  /// Those of its authorizations. Zero stands for every chain.
+  var otherChainIDs: [BigNumber] = []
+  /// The one whose call is being read, if the file names it.
+  var safe: EthereumAddress?
   /// What a Safe would do, with its batches opened, for the JSON output.
   var innerCalls: [JSON] = []
   /// The data of each call that is not decoded.
@@ -44,9 +50,10 @@ struct Reading {
   var recipients: [EthereumAddress] {
     effects.compactMap {
       switch $0.kind {
-      case .send, .unmeasured: $0.party
+      case .send(let asset, let amount): amount.isZero && asset.contract == nil ? nil : $0.party
+      case .unmeasured: $0.party
       case .allow(_, let amount): amount.isZero ? nil : $0.party
-      case .wrap, .harmless, .unbounded: nil
+      case .wrap, .harmless, .unbounded, .allowedCall: nil
       }
     }
   }
@@ -83,11 +90,11 @@ struct Reading {
   mutating func allow(
     _ amount: BigNumber, of asset: Asset, to spender: EthereumAddress, mayBeItem: Bool = false
   ) {
-    let isUnclear = mayBeItem && asset.isUnknown && !amount.isUnlimitedAllowance
+    let isUnclear = mayBeItem && asset.isUnknown && !asset.isUnlimited(amount)
     let text = asset.text(ofAllowance: amount) + (isUnclear ? ", or NFT \(amount.decimal)" : "")
     row("Allow:", text)
     row("Spender:", name(spender))
-    if amount.isUnlimitedAllowance { warnOfUnlimitedApproval() }
+    if asset.isUnlimited(amount) { warnOfUnlimitedApproval() }
     let kind: Effect.Kind =
       isUnclear ? .unmeasured(.allow, "Allow \(text), to", of: asset) : .allow(asset, amount)
     effects.append(Effect(kind, spender))
@@ -98,10 +105,7 @@ struct Reading {
   }
 
   mutating func warnIfHigh(_ fee: GasFee) {
-    // What geth lets a transaction cost.
-    guard chain.coin == Chain.ether, fee.reach >= BigNumber(1_000_000_000_000_000_000) else {
-      return
-    }
+    guard fee.reach >= chain.highFee else { return }
     caution(.highFee, "The fee can reach \(chain.coins(fee.reach)).")
   }
 

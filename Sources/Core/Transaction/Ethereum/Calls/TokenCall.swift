@@ -32,6 +32,9 @@ extension Reading {
       send(
         amount, of: asset, from: arguments.address("from"), to: arguments.address("to"),
         mayBeItem: true)
+    case .approve where spender.isZero:
+      row("Allow:", "nothing: nobody can spend as address zero")
+      effects.append(Effect(.harmless("Approve nobody, which ends an NFT's approval, at"), call.to))
     case .approve: allow(amount, of: asset, to: spender, mayBeItem: true)
     case .increaseAllowance:
       allow(amount, of: asset, to: spender)

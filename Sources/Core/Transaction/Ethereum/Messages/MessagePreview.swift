@@ -20,7 +20,7 @@ extension TypedMessage {
     reading.row("Chain:", reading.chain.text ?? "not given")
     if let transaction {
       reading.row("Safe:", contract?.text ?? "not given")
-      try reading.read(transaction)
+      try reading.read(transaction, of: contract)
     } else if let permit = Permit(self), let contract {
       reading.read(permit, fields, at: contract)
     } else {

@@ -41,7 +41,7 @@ struct MessageTypes {
   func spelling(of name: String) throws(Ambiguous) -> String {
     var (found, pending): (Set<String>, [String]) = ([name], [name])
     while let next = pending.popLast() {
-      guard let fields = structs[next] else { throw Ambiguous("a type is not defined") }
+      guard let fields = structs[next] else { throw Ambiguous("the type '\(next)' is not defined") }
       pending += fields.structNames.filter { found.insert($0).inserted }
     }
     return ([name] + found.subtracting([name]).sorted()).map(spellingAlone).joined()
@@ -71,8 +71,17 @@ struct MessageTypes {
       fields.all.append((member.name, value))
       words += word
     }
-    guard object.count == members.count else {
-      throw Ambiguous("\(place) has a field that its type leaves out, which is not signed")
+    // Safe's Python SDK gives `baseGas` under its old name too.
+    let hasOldName =
+      name == "SafeTx" && fields["dataGas"] == nil && fields["baseGas"]?.asNumber != nil
+      && object["dataGas"]?.numberText.flatMap(BigNumber.init(text:)) == fields["baseGas"]?.asNumber
+    guard object.count == members.count + (hasOldName ? 1 : 0) else {
+      let signed = Set(members.map { JSONKey($0.name) } + (hasOldName ? ["dataGas"] : []))
+      let other = object.keys.filter { !signed.contains($0) && $0.text.isIdentifier }.map(\.text)
+        .min()
+      throw Ambiguous(
+        "\(place) has \(other.map { "the field '\($0)'" } ?? "a field") that its type leaves out, which is not signed"
+      )
     }
     return (fields, Hash.keccak256(words))
   }
@@ -136,7 +145,10 @@ struct MessageTypes {
     let type = member["type"]?.ascii.flatMap {
       ABIType($0) { ABIType(elementary: $0) ?? (isStructName($0) ? .named($0) : nil) }
     }
-    guard let type else { throw Ambiguous("a field's type is none of EIP-712") }
+    guard let type else {
+      let written = member["type"]?.ascii.flatMap { $0.isIdentifier ? " '\($0)'" : nil }
+      throw Ambiguous("a field's type\(written ?? "") is none of EIP-712")
+    }
     return ABIField(name: name, type: type)
   }
 

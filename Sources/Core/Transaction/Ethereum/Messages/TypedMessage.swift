@@ -84,7 +84,9 @@ struct TypedMessage {
     let candidates = stated.map { [$0.ascii ?? ""] } ?? types.roots
     let names = candidates.filter { $0 != domainType && types[$0] != nil }
     guard names.count == 1 else {
-      throw Ambiguous("its 'primaryType' is none of its types, or is missing and not clear")
+      let written = stated?.ascii.flatMap { $0.isIdentifier ? ", '\($0)'," : nil }
+      throw Ambiguous(
+        "its 'primaryType'\(written ?? "") is none of its types, or is missing and not clear")
     }
     return names[0]
   }

@@ -79,7 +79,7 @@ struct SafeJSON {
     reading.row("Nonce:", nonce?.decimal ?? "not given")
     if safe == nil || (ordinaryFee.price ?? ordinaryFee.tip) != nil { reading.fee = ordinaryFee }
     reading.hasNonce = nonce != nil
-    let call = try reading.read(transaction)
+    let call = try reading.read(transaction, of: safe)
     if hasOtherFields { reading.add(.otherFieldsAreNotSigned) }
     for line in hashes?.lines ?? [] { reading.add(line) }
     if reading.chain.id == nil {

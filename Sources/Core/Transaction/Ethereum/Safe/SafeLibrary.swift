@@ -29,6 +29,11 @@ enum SafeLibrary: String {
     ],
   ]
 
+  /// The two of version 1.5.0, whose batches call the Safe itself for address zero.
+  static let takingZeroForSafe: [EthereumAddress] = [
+    "0x218543288004CD07832472D464648173c77D7eB7", "0xA83c336B20401Af773B6219BA5027174338D1836",
+  ]
+
   init?(at address: EthereumAddress) {
     guard let found = SafeLibrary.addresses.first(where: { $0.value.contains(address) }) else {
       return nil

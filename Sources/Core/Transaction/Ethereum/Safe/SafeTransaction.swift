@@ -28,7 +28,12 @@ struct SafeTransaction {
 }
 
 extension Reading {
-  @discardableResult mutating func read(_ transaction: SafeTransaction) throws -> DecodedCall? {
+  @discardableResult mutating func read(_ transaction: SafeTransaction, of safe: EthereumAddress?)
+    throws -> DecodedCall?
+  {
+    let outer = self.safe
+    self.safe = safe
+    defer { self.safe = outer }
     add(PreviewLine(transaction.call.isDelegated ? "The Safe delegates:" : "The Safe's call:"))
     let decoded = try readInner(transaction.call)
     guard !transaction.gasPrice.isZero else { return decoded }
@@ -54,7 +59,9 @@ extension Reading {
       let decoded = try decode(call, as: known.function)
     {
       noteTrailingBytes(of: decoded)
-      try readBatch(decoded.arguments.bytes("transactions"))
+      try readBatch(
+        decoded.arguments.bytes("transactions"),
+        takingZeroFor: SafeLibrary.takingZeroForSafe.contains(call.to) ? safe : nil)
       return decoded
     }
     row("Call:", "DELEGATECALL: that code runs as the Safe")
@@ -69,15 +76,19 @@ extension Reading {
     return nil
   }
 
-  mutating func readBatch(_ packed: [UInt8]) throws {
+  mutating func readBatch(_ packed: [UInt8], takingZeroFor safe: EthereumAddress? = nil) throws {
     guard let batch = try unpack(packed) else {
       row("Batch:", counted(packed.count, "byte") + " that are no list of calls")
       warnOfUndecoded(packed)
       return effects.append(Effect(.unbounded("Run a batch that is NOT decoded")))
     }
     if batch.isEmpty { row("Batch:", "empty") }
-    for (index, call) in batch.enumerated() {
-      add(PreviewLine("Call \(index + 1) of \(batch.count):"))
+    for (index, var call) in batch.enumerated() {
+      let isToSafe = call.to.isZero && safe != nil
+      if isToSafe, let safe { call.to = safe }
+      add(
+        PreviewLine("Call \(index + 1) of \(batch.count)\(isToSafe ? ", to the Safe itself" : ""):")
+      )
       try readInner(call)
     }
   }

@@ -5,8 +5,8 @@ struct UnsignedTransaction {
   /// In RLP, each of them.
   private let fields: [[UInt8]]
 
-  /// The two lists are in RLP.
-  init(_ shown: EthereumTransaction, accessList: [UInt8], authorizations: [UInt8]) throws {
+  /// The list is in RLP.
+  init(_ shown: EthereumTransaction, accessList: [UInt8]) throws {
     func given(_ number: BigNumber?, _ name: String) throws -> [UInt8] {
       guard let number else { throw Unsignable(missing: name) }
       return RLP.encode(number.bytes)
@@ -15,7 +15,7 @@ struct UnsignedTransaction {
     guard let type = shown.type else { throw Unsignable(missing: "maxFeePerGas' or 'gasPrice") }
     guard type != 3 else { throw Unsignable("it is of type 3, which must travel with its blobs") }
     guard type != 4 || shown.to != nil else { throw Unsignable(missing: "to") }
-    guard type != 4 || !shown.delegates.isEmpty else {
+    guard type != 4 || !shown.authorizations.isEmpty else {
       throw Unsignable(missing: "authorizationList")
     }
     var fields = type == 0 ? [] : [RLP.encode(chainID.bytes)]
@@ -25,7 +25,7 @@ struct UnsignedTransaction {
     fields.append(try given(shown.fee.gasLimit, "gas' or 'gasLimit"))
     fields += [shown.to?.bytes ?? [], shown.value.bytes, shown.data].map(RLP.encode)
     if type >= 1 { fields.append(accessList) }
-    if type == 4 { fields.append(authorizations) }
+    if type == 4 { fields.append(RLP.list(try shown.authorizations.map { try $0.encoded() })) }
     (self.type, self.chainID, self.fields) = (type, chainID, fields)
   }
 
@@ -49,24 +49,10 @@ extension EthereumTransaction {
   /// For one that was read from RLP.
   func signable() throws -> Signable {
     let unsigned = try UnsignedTransaction(
-      self, accessList: Array(accessList?.encoded ?? []),
-      authorizations: try encodedAuthorizations())
+      self, accessList: Array(accessList?.encoded ?? []))
     let signable = Signable(unsigned, from: nil)
     guard signable.hash == signingHash else { throw Unsignable("it cannot be read whole") }
     return signable
-  }
-
-  private func encodedAuthorizations() throws -> [UInt8] {
-    do {
-      try authorizations?.forEachItem { authorization in
-        for (index, field) in try authorization.items(count: 6).enumerated() where index != 1 {
-          _ = try field.number()
-        }
-      }
-    } catch {
-      throw Unsignable("an authorization is malformed")
-    }
-    return Array(authorizations?.encoded ?? [])
   }
 }
 
@@ -75,12 +61,16 @@ extension EthereumJSON {
   func signable() throws -> Signable {
     let type = transaction.type ?? 0
     let unsigned = try UnsignedTransaction(
-      transaction, accessList: try accessList(), authorizations: try authorizations())
+      transaction, accessList: try accessList())
     let covered =
       ["type", "chainId", "nonce", "from", "to", "value", "data", "input", "gas", "gasLimit"]
       + (type >= 2 ? ["maxFeePerGas", "maxPriorityFeePerGas"] : ["gasPrice"])
       + (type >= 1 ? ["accessList"] : []) + (type == 4 ? ["authorizationList"] : [])
-    try fields.refuseAll(but: covered, in: "a transaction of type \(type)")
+    // geth writes an unsigned one with a signature of zeros, and the hash of that.
+    let zeros = try ["v", "r", "s", "yParity"].filter { try fields.number($0)?.isZero == true }
+    try fields.refuseAll(
+      but: covered + zeros + (zeros.contains("r") ? ["hash"] : []),
+      in: "a transaction of type \(type)")
     return Signable(unsigned, from: transaction.sender)
   }
 
@@ -93,23 +83,6 @@ extension EthereumJSON {
         keys.allSatisfy({ $0.count == BigNumber.wordSize })
       else { throw Unsignable("its 'accessList' is malformed") }
       return RLP.list([RLP.encode(address.bytes), RLP.list(keys.map(RLP.encode))])
-    }
-    return RLP.list(entries)
-  }
-
-  private func authorizations() throws -> [UInt8] {
-    let names = ["chainId", "address", "nonce", "yParity", "r", "s"]
-    let entries = try fields.list("authorizationList").map { entry in
-      let entry = JSONFields(entry.fields ?? [:])
-      try entry.refuseAll(but: names, in: "an authorization")
-      return RLP.list(
-        try names.map { name in
-          guard
-            let bytes = try name == "address"
-              ? entry.address(name)?.bytes : entry.number(name)?.bytes
-          else { throw Unsignable("an authorization has no '\(name)'") }
-          return RLP.encode(bytes)
-        })
     }
     return RLP.list(entries)
   }
