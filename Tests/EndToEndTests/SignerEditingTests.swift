@@ -64,7 +64,7 @@ private let set = "pinctl signer set main --pin-file pin"
     let approve =
       "0x095ea7b3" + String(repeating: "0", count: 24) + recipient.dropFirst(2).lowercased()
     let files = [
-      "unlimited-approval": payment.replacing(
+      "unlimited-approval": payment.replacing("21000", with: "60000").replacing(
         #""value""#, with: #""data":"\#(approve)\#(String(repeating: "f", count: 64))","value""#),
       "lost-funds": payment.replacing(recipient, with: "0x" + String(repeating: "0", count: 40)),
       "other-chain": payment.replacing(#"Id":1"#, with: #"Id":10"#),

@@ -101,14 +101,13 @@ def write_random(dice, name):
     forms = [raw, psbt.to_base64().encode(), raw.hex().encode()]
     Path(f"{name}.tx").write_bytes(dice.choice(forms))
     Path(f"{name}.account").write_text(wallet.account_file(network))
-    is_proven = has_parents or wallet.descriptor == "tr({})"
     expected = {
         "signatures": {"have": 0, "need": 1},
         "kind": "psbt",
         "network": {"main": "mainnet", "test": "testnet"}.get(network, network),
         "locktime": locktime,
         "fee": str(sum(c.value for c in coins) - sum(o.value for o in outputs)),
-        "fee_basis": "proven" if is_proven else "claimed",
+        "fee_basis": "proven" if has_parents else "claimed",
         "outputs": [
             {
                 "address": output.script_pubkey.address(NETWORKS[network]),

@@ -1,5 +1,6 @@
 import Testing
-import Transaction
+
+@testable import Transaction
 
 /// Files that a preview could get wrong, each with its warnings, its notes and some of its words.
 @Test(
@@ -78,7 +79,8 @@ func whatViemAndGethAddIsSignedAsItIsShown(fields: String, isSigned: Bool) throw
   let hashes = [usual + "}", usual + ",\(fields)}"].map {
     try? TransactionFile(Array($0.utf8)).signable().hash
   }
-  #expect(hashes[1] == (isSigned ? try #require(hashes[0]) : nil))
+  #expect(hashes[0] != nil)
+  #expect(hashes[1] == (isSigned ? hashes[0] : nil))
 }
 
 @Test(arguments: [

@@ -16,7 +16,7 @@ private func json(_ more: String) -> String { #"{"to":"\#(address)","chainId":1,
 @Test(arguments: [
   (json(#""value":10000000000000000000"#), "ethereum", ""),
   (
-    json(#""data":"0x095ea7b3\#(padded)\#(word(String(repeating: "f", count: 30)))""#), "ethereum",
+    json(#""data":"0x095ea7b3\#(padded)\#(word(String(repeating: "e", count: 30)))""#), "ethereum",
     ""
   ),
   (
