@@ -45,7 +45,8 @@ private let rows = [
   ("rent, \"May\"\nok", "\"rent, \"\"May\"\"\nok\""), ("=1+1", "\"'=1+1\""),
   (" @SUM(A1)", "\"' @SUM(A1)\""),
   ("-cmd", "\"'-cmd\""), ("007", "\"'007\""), ("1e5", "\"'1e5\""),
-  ("2026-01-02", "\"'2026-01-02\""), ("True", "\"'True\""),
+  ("2026-01-02", "\"'2026-01-02\""), ("True", "\"'True\""), ("Dec 2026", "\"'Dec 2026\""),
+  ("9:30 AM", "\"'9:30 AM\""),
   ("a\"\u{301},=1", "\"a\"\"\u{301},=1\""),
 ])
 func aMemoStaysTextInASpreadsheet(memo: String, cell: String) {
@@ -68,4 +69,18 @@ func aMemoStaysTextInASpreadsheet(memo: String, cell: String) {
   ] as [(String, Int?)])
 func aDateIsADayOrASecond(text: String, seconds: Int?) {
   #expect(Timestamp.span(text)?.count == seconds)
+}
+
+@Test func aCancelledPaymentIsInOneOfTwoTotals() {
+  let text = statement([row("5000000000000000000", nonce: 1), row("0", nonce: 1)]).text
+  #expect(text.contains("Total: 5 ETH at most (0 without the rows that were replaced)"))
+}
+
+@Test(arguments: [
+  ("10", "ETH"), ("250", "coin of chain 250"), ("11155111", "coin of chain 11155111"),
+])
+func aCoinThatOnlyCountsAsEtherHasItsOwnTotal(chain: String, symbol: String) {
+  var other = row("1", nonce: 1)
+  other.chain = chain
+  #expect(statement([other]).totals.map(\.symbol) == [symbol])
 }

@@ -23,7 +23,9 @@ extension Sandbox {
         ".payments[0] | [.signer, .status, .chain, .fee, .transaction_id, .replaced_by, .recipients[0].payee]"
       )
         == #"["main","signed","1","630000000000000","\#(id)",2,"rent"]"#)
-    #expect(try box.payments(".totals") == #"[{"fees":"0.00066","sent":"0.25","symbol":"ETH"}]"#)
+    #expect(
+      try box.payments(".totals")
+        == #"[{"fees":"0.00066","sent":"0.25","sent_latest":"0.25","symbol":"ETH"}]"#)
     let read =
       "import csv; r = next(csv.DictReader(open('rows', encoding='utf-8-sig'))); print(r['exact_amount'], r['memo'])"
     #expect(
@@ -40,12 +42,19 @@ extension Sandbox {
         "export HOME=$(mktemp -d); pinctl restore copy --seed-file phrase < pin; pinctl payments --pin-file pin"
       ).out.ranges(of: "  signed").count == 2
     }
+    #expect(
+      try box.sh("pinctl payments --payee Rent --pin-file pin").ended(0, "Check its spelling"))
     let cut = try box.sh("truncate -s -200 \(box.data)/payments; pinctl payments --pin-file pin")
     #expect(cut.ended(5, "cut or altered"))
     #expect(cut.out.contains("send 0.25 ETH to 'rent'"))
+    #expect(try box.sh("pinctl backup other").ended(0, "cut or altered"))
     try box.must("pinctl payments --archive old --pin-file pin")
     #expect(try box.sh("pinctl payments --pin-file pin").ended(0, "were moved to the backup"))
     #expect(try box.sh("pinctl payments --archive old --pin-file pin").ended(65, "a new file"))
+    #expect(
+      try box.sh(
+        "pinctl backup --auto off; pinctl sign main tx0 --pin-file pin; pinctl destroy --yes --pin-file pin"
+      ).ended(0, "NO backup in sight has all"))
   }
 
   @Test func aSignerThatFailsIsInTheLedgerAndNotInTheTotals() throws {

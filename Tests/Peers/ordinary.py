@@ -85,12 +85,14 @@ def with_electrum():
 
 
 def with_web3():
-    from web3 import EthereumTesterProvider, Web3
+    from web3 import Web3
     from web3._utils.transactions import fill_transaction_defaults
 
-    chain = Web3(EthereumTesterProvider())
+    # With no node, the gas is what one would estimate for each.
+    chain = Web3()
+    chain.eth.estimate_gas = lambda made, *_: 65_000 if made.get("data") else 21_000
     whom = Web3.to_checksum_address(dice.randbytes(20))
-    terms = {"chainId": 1, "nonce": 1, "maxFeePerGas": dice.randint(1, highest_rate) * 10**9}
+    terms = {"chainId": 1, "nonce": 1, "maxFeePerGas": dice.randint(1, highest_rate) * 10**9, "maxPriorityFeePerGas": 10**8}
     name = dice.choice(["", "transfer", "approve"])
     if not name:
         made = fill_transaction_defaults(chain, {**terms, "to": whom, "value": between(10**13, 10**20)})

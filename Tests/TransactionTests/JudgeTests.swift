@@ -154,6 +154,14 @@ private let table: [(String, String, String)] = [
   ),
   ("day:2:ETH spent:1.5 bump", ethereumPayment(Eth.bob), #"allow ["ETH": "1.001"]"#),
   ("day:2:ETH spent:1.5 bump", ethereumPayment(Eth.bob, chain: 10), "--max-per-day: 1.001 ETH"),
+  (
+    "day:1:ETH spent:1 bump", ethereumPayment(Eth.bob),
+    "--max-per-day: 1.001 ETH can leave, which is 0.001 more than"
+  ),
+  (
+    "9:ETH call", "{\"from\":\"\(Eth.bob)\"," + swap.dropFirst(),
+    "--max-amount: it has warnings that"
+  ),
   ("day:9:USDC spent:0 bump", permit, #"allow ["USDC": "7"]"#),
   ("payees", ethereumPayment(Eth.bob, "0"), "allow"),
   ("payees", tokenCall("transfer", Eth.bob, "0"), "--known-payees: 0 USDC"),

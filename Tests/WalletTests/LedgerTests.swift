@@ -124,6 +124,14 @@ private struct Treasury {
     #expect(try subject.listing == "0127")
   }
 
+  @Test func aRestoredLedgerCannotBeEmptiedUnseen() throws {
+    var subject = try Treasury()
+    try subject.backUp()
+    try subject.restore()
+    try subject.real.box.must("rm \(subject.path)")
+    #expect(try subject.listing == "!")
+  }
+
   @Test func twoDevicesMeetInTheirBackup() throws {
     var subject = try Treasury()
     try subject.backUp("older")

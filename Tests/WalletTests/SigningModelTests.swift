@@ -210,11 +210,12 @@ func whatHappensWhileTheDateIsBackCountsOnceItIsRight(losesRecord: Bool) throws 
   #expect(outcome == "--max-per-day")
 }
 
-@Test func aNonceOfAnotherKeyReplacesNothing() throws {
+@Test(arguments: [21000, 30000])
+func aNonceOfAnotherKeyReplacesNothing(gasLimit: Int) throws {
   var walk = try SigningWalk(seed: 0)
   for _ in 0..<3 { walk.pay() }
   try Secrets(of: walk.real.wallet, try walk.real.check(rightPin)).store(
     "a", value: SecretBytes("another key".utf8), replacing: true, try walk.recovery())
-  let outcome = walk.sign(nonce: 2, gasLimit: 30000)
+  let outcome = walk.sign(nonce: 2, gasLimit: gasLimit)
   #expect(outcome == "--max-per-day")
 }

@@ -54,8 +54,11 @@ package struct SpendingLimits {
       let rest = "\(leftToday[symbol] ?? .zero) of \(rules.maxPerDay[symbol] ?? "") \(symbol)"
       let isLost = spent.contains { $0.amounts == nil }
       let cause = isLost ? ". The record of spending was lost, so the limit counts as used" : ""
+      let more = total?.less(spentToday(in: symbol) ?? .zero) ?? amount
+      let beyond = more < amount ? ", which is \(more) more than what it replaces" : ""
       throw Refusal(
-        by: "--max-per-day", "\(amount) \(symbol) can leave, and \(rest) is left for today" + cause)
+        by: "--max-per-day",
+        "\(amount) \(symbol) can leave\(beyond), and \(rest) is left for today" + cause)
     }
     guard spent.count < SpendingRecord.dailyEntryLimit else {
       throw Refusal(by: "--max-per-day", "it has signed \(spent.count) within a day")

@@ -103,6 +103,7 @@ package enum Warning {
   case backupVanished(path: String)
   /// A reset went by files whose wallet key is not the one that this device last used.
   case earlierKeysRevived
+  case ledgerDamaged
   /// Their daily limits count as used.
   case spendingRecordLost(signers: [String])
   /// `destroy` found these in a wallet's folder, and pinctl did not write them.

@@ -31,6 +31,9 @@ package struct StoredSecret {
 
   package var isRemoved: Bool { current == nil }
 
+  /// Tells its present value from any other, and nothing of it.
+  package var mark: [UInt8] { current?.digest ?? [] }
+
   /// In the order in which they are stored.
   var values: [Value] { [current].compactMap { $0 } + earlier.map(\.value) }
 

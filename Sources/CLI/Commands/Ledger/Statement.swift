@@ -28,7 +28,9 @@ struct Statement {
 
   struct Total {
     let symbol: String
+    /// The most that can have been paid, and what was if each replacement was mined.
     let sent: Amount
+    let sentByLatest: Amount
     let fees: Amount
   }
 
@@ -53,7 +55,9 @@ struct Statement {
   /// By coin. A token that pinctl does not know goes by its address, and is in its raw units.
   var totals: [Total] {
     var (sent, fees): ([String: [Dearest.Item]], [String: [Dearest.Item]]) = ([:], [:])
+    var replaced: Set<String> = []
     for line in lines where line.row.isSigned != false {
+      if line.replacedBy != nil { replaced.formUnion(line.row.sums(of: "send").keys) }
       for (symbol, amount) in line.row.sums(of: "send") {
         sent[symbol, default: []].append((amount, line.row.exclusion))
       }
@@ -61,10 +65,18 @@ struct Statement {
         fees[symbol, default: []].append((amount, line.row.exclusion))
       }
     }
-    return Set(sent.keys).union(fees.keys).sorted().map {
-      Total(
-        symbol: $0, sent: Dearest.sum(of: sent[$0] ?? []), fees: Dearest.sum(of: fees[$0] ?? []))
+    return Set(sent.keys).union(fees.keys).sorted().map { symbol in
+      let most = Dearest.sum(of: sent[symbol] ?? [])
+      return Total(
+        symbol: symbol, sent: most,
+        sentByLatest: replaced.contains(symbol) ? latestSum(of: symbol) : most,
+        fees: Dearest.sum(of: fees[symbol] ?? []))
     }
+  }
+
+  private func latestSum(of symbol: String) -> Amount {
+    lines.filter { $0.row.isSigned != false && $0.replacedBy == nil }
+      .compactMap { $0.row.sums(of: "send")[symbol] }.reduce(.zero, +)
   }
 
   private static func linked(_ rows: [LedgerRow]) -> [Line] {
@@ -99,10 +111,13 @@ extension LedgerRow {
     return sums
   }
 
-  /// Coins of a test network are worth nothing, and must not swell a total.
+  /// The coin of a test network or of an unknown chain must not swell the total of a real one.
   func coin(of part: Part) -> String {
-    let isTest = chain?.hasPrefix("bitcoin:") == true || chain == "11155111"
-    return (isTest ? "test " : "") + (part.symbol ?? part.token ?? "")
+    let name = part.symbol ?? part.token ?? ""
+    guard let chain, chain != "bitcoin", chain != "1" else { return name }
+    guard !chain.hasPrefix("bitcoin:") else { return "test " + name }
+    guard OwnerFacts.trueGasSymbol(onChain: chain) == nil else { return name }
+    return "\(part.token == nil ? "coin" : name) of chain \(chain)"
   }
 }
 

@@ -6,9 +6,12 @@ import WalletFormats
 extension Statement {
   var text: String {
     guard !lines.isEmpty else { return "" }
-    let sums = totals.map {
-      "Total: \($0.sent) \($0.symbol.visible)"
-        + ($0.fees == .zero ? "\n" : ", and fees of up to \($0.fees)\n")
+    let sums = totals.map { total in
+      let latest =
+        total.sent == total.sentByLatest
+        ? "" : " at most (\(total.sentByLatest) without the rows that were replaced)"
+      let fees = total.fees == .zero ? "" : ", and fees of up to \(total.fees)"
+      return "Total: \(total.sent) \(total.symbol.visible)\(latest)\(fees)\n"
     }
     return lines.map(\.text).joined() + sums.joined()
   }
@@ -16,7 +19,8 @@ extension Statement {
   var fields: [String: JSON] {
     let sums = totals.map {
       JSON.object([
-        "symbol": .text($0.symbol), "sent": .text("\($0.sent)"), "fees": .text("\($0.fees)"),
+        "symbol": .text($0.symbol), "sent": .text("\($0.sent)"),
+        "sent_latest": .text("\($0.sentByLatest)"), "fees": .text("\($0.fees)"),
       ])
     }
     return ["payments": .list(lines.map(\.json)), "totals": .list(sums)]
@@ -99,16 +103,25 @@ extension Statement.Line {
 }
 
 extension String {
+  /// Those that a number, a truth value or a date in English can have.
+  private static let wordsOfValues: Set<String> = {
+    let months =
+      "january february march april may june july august september october november december"
+    return Set((months + " sept e t z a p am pm true false").split(separator: " ").map(String.init))
+      .union(months.split(separator: " ").map { String($0.prefix(3)) })
+  }()
+
   /// In quotes. An apostrophe goes before what a spreadsheet would take for a formula, a number or a date.
   fileprivate var asTextCell: String {
     let start = unicodeScalars.first { !$0.properties.isWhitespace && !$0.isHidden }
     let isFormula =
       start.map("=+-@＝＋－＠".unicodeScalars.contains) == true || utf8.first ?? 0x20 < 0x20
-    let hasWord = utf8.contains {
-      $0 >= 0x80 || ((0x61...0x7a).contains($0 | 0x20) && $0 | 0x20 != UInt8(ascii: "e"))
-    }
+    let words = utf8.split { $0 < 0x80 && !(0x61...0x7a).contains($0 | 0x20) }
     let isValue =
-      !isEmpty && (!hasWord || (utf8.count <= 5 && ["true", "false"].contains(lowercased())))
+      !isEmpty
+      && words.allSatisfy {
+        $0.count <= 9 && String.wordsOfValues.contains(Substring($0).lowercased())
+      }
     // By bytes, since a quote with a combining mark after it is one character.
     let quote = UInt8(ascii: "\"")
     let doubled =

@@ -71,6 +71,14 @@ private struct DestroyCommand: Runnable {
     var loss =
       count.map { counted($0, "secret") + "." } ?? "any secrets, which could not be counted."
     if count != 0 { loss += " " + standingOfBackup(of: wallet, in: context) }
+    let hasPayments = context.messages.warnIfFails("looking for a backup of the ledger") {
+      try Backups(of: wallet).hasAllPayments(
+        inFileAt: try Backups(of: wallet).last()?.findCurrentFile())
+    }
+    if let hasPayments {
+      loss +=
+        " Its ledger goes too, and \(hasPayments ? "that backup" : "NO backup in sight") has all of those payments."
+    }
     let kept = context.messages.warnIfFails(
       "looking for old backups", Backups(of: wallet).places.kept)
     for old in kept ?? [] { loss += " The old backup \(old.path.visible) is left." }

@@ -75,7 +75,19 @@ private struct PaymentsCommand: Runnable {
         ? statement.csv(forTerminal: context.surroundings.standardOutput.isTerminal)
         : statement.text
     }
-    if let (time, path) = ledger.archive, choice.times.lowerBound <= time {
+    report.fields["archived_until"] = .text(ledger.archive.map { Timestamp.iso8601($0.time) })
+    if let signer = choice.signer, !ledger.rows.contains(where: { $0.signer == signer }) {
+      context.messages.warn("No row of any date has that signer. Check its spelling.")
+    }
+    if let payee = choice.payee, choice.address == nil,
+      !ledger.rows.contains(where: { $0.parts.contains { $0.payee == payee } })
+    {
+      context.messages.warn(
+        "There is no payee of that name, and no row of any date has one. Check its spelling.")
+    }
+    if let (time, path) = ledger.archive, choice.times.lowerBound <= time,
+      ledger.rows.first?.time ?? time >= time
+    {
       context.messages.say(
         "Payments up to \(Timestamp.local(time)) were moved to the backup \(path).")
     }

@@ -58,6 +58,14 @@ private struct SignerSetCommand: Runnable {
       // An account that no preview can read, or one of another network, would refuse every payment.
       _ = try OwnerFacts(signer.ownerFiles)
     }
+    if case .keystore(_, let address) = signer.kind,
+      signer.rules.allowedCalls.contains(where: { $0.hasSuffix(":" + address) })
+    {
+      throw Report(
+        .badInput,
+        "--allow-call cannot name the keystore's own address: its code could pay past every limit.",
+        hint: "The signer was not changed.")
+    }
     let detail = difference(of: signer, from: stored).joined(separator: "; ")
     try phrase.ifNeeded {
       try Rulebooks(of: wallet).set(signer, replacing: stored, detail: detail, unlocked, $0)

@@ -35,6 +35,10 @@ extension Wording {
     } else if let remedy = refusal.remedy {
       hint =
         "Read the preview first. To let all such pass, run \(command("signer set \(name) \(remedy)"))."
+    } else if refusal.rule != "--known-payees",
+      refusal.reason.hasSuffix(": " + Caution.Code.unknownCall.rawValue)
+    {
+      hint += " For a contract that you trust, such as a router, 'signer set' has --allow-call."
     } else if refusal.rule == "--known-payees" {
       hint += " \(command("payee add")) adds a payee."
     }

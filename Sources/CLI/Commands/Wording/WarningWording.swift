@@ -51,7 +51,9 @@ extension Wording {
         + "to the mount point, and not to that drive."
     case .spendingRecordLost(let signers):
       "This device has no record of what \(signers.map { "'\($0)'" }.joined(separator: " and ")) spent, so "
-        + "--max-per-day counts as used for 24 hours. To pay sooner, set the signer without it."
+        + "--max-per-day counts as used for 24 hours. To pay sooner, run \(command("signer set NAME --drop max-per-day"))."
+    case .ledgerDamaged:
+      "The ledger was cut or altered. \(command("payments")) shows what is left of it."
     case .earlierKeysRevived:
       "These files have other keys than this device last used, so the public key has changed. If they "
         + "are from before a rotation, run \(command("rotate")) again."

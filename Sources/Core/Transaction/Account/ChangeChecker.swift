@@ -136,7 +136,9 @@ struct ChangeChecker {
     let candidates = addresses(in: account, for: input.keyPaths)
     guard !candidates.isEmpty else { return input.type?.isSingleKey == true ? .alike : .unknown }
     guard let place = try place(of: script, among: candidates) else { return .foreign }
-    highestIndex = max(highestIndex, Int(place.index))
+    if place.index <= ChangeChecker.highestScannedIndex {
+      highestIndex = max(highestIndex, Int(place.index))
+    }
     return .own
   }
 

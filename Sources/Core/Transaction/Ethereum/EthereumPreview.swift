@@ -15,6 +15,7 @@ extension EthereumTransaction {
     reading.add(PreviewLine("Ethereum transaction" + (type.map { " of type \($0)" } ?? "")))
     reading.row("Chain:", chain.text ?? "any")
     reading.row("From:", sender?.text)
+    reading.turn = nonce.map { ($0, sender) }
     var call: DecodedCall?
     if let to {
       call = try reading.read(Call(to: to, value: value, data: data))
@@ -58,7 +59,6 @@ extension EthereumTransaction {
   /// All but the call.
   private func readTerms(into reading: inout Reading) {
     (reading.fee, reading.hasNonce) = (fee, nonce != nil)
-    reading.turn = nonce.map { ($0, sender) }
     for authorization in authorizations { reading.read(authorization) }
     reading.row("Blobs:", fee.blobCount > 0 ? "\(fee.blobCount)" : nil)
     reading.row(

@@ -164,6 +164,12 @@ extension OwnerFacts {
     Chain(id: id.flatMap(BigNumber.init(text:))).symbol
   }
 
+  /// Nil for a chain whose coin only counts as ETH, and is none.
+  package static func trueGasSymbol(onChain id: String) -> String? {
+    let chain = Chain(id: BigNumber(text: id))
+    return chain.coin == chain.symbol ? chain.symbol : nil
+  }
+
   /// All that a limit can name.
   package var symbols: Set<String> {
     Set([Outflow.Unit.bitcoin.symbol] + Chain.symbols + tokens.symbols)

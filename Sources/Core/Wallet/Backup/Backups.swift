@@ -78,9 +78,13 @@ package struct Backups: WalletJob {
       }
       let isLedgerStaged =
         installed.value == nil && Path.isFile(location.data.path(of: DataFile.stagedPayments.name))
+      // The end is read first, or a payment in between would look like a cut.
+      let end = try files.ledgerEnd()
+      let ledger = try files.storedLedger(isLedgerStaged ? .stagedPayments : .payments)
+      if try !LedgerFile(stored: ledger).seemsWhole(end: end) { wallet.warn(.ledgerDamaged) }
       return BackupFile(
         seedSlot: keys.seedSlot, time: clock.date, settings: keys.settings, history: history,
-        payments: [try files.storedLedger(isLedgerStaged ? .stagedPayments : .payments)],
+        payments: [ledger],
         secrets: secrets[...])
     }
   }
@@ -151,6 +155,20 @@ package struct Backups: WalletJob {
   /// Whether the wallet has any secret, signer or payee.
   package func isAnythingToKeep() throws -> Bool {
     try !files.secretsOutline(.secrets).requireSecrets().isEmpty
+  }
+
+  /// Whether the backup at that path has every record of the ledger. Nil if there is no ledger.
+  package func hasAllPayments(inFileAt path: String?) throws -> Bool? {
+    let own = try LedgerFile(stored: try files.storedLedger()).records.map(\.checksum)
+    guard !own.isEmpty else { return nil }
+    guard let path else { return false }
+    let backup = try Folder(containing: path).read(
+      Path.lastName(of: path), limit: BackupFile.sizeLimit
+    )
+    .decoded(BackupFile.init(stored:)).valueUnlessLost()
+    return try backup.map {
+      Set(try LedgerFile(stored: $0.storedLedger).records.map(\.checksum)).isSuperset(of: own)
+    } ?? false
   }
 
   package func hasKeys(of backup: BackupFile) -> Bool {

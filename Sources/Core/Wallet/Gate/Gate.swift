@@ -150,10 +150,11 @@ private struct Keeper: LockedJob {
       let value = try secrets.value(named: name)
       let (ledger, key) = (LedgerWriter(locked: locked), unlocked.walletKey)
       try Payments(of: wallet).refuseIfFull()
-      wallet.warnIfFails(LedgerWriter.step) { try ledger.takeOverHistory(walletKey: key) }
+      wallet.warnIfFails(LedgerWriter.step) { try ledger.adopt(walletKey: key) }
       try judgeAndSpend(consent, by: signer)
       let row = LedgerRow(
-        of: consent.preview, by: signer, memo: consent.memo, at: wallet.clock.date)
+        of: consent.preview, by: signer, with: secrets.entries.first { $0.name == name },
+        memo: consent.memo, at: wallet.clock.date)
       return Handout(values: [value], paymentID: try ledger.append(.payment(row), walletKey: key))
     case .trial(let signer, let shown, let recovery):
       let value = try secrets.value(named: signer.name)

@@ -4,7 +4,9 @@ import Transaction
 import WalletFormats
 
 extension LedgerRow {
-  init(of preview: Preview, by signer: Signer, memo: String?, at time: Int) {
+  init(
+    of preview: Preview, by signer: Signer, with secret: StoredSecret?, memo: String?, at time: Int
+  ) {
     let outflow = preview.outflow
     self.init(time: time, signer: signer.name, digest: preview.file.digest)
     (self.memo, transactionID, remark) = (
@@ -23,7 +25,8 @@ extension LedgerRow {
     } else {
       chain = outflow.chainID
       exclusion = Exclusion(
-        usedOnce: outflow.usedOnce.map { $0 + signer.accountMark }, sender: outflow.sender)
+        usedOnce: outflow.usedOnce.map { $0 + signer.accountMark(with: secret) },
+        sender: outflow.sender)
     }
   }
 
@@ -78,12 +81,12 @@ extension History {
 
 extension Signer {
   /// Tells its nonces from those of another signer, and from those that it had with another key.
-  fileprivate var accountMark: [UInt8] {
+  fileprivate func accountMark(with secret: StoredSecret?) -> [UInt8] {
     switch kind {
     case .keystore(_, let address): Array(address.utf8)
     case .electrum(let wallet): Array(wallet.utf8)
     case .command(let command):
-      Array((name + " " + program).utf8) + command.arguments.joined(separator: [0])
+      (secret?.mark ?? []) + program.utf8 + command.arguments.joined(separator: [0])
     }
   }
 }

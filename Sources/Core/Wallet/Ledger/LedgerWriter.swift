@@ -55,8 +55,14 @@ struct LedgerWriter: LockedJob {
     return record.id
   }
 
-  /// For a wallet that has no ledger yet. A history loses its oldest events, and so cannot serve as one.
-  func takeOverHistory(walletKey: Key) throws {
+  /// Notes the end of a ledger that is new to this device. A wallet that has none starts with the history's
+  /// approvals: that loses its oldest events, and so cannot serve as one.
+  func adopt(walletKey: Key) throws {
+    if let file = try data.readOnly.open(name), try files.ledgerEnd() == nil,
+      let last = try LedgerFile.lastRecord(in: file)
+    {
+      noteEnd(last.number)
+    }
     guard try data.readOnly.open(name) == nil, try files.ledgerEnd() == nil,
       let rows = try files.history().valueUnlessLost()?.payments(walletKey: walletKey),
       !rows.isEmpty
@@ -77,6 +83,7 @@ struct LedgerWriter: LockedJob {
     let merged = SecretBytes()
     for record in all { record.withBytes { merged.append(contentsOf: $0) } }
     try data.replace(name, with: merged)
+    noteEnd(max(own.highestNumber, theirs.highestNumber, try files.ledgerEnd() ?? 0))
   }
 
   /// Replaces the file. Returns the records' ids.

@@ -11,7 +11,7 @@ package struct Payments: WalletJob {
   package func read(_ unlocked: Unlocked) throws -> Ledger {
     let (stored, end) = try wallet.withLock { locked in
       _ = try locked.open(after: unlocked)
-      try LedgerWriter(locked: locked).takeOverHistory(walletKey: unlocked.walletKey)
+      try LedgerWriter(locked: locked).adopt(walletKey: unlocked.walletKey)
       return (try files.storedLedger(), try files.ledgerEnd())
     }
     return Ledger(try LedgerFile(stored: stored), end: end, walletKey: unlocked.walletKey)

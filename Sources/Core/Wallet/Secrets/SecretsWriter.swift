@@ -40,7 +40,7 @@ struct SecretsWriter: LockedJob {
     let walletKey = keys.walletKey
     // The history goes first, since only an old `secrets` brings the next right PIN here.
     if files.history().value?.showsTimes == true {
-      try LedgerWriter(locked: locked).takeOverHistory(walletKey: walletKey)
+      try LedgerWriter(locked: locked).adopt(walletKey: walletKey)
       HistoryLog(locked: locked).update { history, _ in history.sealTimes(walletKey: walletKey) }
     }
     let stored = try nextVersion(of: secrets, keys: keys, isUnchanged: true)

@@ -34,7 +34,7 @@ struct Upkeep: LockedJob {
       (BackupNotes.step, [.commit], { try $0.noteRestoredBackup() }),
       (
         LedgerWriter.step, [.commit],
-        { try LedgerWriter(locked: $0.locked).takeOverHistory(walletKey: $0.walletKey) }
+        { try LedgerWriter(locked: $0.locked).adopt(walletKey: $0.walletKey) }
       ),
       (
         "carrying the day's spending over", [.commit],

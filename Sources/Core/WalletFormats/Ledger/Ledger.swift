@@ -18,7 +18,7 @@ package struct Ledger {
     let key = LedgerFile.key(from: walletKey)
     var (places, numbers, first): ([UInt128: Int], Set<Int>, Int) = ([:], [], 1)
     var outcomes: [(payment: UInt128, isSigned: Bool, transactionID: String?)] = []
-    hasDebris = file.debris.count > (file.endsInCrash(end: end) ? 1 : 0)
+    hasDebris = !file.seemsWhole(end: end)
     for record in file.records {
       guard let entry = record.entry(key) else {
         hasDebris = true
@@ -50,6 +50,11 @@ package struct Ledger {
 }
 
 extension LedgerFile {
+  /// As far as shows without a key.
+  package func seemsWhole(end: Int?) -> Bool {
+    debris.count <= (endsInCrash(end: end) ? 1 : 0) && highestNumber >= end ?? 0
+  }
+
   /// Whether its end is a write that never finished, and so never let a secret go.
   package func endsInCrash(end: Int?) -> Bool { unfinished != nil && highestNumber >= end ?? .max }
 }

@@ -6,8 +6,8 @@ import Sodium
 package struct SpendingRecord: Equatable {
   package struct Entry: Equatable {
     package let signer: String
-    /// The SHA-256 of the transaction, in hexadecimal. Empty where the record was lost.
-    package let digest: String
+    /// The SHA-256 of the transaction, in hexadecimal. Empty where the record was lost, or the key has changed.
+    package fileprivate(set) var digest: String
     /// Nil where the record was lost, which counts as all of the limit.
     package let amounts: Amounts?
     package fileprivate(set) var exclusion: Exclusion
@@ -66,7 +66,7 @@ package struct SpendingRecord: Equatable {
   package mutating func forgetAccount(of signer: String) {
     highestIndices[signer] = nil
     for index in entries.indices where entries[index].signer == signer {
-      entries[index].exclusion = .none
+      (entries[index].digest, entries[index].exclusion) = ("", .none)
     }
   }
 

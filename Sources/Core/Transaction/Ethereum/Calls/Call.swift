@@ -97,10 +97,12 @@ extension Reading {
     return decoded
   }
 
+  /// An account's own code, or a Safe's, can move all that it holds.
   private func isAllowed(_ call: Call) -> Bool {
-    facts.allowedCalls.contains {
-      $0.chainID == chain.id && $0.contract == call.to && $0.danger(knowing: facts.tokens) == nil
-    }
+    call.to != safe && call.to != turn?.sender
+      && facts.allowedCalls.contains {
+        $0.chainID == chain.id && $0.contract == call.to && $0.danger(knowing: facts.tokens) == nil
+      }
   }
 
   private mutating func readAllowed(_ call: Call) -> DecodedCall? {
