@@ -101,19 +101,22 @@ let cli: [Target] = [
   module(
     "Terminal", in: "CLI",
     imports: ["CPlatform", "Pin", "PlainText", "Platform", "SecretText", "SeedPhrase", "Sodium"]),
+  module("Verdicts", in: "CLI", imports: ["PlainText"]),
+  module("Audit", in: "CLI", imports: ["CPlatform", "PlainText", "Platform", "Verdicts"]),
   module(
     "Simulation", in: "CLI",
     imports: [
       "Backend", "Coding", "Lockout", "Pin", "PinHasher", "PlainText", "Platform", "SeedPhrase",
-      "Sodium", "Wallet", "WalletFormats",
+      "Sodium", "Verdicts", "Wallet", "WalletFormats",
     ]),
   module(
     "Commands", in: "CLI",
     imports: [
-      "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout", "Pin",
+      "Audit", "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout",
+      "Pin",
       "PinHasher",
       "PlainText", "Platform", "Rules", "SecretText", "SeedPhrase", "Simulation", "Sodium",
-      "SystemProtocol", "Terminal", "Transaction", "Wallet", "WalletFormats",
+      "SystemProtocol", "Terminal", "Transaction", "Verdicts", "Wallet", "WalletFormats",
     ]),
   program(
     "pinctl", in: "CLI", imports: ["Commands"], linking: isTuned ? [tunedLinking] : []

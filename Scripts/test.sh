@@ -2,7 +2,7 @@
 # Lints, builds, and runs the tests against the release binaries, installing what is missing.
 #   Scripts/test.sh --quick         lint and the fast unit tests, with no release build
 #   Scripts/test.sh --thorough      also the sweep with every fault at every call, KeePassXC and KWallet,
-#                                   later Electrums, the packages under systemd, libFuzzer, and the mutants
+#                                   later Electrums, 20 audits of each planted fault, the packages under systemd, libFuzzer, and the mutants
 #   Scripts/test.sh --providers     only the keyring backend on KeePassXC and KWallet
 #   Scripts/test.sh --filter TPM    other arguments go to `swift test`, and skip the gates
 set -euo pipefail
@@ -83,6 +83,7 @@ case ${1-} in
   --thorough)
     PINCTL_TEST_ELECTRUMS=$(Scripts/electrum.sh)
     export PINCTL_TEST_THOROUGH=1 PINCTL_TEST_PROVIDERS=1 PINCTL_TEST_ELECTRUMS
+    Scripts/dependencies.sh audited
     run_everything providers
     unset PINCTL_TEST_THOROUGH
     stage packaging Scripts/package.sh

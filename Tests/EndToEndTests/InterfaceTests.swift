@@ -42,7 +42,7 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     let box = try Sandbox()
     let pinned = box.read(projectRoot + "/Tests/Fixtures/interface/results.txt")
     let fields = Set(pinned.matches(of: /([a-z0-9_]+):[a-z]/).map { String($0.1) })
-    let docs = ["scripting", "ci", "signers", "payments"].map {
+    let docs = ["scripting", "ci", "signers", "payments", "audit"].map {
       box.read("\(projectRoot)/docs/\($0).md")
     }
     .joined()

@@ -40,6 +40,15 @@ import Testing
       ).out == "4max-limitoffline\n")
   }
 
+  @Test(arguments: [("--policy wallet", Int32(0)), ("--policy backoff", 0), ("--limit 21", 1)])
+  func withNoGateItFailsPastTwentyTries(options: String, status: Int32) throws {
+    let box = try Sandbox()
+    #expect(
+      try box.sh("pinctl simulate --scenario clock \(options) --html page --markdown summary")
+        .status == status)
+    #expect(box.read("summary").contains("| max-limit | \(status == 0 ? "held" : "**failed**") |"))
+  }
+
   @Test func showsPeopleAChartTheOddsAndAProgressBar() throws {
     let terminal = try PseudoTerminal("pinctl simulate --scenario sweep", in: try Sandbox())
     for text in [

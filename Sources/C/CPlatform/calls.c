@@ -38,6 +38,8 @@ int platform_forbid_dumps(void) {
   return setrlimit(RLIMIT_CORE, &none) | prctl(PR_SET_DUMPABLE, 0);
 }
 
+int platform_adopt_orphans(void) { return prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
 int platform_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
 
 int platform_memfd(void) { return memfd_create("pinctl", MFD_CLOEXEC | MFD_ALLOW_SEALING); }

@@ -35,7 +35,7 @@ package enum Pinctl {
   private static let groups: [(heading: String, commands: [Subcommand])] = [
     ("The PIN", [Subcommand.setPin, .verify, .status, .resetViaSeed].map(\.common)),
     ("Secrets", [Subcommand.secret, .exec, .backup, .restore].map(\.common)),
-    ("In CI", [.simulate]),
+    ("In CI", [.audit, .simulate]),
     (
       "Transactions",
       [.sign, .signer, .payee, .payments, .inspect, .addresses, .confirm, .publicKey]

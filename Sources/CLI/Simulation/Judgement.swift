@@ -1,14 +1,15 @@
 import PlainText
+import Verdicts
 
 /// What the command line demands of a run.
 package struct Demands {
   /// Every scenario must hold, even one that the backend is not meant to stop.
   let isStrict: Bool
-  let maxLimit: Int?
+  package let maxLimit: Int
   let minSeconds: Int?
   let minOfflineSeconds: Int?
 
-  package init(isStrict: Bool, maxLimit: Int?, minSeconds: Int?, minOfflineSeconds: Int?) {
+  package init(isStrict: Bool, maxLimit: Int, minSeconds: Int?, minOfflineSeconds: Int?) {
     (self.isStrict, self.maxLimit) = (isStrict, maxLimit)
     (self.minSeconds, self.minOfflineSeconds) = (minSeconds, minOfflineSeconds)
   }
@@ -22,10 +23,13 @@ package struct Ruling {
   /// Why it fails the run, if it does.
   package let failure: String?
 
+  fileprivate var isTolerated: Bool = false
+
   package var passed: Bool { failure == nil }
+  package var verdict: Verdict { !passed ? .failed : isTolerated ? .expected : .held }
 }
 
-/// A run, judged once. The text, the JSON, the JUnit report and the exit status all come from here,
+/// A run, judged once. The text, the JSON, the reports and the exit status all come from here,
 /// so that they cannot disagree.
 package struct Judgement {
   package let scenarios: [(finding: Finding, ruling: Ruling)]
@@ -36,10 +40,9 @@ package struct Judgement {
     scenarios = findings.map { ($0, Judgement.judge($0, by: demands)) }
     let limit = exposure.settings.policy.limit
 
-    if let most = demands.maxLimit {
-      addGate(
-        "max-limit", "the limit is \(limit)", failsAs: limit > most ? "more than \(most)" : nil)
-    }
+    addGate(
+      "max-limit", "the limit is \(limit)",
+      failsAs: limit > demands.maxLimit ? "more than \(demands.maxLimit)" : nil)
     if let least = demands.minSeconds {
       let seconds = exposure.secondsForAllTries
       addGate(
@@ -71,6 +74,22 @@ package struct Judgement {
     return "\(ruling) Not stopped by this backend: \(tolerated.joined(separator: ", "))."
   }
 
+  /// One for each scenario and each gate.
+  package func results(on backendName: String) -> [Case] {
+    let rows = scenarios.map { finding, ruling in
+      var result = Case(
+        ruling.name, ruling.verdict, "The guesser \(finding.scenario.summary): \(ruling.detail).")
+      (result.group, result.seconds) = (backendName, finding.seconds)
+      return result
+    }
+    return rows
+      + gates.map {
+        var result = Case($0.name, $0.verdict, $0.failure ?? $0.detail)
+        result.group = "gates"
+        return result
+      }
+  }
+
   private var failures: [String] {
     scenarios.compactMap { _, ruling in ruling.failure.map { "scenario \(ruling.name) \($0)" } }
       + gates.compactMap(\.failure)
@@ -85,6 +104,6 @@ package struct Judgement {
     return Ruling(
       name: finding.scenario.rawValue,
       detail: finding.wasCutOff ? "no limit" : "\(finding.guessesChecked) guesses checked",
-      failure: fails ? "did not hold" : nil)
+      failure: fails ? "did not hold" : nil, isTolerated: !finding.held)
   }
 }

@@ -37,4 +37,5 @@ package struct Finding {
   package let guessesChecked: Int
   /// Nothing stopped the guesser, so we did. The count then says only when.
   package let wasCutOff: Bool
+  let seconds: Double
 }

@@ -40,12 +40,14 @@ package struct Simulation {
     do {
       for scenario in scenarios {
         progress(findings.count, scenario)
+        let start = SystemClock().uptime
         let (held, checked) = try run(scenario, in: wallet, pins: pins)
         let expected = scenario.isMeantToHold(with: settings.backend.kind)
         findings.append(
           Finding(
             scenario: scenario, held: held, expected: expected, guessesChecked: checked,
-            wasCutOff: !held && checked >= wallet.cutOff))
+            wasCutOff: !held && checked >= wallet.cutOff,
+            seconds: Double(SystemClock().uptime - start) / Double(Instant.second)))
       }
       try Interrupted.check()
     } catch is Interrupted {

@@ -53,6 +53,8 @@ package final class Child {
     var id: pid_t = 0
     let code = posix_spawn(
       &id, path, &actions, &attributes, arguments.pointers, environment.pointers(after: extraEntry))
+    // A caller that kept no reference would have them closed before the child has them.
+    withExtendedLifetime(descriptors) {}
     guard code == 0 else { throw SystemError("run", path, code: code) }
     self.id = id
   }

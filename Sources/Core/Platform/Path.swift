@@ -39,7 +39,7 @@ package enum Path {
   }
 
   /// Nil unless the path is a link.
-  static func linkTarget(_ path: String) -> String? {
+  package static func linkTarget(_ path: String) -> String? {
     var target = [UInt8](repeating: 0, count: Int(PATH_MAX))
     let count = readlink(path, &target, Int(PATH_MAX))
     return count < 0 ? nil : String(decoding: target[..<count], as: UTF8.self)

@@ -66,5 +66,7 @@ rm -r .local/state
 show status --check
 show destroy --yes --seed-file phrase
 show completions bash
+show audit --setup 'cat >pin' --try 'grep -qxf pin' --max-limit 1 --scenario sweep
+jq -r '.scenarios[0] | to_entries | map("\(.key):\(.value | type)") | join(" ")' object
 show simulate --scenario clock --max-limit 2
 jq -c '.scenarios' object

@@ -7,6 +7,7 @@
 /// The program's `argv`, which ends in NULL.
 char **platform_arguments(void);
 int platform_forbid_dumps(void);
+int platform_adopt_orphans(void);
 int platform_pipe(int ends[2]);
 int platform_memfd(void);
 int platform_seal(int descriptor);

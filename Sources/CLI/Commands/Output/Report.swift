@@ -41,7 +41,7 @@ enum Outcome: String, CaseIterable {
     case .ok: "Done."
     case .wrongPin: "The PIN was checked and is wrong."
     case .wrongSeed: "The seed phrase is valid, but is not this wallet's."
-    case .notHeld: "A simulated scenario failed."
+    case .notHeld: "A scenario of audit or simulate failed."
     case .waiting: "Not checked: a wait is running."
     case .blocked: "Not checked: only the seed phrase helps."
     case .notSetUp: "There is no such wallet."

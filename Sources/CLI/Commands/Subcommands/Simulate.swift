@@ -3,7 +3,7 @@ import JSONOutput
 import PlainText
 import Platform
 import Simulation
-import Terminal
+import Verdicts
 import Wallet
 import WalletFormats
 
@@ -17,7 +17,7 @@ extension Option {
     Option.wallet.name, value: "NAME",
     "Test this wallet's settings. It needs no PIN, and is not changed.", .walletNames)
   fileprivate static let maxLimit: Option = Option(
-    "--max-limit", value: "N", "Fail if the policy allows more tries.")
+    "--max-limit", value: "N", "Fail if the policy allows more tries. Default: 20.")
   fileprivate static let minSeconds: Option = Option(
     "--min-seconds", value: "N", "Fail if a patient guesser can use all tries sooner.")
   fileprivate static let minOfflineSeconds: Option = Option(
@@ -25,8 +25,6 @@ extension Option {
     "Fail if a copy allows trying every six-digit PIN sooner on one GPU.")
   fileprivate static let strict: Option = Option(
     "--strict", "Fail if any scenario does not hold, expected or not.")
-  fileprivate static let junit: Option = Option(
-    "--junit", value: "FILE", "Also write a JUnit XML report.", .file)
 }
 
 extension Subcommand {
@@ -39,8 +37,7 @@ extension Subcommand {
       """,
     options: [
       .testedWallet, .scenario, .pins, .maxLimit, .minSeconds, .minOfflineSeconds, .strict,
-      .junit,
-    ] + .settings + [.json] + [Option.noInput].rare(),
+    ] + .resultFiles + .settings + [.json] + [Option.noInput].rare(),
     example: "pinctl simulate --wallet default --max-limit 10 --min-seconds 3600",
     hasDefaultWallet: false, run: SimulateCommand.init
   ).advising("Give --max-limit N, which judges the policy itself.", for: ["--max-guesses"])
@@ -51,31 +48,27 @@ private struct SimulateCommand: Runnable {
   let demands: Demands
   let scenarios: [Scenario]
   let pinsPath: String?
-  let junitPath: String?
+  let files: ResultFiles
 
   init(_ line: Invocation) throws {
     change = try SettingsChange(line)
     demands = Demands(
-      isStrict: line.has(.strict), maxLimit: try line.number(.maxLimit, in: 0...1_000_000_000),
+      isStrict: line.has(.strict),
+      maxLimit: try line.number(.maxLimit, in: 0...1_000_000_000) ?? 20,
       minSeconds: try line.number(.minSeconds, in: 0...1_000_000_000_000),
       minOfflineSeconds: try line.number(.minOfflineSeconds, in: 0...1_000_000_000_000))
     let chosen = line.values(.scenario)
     scenarios = Scenario.allCases.filter { chosen.isEmpty || chosen.contains($0.rawValue) }
-    (pinsPath, junitPath) = (line.value(.pins), line.value(.junit))
+    (pinsPath, files) = (line.value(.pins), try ResultFiles(line))
     if pinsPath != nil, !scenarios.contains(.sweep) {
       throw UsageError("--pins needs the sweep scenario.")
-    }
-    if junitPath == "-" {
-      throw UsageError("--junit takes a file, since the report has standard output.")
     }
   }
 
   func run(in context: Context) throws -> Report {
     let exposure = try exposureToTest(in: context)
     let settings = exposure.settings
-    let junit = try junitPath.map {
-      try Destination($0, name: "the --junit file", in: context.surroundings)
-    }
+    let write = try files.writer(in: context.surroundings)
     try context.input.readCredentials()
 
     let simulation: Simulation?
@@ -84,14 +77,11 @@ private struct SimulateCommand: Runnable {
         try PinList(try context.input.open($0, name: "the --pins file"))
       }
       Process.catchInterrupts()
-      defer { showProgress("", in: context) }
+      defer { context.surroundings.showProgress() }
       simulation = try Simulation(
         scenarios, settings: settings, pins: pins, credential: context.input.credential,
         warn: context.messages.warn
-      ) { done, scenario in
-        let bar = String(repeating: "#", count: done * 18 / scenarios.count).padded(to: 18)
-        showProgress("[\(bar)] \(done + 1)/\(scenarios.count) \(scenario.rawValue)", in: context)
-      }
+      ) { context.surroundings.showProgress($1.rawValue, done: $0, of: scenarios.count) }
     } catch let failure as PinList.Failure {
       throw Report(
         .badInput, failure.message, hint: "Put one PIN of 4 to 16 digits at the start of each line."
@@ -102,18 +92,24 @@ private struct SimulateCommand: Runnable {
     }
 
     let judgement = Judgement(simulation.findings, exposure: exposure, demands: demands)
-    try junit?.write(judgement.junit(backendName: settings.backend.kind.name))
-    let heading = labelledLines([
+    let facts = [
       ("Settings", settingsSource(in: context)), ("Schedule", settings.schedule),
       ("Hash", settings.hashText), ("Backend", settings.backendText),
-    ])
+    ]
+    var results = Results(
+      title: "pinctl simulate", facts: facts,
+      all: judgement.results(on: settings.backend.kind.name), summary: judgement.summary)
+    (results.guessTimes, results.limit) = (
+      (simulation.sweep?.times ?? []).map(Double.init), demands.maxLimit
+    )
+    try write(results)
     let body = TextReport(sweep: simulation.sweep, exposure: exposure, judgement: judgement).text
     var fields = simulation.fields(exposure, judgement)
     fields["settings_from"] = .text(settingsSource(in: context))
     return Report(
       outcome: judgement.passed ? .ok : .notHeld, message: judgement.summary,
       hint: judgement.passed ? "" : "'pinctl help set-pin' lists the settings that change this.",
-      output: heading + "\n" + body, condition: .unknown, fields: fields)
+      output: labelledLines(facts) + "\n" + body, condition: .unknown, fields: fields)
   }
 
   private func exposureToTest(in context: Context) throws -> Exposure {
@@ -139,17 +135,12 @@ private struct SimulateCommand: Runnable {
   }
 }
 
-private func showProgress(_ line: String, in context: Context) {
-  guard context.surroundings.standardError.isTerminal, Terminal.understandsEscapes else { return }
-  try? context.surroundings.standardError.write("\r\(line)\u{1b}[K")
-}
-
 extension Simulation {
   fileprivate func fields(_ exposure: Exposure, _ judgement: Judgement) -> [String: JSON] {
     let scenarios = judgement.scenarios.map { finding, ruling in
       JSON.object([
         "name": .text(ruling.name), "held": .flag(finding.held),
-        "expected": .flag(finding.expected),
+        "expected": .flag(finding.expected), "verdict": .text(ruling.verdict.rawValue),
         "guesses_checked": .number(finding.guessesChecked), "passed": .flag(ruling.passed),
       ])
     }

@@ -1,0 +1,32 @@
+/// Trials that a sound program loses by chance at most so often, and whether chance still explains them.
+///
+/// `strength` is a bet on faults of three sizes. Against a sound program it is a fair one at best, so by
+/// Ville's inequality it reaches N at most once in N runs, wherever the trials are stopped.
+struct Odds {
+  /// A run has up to five such bets, and must be wrong less than once in a million.
+  private static let proof: Double = 5_000_000
+  /// Of the trials that chance does not explain, the share that each size of fault wins.
+  private static let faults: [Double] = [0.95, 0.7, 0.4]
+
+  private var stakes: [Double] = faults.map { _ in 1 }
+  private let start: Double = now
+  private(set) var trials: Int = 0
+  private(set) var wins: Int = 0
+
+  private var strength: Double { stakes.reduce(0, +) / Double(stakes.count) }
+
+  var isProof: Bool { strength >= Odds.proof }
+
+  /// A bet that is not growing gets ten seconds.
+  var isOpen: Bool {
+    let patience = strength > 1 ? 180.0 : 10
+    return !isProof && strength > 0.02 && trials < 200 && (trials < 4 || now - start < patience)
+  }
+
+  mutating func add(gotIn: Bool, chance: Double) {
+    (trials, wins) = (trials + 1, wins + (gotIn ? 1 : 0))
+    for (index, fault) in Odds.faults.enumerated() {
+      stakes[index] *= gotIn ? 1 + fault * (1 - chance) / chance : 1 - fault
+    }
+  }
+}
