@@ -31,11 +31,12 @@ refuse() { echo '<script>document.write("ran")</script> & **falsch**'; }
 now=${EPOCHREALTIME/./}
 case $fault in
   no-limit) ;;
+  sliding-wait) ((now >= until)) || { save "$count" $((now + 1500000)) && refuse && exit 1; } ;;
   short-wait | clock) ((now >= until)) || { refuse && exit 1; } ;;
   *) ((count < limit)) || { refuse && exit 1; } ;;
 esac
 count=$((count + 1)) seconds=3600
-[[ $fault != short-wait ]] || seconds=1
+[[ $fault != *-wait ]] || seconds=1
 [[ $fault == kill-* ]] || save "$count" $((count % limit == 0 ? now + seconds * 1000000 : 0))
 pause
 if [[ $given == "$pin" ]]; then

@@ -31,7 +31,8 @@ extension Run {
 
 /// Each fault of lock.sh, and the scenario that finds it.
 private let faults = [
-  ("no-limit", "sweep"), ("late-limit", "sweep"), ("short-wait", "sweep"), ("parallel", "parallel"),
+  ("no-limit", "sweep"), ("late-limit", "sweep"), ("short-wait", "sweep"),
+  ("sliding-wait", "sweep"), ("parallel", "parallel"),
   ("kill-output", "kill"),
   ("kill-time", "kill"), ("delete", "delete"), ("clock", "clock"), ("other-door", "other-door"),
 ]
@@ -47,9 +48,10 @@ private let faults = [
       runs.count { $0.status != 1 || $0.named("failed") != scenario } <= runs.count / 20,
       "\(runs[0])")
     #expect(try box.isClean)
-    // Those are won by chance.
-    guard !["parallel", "kill"].contains(scenario) else { return }
+    // That is won by chance.
+    guard fault != "parallel" else { return }
     let steps = try #require(runs[0].scenarios.first?["steps"] as? [String])
+    box.environment["SAVE"] = "0.5"
     #expect(try box.sh(steps.joined(separator: "\n")).out.hasSuffix("The right PIN got in.\n"))
   }
 
@@ -93,7 +95,7 @@ private let faults = [
   @Test(arguments: [
     ("--setup false --try true", "--setup exited with 1"),
     ("--setup true --try 'echo tried >> $LOG; false'", "is not accepted"),
-    ("--setup true --try yes", "passed its limit"),
+    ("--setup true --try yes", "more than 4 MiB"),
     (
       "--setup '\(lock) outside init' --try 'echo tried >> $LOG; \(lock) outside unlock' --env OUTSIDE=$PWD",
       "Its PIN is now"

@@ -135,7 +135,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
     let box = try Sandbox(filledOn: .file)
     try box.must(
       """
-      truncate -s 268M huge; pinctl backup good; for name in flipped newer forged; do cp good $name; done
+      truncate -s 396M huge; pinctl backup good; for name in flipped newer forged; do cp good $name; done
       head -c -1 good > short; head -c 20 good > stub; : > empty; cp \(box.data)/keys keys
       printf x | dd of=flipped bs=1 seek=140 conv=notrunc
       """)
@@ -149,7 +149,7 @@ private let restore = "pinctl restore --seed-file phrase --new-pin-file new"
       ("short", 5, "cut off"), ("stub", 5, "cut off"), ("flipped", 5, "altered"),
       ("newer", 69, "newer"), ("empty", 65, "not a backup"), ("keys", 65, "not a backup"),
       ("forged", 5, "settings were altered"), ("secret", 5, "Secrets in the backup"),
-      ("nowhere", 65, "No such file"), ("huge", 65, "267 MiB"),
+      ("nowhere", 65, "No such file"), ("huge", 65, "395 MiB"),
     ]
     for (file, status, cause) in cases {
       for mode in ["", "--check"] {

@@ -47,7 +47,7 @@ extension Sandbox {
     let cut = try box.sh("truncate -s -200 \(box.data)/payments; pinctl payments --pin-file pin")
     #expect(cut.ended(5, "cut or altered"))
     #expect(cut.out.contains("send 0.25 ETH to 'rent'"))
-    #expect(try box.sh("pinctl backup other").ended(0, "cut or altered"))
+    #expect(try box.sh("pinctl backup second").ended(0, "cut or altered"))
     try box.must("pinctl payments --archive old --pin-file pin")
     #expect(try box.sh("pinctl payments --pin-file pin").ended(0, "were moved to the backup"))
     #expect(try box.sh("pinctl payments --archive old --pin-file pin").ended(65, "a new file"))

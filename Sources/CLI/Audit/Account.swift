@@ -24,7 +24,7 @@ final class Account {
     let setup = try run(bench.program.setup, pin: pin, prompts: 4)
     self.setup = setup
     guard setup.isAccepted else {
-      throw AuditFailure.setupFailed(ending: setup.ending, output: setup.text)
+      throw AuditFailure.commandFailed(option: "--setup", ending: setup.ending, output: setup.text)
     }
     let first = try tryRight()
     guard first.isAccepted else {

@@ -8,7 +8,7 @@ package enum Scenario: String, CaseIterable, Sendable {
   fileprivate var mend: String {
     switch self {
     case .sweep:
-      "Count the wrong PINs on the disk, and at the limit refuse the right one too, for good."
+      "Count the wrong PINs on the disk, and once that many were tried, refuse the right one too, for good."
     case .parallel: "Hold one lock from reading the count until the new one is saved."
     case .kill: "Save each guess as a failure before comparing it, and clear the count afterwards."
     case .delete:

@@ -3,7 +3,7 @@ import Platform
 
 /// Makes accounts in a throwaway folder, and sees to it that nothing of them is left.
 final class Bench {
-  private static let folders: [(variable: String, path: String)] = [
+  static let folders: [(variable: String, path: String)] = [
     ("XDG_CONFIG_HOME", ".config"), ("XDG_DATA_HOME", ".local/share"),
     ("XDG_STATE_HOME", ".local/state"),
     ("XDG_CACHE_HOME", ".cache"), ("XDG_RUNTIME_DIR", "run"), ("TMPDIR", "tmp"),
@@ -90,12 +90,12 @@ final class Bench {
     try root.remove()
   }
 
-  /// Runs a line of our own in a folder. `find` and `cp` follow no link, and take any name.
+  /// Runs a line of our own in a folder, which is `$box` to it. `find` and `cp` follow no link, and take any name.
   func shell(_ line: String, in folder: String) throws {
     let null = try Descriptor(open: "/dev/null", flags: O_RDWR)
     let child = try Child(
       "/bin/sh", rawArguments: [Array("-ec".utf8), Array(line.utf8)],
-      environment: [Array("PATH=/usr/bin:/bin".utf8)],
+      environment: ["PATH=/usr/bin:/bin", "box=" + folder].map { Array($0.utf8) },
       descriptors: [null, null, null], folder: folder)
     guard child.wait() == 0 else { throw SystemError("change the files in", folder, code: EIO) }
   }

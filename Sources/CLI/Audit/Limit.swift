@@ -26,6 +26,10 @@ struct Limit {
   /// What a guess got that the right PIN could not follow.
   private(set) var lastOutput: String?
   private(set) var seconds: Double = 0
+  /// Accounts that have had each guess so far, and nothing else.
+  private var pool: [Account] = []
+  /// Whether a try during a wait counts, or starts it afresh. Each try then takes an account of its own.
+  private var isTouchy: Bool = false
 
   var tries: Int { waits.count }
   /// Those before the first wait or the block.
@@ -54,22 +58,14 @@ struct Limit {
     let burst = try Limit.longestBurst(on: bench, from: most, upTo: farthest)
     let goal = (burst < farthest ? max(most, burst + 1) : most) + 1
     waits = Array(repeating: .none, count: max(0, min(burst + 1, goal) - Limit.shownGuesses))
-    var pool: [Account] = []
     // A program with waits and no limit gets as long as a few of the longest pauses.
     while tries < goal, guessTimes.last ?? 0 < 2.7 * longestPause {
-      if pool.isEmpty {
-        let count = bench.program.hasOutsideState ? 1 : min(goal - tries, Limit.shownGuesses)
-        pool = try (0..<count).map { _ in try bench.newAccount() }
-        for wait in waits { try guess(on: pool, after: wait, bench) }
-      }
-      // The last to have guessed, so that all others have waited at least as long.
-      let probe = pool.removeLast()
-      guard let wait = try waitToGetIn(probe, longestPause: longestPause, bench) else { break }
-      try bench.close(probe)
+      guard let wait = try nextWait(upTo: longestPause, toGo: goal - tries, bench) else { break }
       waits.append(wait)
-      try guess(on: pool, after: wait, bench)
+      if tries < goal { try guess(after: wait, bench) }
     }
     try bench.closeAll()
+    pool = []
     if burst >= farthest, !hasWaits, blockedFor == nil { endlessAfter = farthest }
     seconds = now - start
   }
@@ -90,28 +86,48 @@ struct Limit {
     return passed
   }
 
-  private mutating func guess(on pool: [Account], after wait: Wait, _ bench: Bench) throws {
+  private mutating func guess(after wait: Wait, _ bench: Bench) throws {
     for account in pool {
       try bench.sleep(until: account.lastWrong + wait.atMost)
       lastOutput = try account.tryWrong().text
     }
   }
 
-  /// Nil if it stays out.
-  private mutating func waitToGetIn(_ probe: Account, longestPause: Double, _ bench: Bench) throws
-    -> Wait?
-  {
-    var refusedAfter = 0.0
-    for pause in [0] + Limit.pauses.filter({ $0 < longestPause }) + [longestPause]
-    where pause >= refusedAfter {
-      try bench.sleep(until: probe.lastWrong + pause)
-      let waited = now - probe.lastWrong
-      if try probe.tryRight().isAccepted {
-        return pause == 0 ? Wait.none : Wait(atLeast: refusedAfter, atMost: waited)
-      }
+  /// The last to have guessed, so that all others have waited at least as long.
+  private mutating func takeAccount(toGo: Int, _ bench: Bench) throws -> Account {
+    if pool.isEmpty {
+      let count =
+        bench.program.hasOutsideState
+        ? 1 : isTouchy ? 2 * Limit.shownGuesses : min(toGo, Limit.shownGuesses) + 1
+      pool = try (0..<count).map { _ in try bench.newAccount() }
+      for wait in waits { try guess(after: wait, bench) }
+    }
+    return pool.removeLast()
+  }
+
+  /// Nil if the right PIN stays out.
+  private mutating func nextWait(upTo longest: Double, toGo: Int, _ bench: Bench) throws -> Wait? {
+    var (probe, refusedAfter): (Account?, Double) = (nil, 0)
+    for pause in [0] + Limit.pauses.filter({ $0 < longest }) + [longest] {
+      let account = try probe ?? takeAccount(toGo: toGo, bench)
+      try bench.sleep(until: account.lastWrong + pause)
+      let waited = now - account.lastWrong
+      let gotIn = try account.tryRight().isAccepted
+      probe = gotIn || isTouchy || pause == longest ? nil : account
+      if probe == nil { try bench.close(account) }
+      if gotIn { return pause == 0 ? Wait.none : Wait(atLeast: refusedAfter, atMost: waited) }
       refusedAfter = waited
     }
-    blockedFor = refusedAfter
+    if !isTouchy {
+      // Those tries may themselves have kept it out.
+      let quiet = try takeAccount(toGo: 0, bench)
+      try bench.sleep(until: quiet.lastWrong + longest)
+      isTouchy = try quiet.tryRight().isAccepted
+      try bench.closeAll()
+      pool = []
+      if isTouchy { return try nextWait(upTo: longest, toGo: toGo, bench) }
+    }
+    blockedFor = longest
     return nil
   }
 }

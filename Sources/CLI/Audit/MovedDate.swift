@@ -35,7 +35,7 @@ struct MovedDate {
       )
       let moved = #"NO_FAKE_STAT=1 faketime --exclude-monotonic -f "\#(move)" sh -c "$try""#
       result.steps =
-        auditor.steps.wrong(limit.atOnce).then("export try").right(through: moved).lines
+        auditor.steps.wrong(limit.atOnce).right(through: moved).lines
       return result
     }
     guard !tried.isEmpty else {
@@ -50,7 +50,8 @@ struct MovedDate {
     let moves = tried.map { $0.prefix { $0 != " " } }.joined(separator: ", ")
     return Case(
       "clock", .held,
-      "Moving the date by \(moves) ended no wait. A service that it asks saw the true date.")
+      "Moving the date by \(moves) did not get the right PIN in. The date was moved for its own processes alone."
+    )
   }
 
   /// A true change of the date moves neither the boot clock nor the times of files.

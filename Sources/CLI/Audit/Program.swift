@@ -21,7 +21,7 @@ package struct Program {
 /// Why an audit ends without verdicts.
 package enum AuditFailure: Error {
   /// `ending` is as in "exited with 3".
-  case setupFailed(ending: String, output: String)
+  case commandFailed(option: String, ending: String, output: String)
   case pinNotAccepted(pin: String, ending: String, output: String)
   case livesElsewhere(pin: String)
   case interrupted

@@ -10,7 +10,7 @@ struct Races {
   /// When a guesser ends a check. It never knows which PIN is right.
   private struct Trigger {
     let words: String
-    /// What stands in the place of `sh` in a shell.
+    /// The same in a shell, for the PIN `$1`.
     let line: String
     let isPulled: (Run) -> Bool
   }
@@ -41,7 +41,7 @@ struct Races {
       auditor.steps.then(
         #"for n in $(seq 63); do (sleep 1; give \#(Steps.wrongPin) "$try") & done; sleep 1"#
       )
-      .right().then("wait").lines
+      .right().then("wait  # It is a race, so repeat all of this a few times.").lines
     return result
   }
 
@@ -76,7 +76,7 @@ struct Races {
       result.steps =
         auditor.steps.then("cut() { \(trigger.line); }")
         .then("for n in $(seq \(crowd)); do cut \(Steps.wrongPin); done")
-        .then("cut \(Steps.rightPin) && echo 'The right PIN got in.'").lines
+        .right().lines
       return result
     }
     return Case(
@@ -133,8 +133,7 @@ struct Races {
       Trigger(
         words: "at its first output that the right PIN does not get",
         line:
-          #"echo "$1" | AUDIT_PIN=$1 setsid -w sh -c "{ $try; } 2>&1 | { grep -qF -- \"\$0\" && kill -9 0; exit 0; }" "#
-          + word.inShellQuotes
+          #"through="setsid -w" give "$1" "{ $try; } 2>&1 | { grep -qF -- "\#(word.inShellQuotes.inShellQuotes)" && kill -9 0; exit 0; }""#
       ) { run in
         let text = run.text.utf8
         return !usual.starts(with: text) && !(varies && text.starts(with: usual))
@@ -147,8 +146,7 @@ struct Races {
       triggers.append(
         Trigger(
           words: "after \(Int(deadline * 1000)) ms",
-          line:
-            #"echo "$1" | AUDIT_PIN=$1 timeout -s KILL \#(Int(deadline * 1000))e-3 sh -c "$try""#
+          line: #"through="timeout -s KILL \#(Int(deadline * 1000))e-3" give "$1" "$try""#
         ) { $0.seconds > deadline })
     }
     return triggers

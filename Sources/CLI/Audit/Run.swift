@@ -71,7 +71,10 @@ final class Run {
   var isAccepted: Bool { status == 0 && !wasCutOff }
 
   var ending: String {
-    wasCutOff ? "passed its limit on time or output" : "exited with \(status ?? -1)"
+    guard wasCutOff else { return "exited with \(status ?? -1)" }
+    return printedCount > Run.mostBytes
+      ? "printed more than 4 MiB"
+      : "ran past the \(bench.program.secondsPerCommand) seconds of --timeout"
   }
 
   /// Without what differs from one account to the next.

@@ -8,12 +8,16 @@ struct Steps {
 
   init(_ program: Program) {
     self.program = program
-    let runner =
-      program.wantsTerminal
-      ? #"echo "Type $1"; AUDIT_PIN=$1 sh -c "$2""# : #"echo "$1" | AUDIT_PIN=$1 sh -c "$2""#
+    // The values may be secret, and are the reader's own anyway.
+    let names = program.variables.map { $0.prefix { $0 != "=" } }.sorted()
+    let variables =
+      (names.map { #"\#($0)="$\#($0)""# } + [#"HOME="$box""#]
+        + Bench.folders.map { #"\#($0)="$box/\#($1)""# })
+    let typing = program.wantsTerminal ? #"echo "Type $1";"# : #"echo "$1" |"#
     lines = [
-      #"export HOME="$(mktemp -d)"; unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CACHE_HOME; cd"#,
-      "give() { \(runner); }; try=\(program.attempt.inShellQuotes)",
+      #"box=$(mktemp -d); (cd "${box:?}" && mkdir -p \#(Bench.folders.map(\.path).joined(separator: " ")))"#,
+      #"give() { \#(typing) (cd "${box:?}" && env -i \#(variables.joined(separator: " ")) AUDIT_PIN="$1" try="$try" $through sh -c "$2"); }"#,
+      "through= try=\(program.attempt.inShellQuotes)",
       "give \(Steps.rightPin) \(program.setup.inShellQuotes)",
     ]
   }
@@ -38,7 +42,12 @@ struct Steps {
 }
 
 extension String {
+  /// As one word. A plain path needs no quotes.
   package var inShellQuotes: String {
-    "'" + unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
+    let isPlain = unicodeScalars.allSatisfy {
+      $0.isASCII && ($0.properties.isAlphabetic || "0123456789/._-".unicodeScalars.contains($0))
+    }
+    return isPlain && !isEmpty
+      ? self : "'" + unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
   }
 }

@@ -23,7 +23,7 @@ struct Tampering {
         let shown = try givesTriesBack { account in
           for path in try files(in: account.home) where path.kindOfFile == kind {
             // The file goes first, since it may be a hard link to one outside.
-            let name = "./" + path.inShellQuotes
+            let name = #""${box:?}"/"# + path.inShellQuotes
             line = "rm -f \(name)" + (empties ? "; : >\(name)" : "")
             try bench.shell("umask 077; " + line, in: account.home)
           }
@@ -52,8 +52,10 @@ struct Tampering {
       return Case("restore", .notTested, "It has no file in its folder.")
     }
     // A socket or a pipe belongs to a service that still runs.
-    let save = #"cp -a . "$PWD.saved"; find "$PWD.saved" ! -type d ! -type f ! -type l -delete"#
-    let putBack = #"find . -xdev \( -type f -o -type l \) -delete; cp -a "$PWD.saved/." ."#
+    let save =
+      #"cp -a "${box:?}" "$box.saved"; find "$box.saved" ! -type d ! -type f ! -type l -delete"#
+    let putBack =
+      #"find "${box:?}" -xdev \( -type f -o -type l \) -delete; cp -a "$box.saved/." "$box""#
     let shown = try givesTriesBack(first: { try bench.shell(save, in: $0.home) }) {
       try bench.shell(putBack, in: $0.home)
     }
@@ -78,10 +80,14 @@ struct Tampering {
       let enter = { (command: String, pin: String, account: Account) in
         try account.run(command, pin: pin, prompts: command == door ? 3 : 1).isAccepted
       }
-      guard try bench.withAccount({ try enter(door, $0.pin, $0) }),
-        try !bench.withAccount({ try enter(door, $0.wrongPin, $0) })
-      else {
-        doubt = "\(door.inShellQuotes) must exit with 0 for the right PIN, and for no other."
+      let right = try bench.withAccount { try $0.run(door, pin: $0.pin, prompts: 3) }
+      // The shell's own statuses for a command that it cannot start.
+      if [126, 127].contains(right.status) {
+        throw AuditFailure.commandFailed(option: "--also", ending: right.ending, output: right.text)
+      }
+      guard right.isAccepted, try !bench.withAccount({ try enter(door, $0.wrongPin, $0) }) else {
+        doubt =
+          "\(door.inShellQuotes) must exit with 0 for the right PIN, and for no other. For the right one it \(right.ending)."
         continue
       }
       // It may count nothing, keep a count of its own, or count and never look.

@@ -11,7 +11,7 @@ extension String {
 
   /// For one line of Markdown, where a backslash makes any punctuation plain.
   var asMarkdown: String {
-    let marks = #"\`*_[]<>|&~#@$!:"#.unicodeScalars
+    let marks = #"\`*_[]<>|&~#@$!"#.unicodeScalars
     return visible.unicodeScalars.map { marks.contains($0) ? "\\" + String($0) : String($0) }
       .joined()
   }

@@ -137,7 +137,8 @@ private struct AuditCommand: Runnable {
 extension String {
   /// A command runs in another folder, and `./myapp` is meant from this one.
   fileprivate var fromHere: String {
-    hasPrefix("./") || hasPrefix("../") ? Path.absolute("").inShellQuotes + self : self
+    hasPrefix("./") || hasPrefix("../")
+      ? Path.absolute("").inShellQuotes + trimmingPrefix("./") : self
   }
 }
 
@@ -183,24 +184,24 @@ extension AuditFailure {
       output.lines.last.map { " It printed: \($0.prefix(300))" } ?? ""
     }
     let paths =
-      "Commands run in a throwaway folder, with only PATH and LANG. Name files by their full paths, and pass variables with --env."
+      "Commands run in a throwaway folder, with only PATH and LANG. Name files by their full paths, and pass variables with --env. A program that wants a terminal takes --pty."
     return switch self {
     case .interrupted: Report(caughtSignal: Process.interrupt)
-    case .setupFailed(let ending, let output):
-      Report(.badInput, "--setup \(ending).\(said(output))", hint: paths, condition: .unknown)
+    case .commandFailed(let option, let ending, let output):
+      Report(.badInput, "\(option) \(ending).\(said(output))", hint: paths, condition: .unknown)
     case .pinNotAccepted(let pin, let ending, let output):
       Report(
         .badInput,
         "The PIN that was just set, \(pin), is not accepted: --try \(ending).\(said(output))",
         hint:
-          "No wrong PIN was tried on that account. A program that wants a terminal takes --pty. "
+          "No wrong PIN was tried on that account. "
           + paths, condition: .unknown)
     case .livesElsewhere(let pin):
       Report(
         .badInput,
-        "The PIN is accepted in an empty folder too, so the account lives outside its own. Its PIN is now \(pin). Nothing was guessed.",
+        "The PIN is accepted in an empty folder too, so the account lives outside its own, or --try accepts anything. Its PIN is now \(pin). Nothing was guessed.",
         hint:
-          "If that account may be set and blocked many times, or no account means no PIN, add --outside-state.",
+          "See that --try exits with 0 only for the right PIN. If that account may be set and blocked many times, or no account means no PIN, add --outside-state.",
         condition: .unknown)
     }
   }
