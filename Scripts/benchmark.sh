@@ -206,7 +206,7 @@ bench_ledger() {
   echo '{"chainId":1,"nonce":0,"to":"0x1111111111111111111111111111111111111111","value":1,"gasLimit":21000,"gasPrice":1}' >row.json
   for count in 10000 100000; do
     wallet "rows$count" --seed-output "rows$count.phrase"
-    pinctl secret set --allow-weak main --wallet "rows$count" --pin-file pin <pin 2>/dev/null
+    pinctl secret set --allow-weak main --wallet "rows$count" --pin-file pin <row.json 2>/dev/null
     pinctl signer set main --expect ethereum --max-per-day '1 ETH' --stdin --wallet "rows$count" --pin-file pin -- true '{tx}' 2>/dev/null
     peer ledger "home/data/rows$count" "rows$count.phrase" "$count"
     exports+=("pinctl payments --wallet rows$count --pin-file pin")

@@ -56,9 +56,8 @@ struct Tampering {
       #"cp -a "${box:?}" "$box.saved"; find "$box.saved" ! -type d ! -type f ! -type l -delete"#
     let putBack =
       #"find "${box:?}" -xdev \( -type f -o -type l \) -delete; cp -a "$box.saved/." "$box""#
-    let shown = try givesTriesBack(first: { try bench.shell(save, in: $0.home) }) {
-      try bench.shell(putBack, in: $0.home)
-    }
+    let shown = try givesTriesBack(
+      first: { try bench.shell(save, in: $0.home) }, by: { try bench.shell(putBack, in: $0.home) })
     guard let shown else { return Case("restore", .notTested, Tampering.tooShort) }
     guard shown else {
       return Case("restore", .held, "Putting all of its files back gave no try back.")
