@@ -29,10 +29,10 @@ package struct Caution: Equatable {
     case noTransaction = "no-transaction"
     case payeesUnknown = "payees-unknown"
 
-    /// The others are notes, which stop nothing.
-    package var isWarning: Bool {
-      ![.feeOpen, .allowedCall, .trailingData, .newPayee].contains(self)
-    }
+    /// They stop nothing.
+    private static let notes: [Code] = [.feeOpen, .allowedCall, .trailingData, .newPayee]
+
+    package var isWarning: Bool { !Code.notes.contains(self) }
   }
 
   package let code: Code
