@@ -98,7 +98,7 @@ bench_pad() {
 
 bench_secrets() {
   wallet plain --if-missing
-  wallet full "${cheap[@]}"
+  wallet full "${cheap[@]}" --seed-output full.phrase
   head -c 1024 /dev/urandom >value
   for number in {1..1000}; do pinctl secret set --allow-weak "s$number" --raw --wallet full --pin-file pin <value 2>/dev/null; done
   for _ in {1..1000}; do pinctl secret get s1 --wallet full --pin-file pin >/dev/null; done
@@ -182,7 +182,7 @@ bench_signing() {
   ratio 'the same, to a process that signs with eth-account' "${ms[1]}" "${ms[2]}" 'under 1×'
 
   local number as=(--wallet payer --pin-file pin)
-  wallet payer "${cheap[@]}"
+  wallet payer "${cheap[@]}" --seed-output payer.phrase
   pinctl secret set --allow-weak main "${as[@]}" <password 2>/dev/null
   for number in {1..1000}; do pinctl payee add "p$number" "0x$(printf %040d "$number")" "${as[@]}" 2>/dev/null; done
   pinctl signer set main --expect ethereum --known-payees --max-per-day '1 ETH' --stdin "${as[@]}" -- true '{tx}' 2>/dev/null
