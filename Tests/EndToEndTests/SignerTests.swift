@@ -221,7 +221,8 @@ extension Sandbox {
 
   @Test func atATerminalThePayeeStandsBesideThePadAndALockAsksForThePhrase() throws {
     let box = try Sandbox(signerWith: "--lock")
-    let screen = try Screen(in: box)
+    // The pad names the signer's path, which takes more rows in a deeper checkout.
+    let screen = try Screen(in: box, rows: 60)
     try screen.type("pinctl sign main tx0 > signed; pinctl signer remove main --plain\r")
     try screen.wait(for: "Type or click")
     #expect(screen.text.contains("  Pay 0.25 ETH to\n  \(recipient) (your payee 'rent')"))

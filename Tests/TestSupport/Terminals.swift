@@ -75,11 +75,13 @@ package final class PseudoTerminal {
 package final class Screen {
   private let box: Sandbox
 
-  package init(in box: Sandbox, shell: String = "env PS1='ready> ' bash --norc") throws {
+  package init(in box: Sandbox, rows: Int = 24, shell: String = "env PS1='ready> ' bash --norc")
+    throws
+  {
     self.box = box
     try box.start("tmux -u -S tmux -f /dev/null -D")
     try eventually("tmux starts") { box.has("tmux") }
-    try box.must("tmux -S tmux new-session -d -x 80 -y 24 \(shell)")
+    try box.must("tmux -S tmux new-session -d -x 80 -y \(rows) \(shell)")
     try wait(for: "ready>")
   }
 
