@@ -101,6 +101,7 @@ let cli: [Target] = [
   module(
     "Terminal", in: "CLI",
     imports: ["CPlatform", "Pin", "PlainText", "Platform", "SecretText", "SeedPhrase", "Sodium"]),
+  module("Desktop", in: "CLI", imports: ["CPlatform", "Platform", "Sodium"]),
   module("Verdicts", in: "CLI", imports: ["PlainText"]),
   module("Audit", in: "CLI", imports: ["CPlatform", "PlainText", "Platform", "Verdicts"]),
   module(
@@ -112,9 +113,8 @@ let cli: [Target] = [
   module(
     "Commands", in: "CLI",
     imports: [
-      "Audit", "Backend", "Coding", "CommandLineKit", "HelperProtocol", "JSONOutput", "Lockout",
-      "Pin",
-      "PinHasher",
+      "Audit", "Backend", "Coding", "CommandLineKit", "Desktop", "HelperProtocol", "JSONOutput",
+      "Lockout", "Pin", "PinHasher",
       "PlainText", "Platform", "Rules", "SecretText", "SeedPhrase", "Simulation", "Sodium",
       "SystemProtocol", "Terminal", "Transaction", "Verdicts", "Wallet", "WalletFormats",
     ]),
@@ -225,8 +225,8 @@ let testing: [Target] = [
   tests(
     "WalletTests",
     imports: [
-      "Backend", "Coding", "Lockout", "Pin", "PinServer", "Platform", "Rules", "SeedPhrase",
-      "Simulation",
+      "Backend", "Coding", "Lockout", "Pin", "PinHasher", "PinServer", "Platform", "Rules",
+      "SeedPhrase", "Simulation",
       "Sodium", "TestSupport", "Transaction", "Wallet", "WalletFormats",
     ]),
 ]

@@ -50,7 +50,7 @@ if $uninstall; then
     "$prefix"/share/man/man1/pinctl{,-server,-sign-ethereum}.1.gz \
     "$prefix"/libexec/pinctl/pinctl-{fingerprint,backend-{tpm,keyring,server}} \
     "$prefix"/share/{bash-completion/completions/pinctl,zsh/site-functions/_pinctl} \
-    "$prefix"/share/fish/vendor_completions.d/pinctl.fish
+    "$prefix"/share/fish/vendor_completions.d/pinctl.fish "$prefix"/share/doc/pinctl/pinctl.schema.json
   [[ ! -d $prefix/libexec/pinctl ]] || "${as_owner[@]}" rmdir --ignore-fail-on-non-empty "$prefix/libexec/pinctl"
   echo "Removed pinctl from $prefix. Wallets were left alone."
   exit

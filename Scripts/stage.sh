@@ -26,6 +26,7 @@ if [[ $part == pinctl ]]; then
   "$built" completions bash | put share/bash-completion/completions/pinctl
   "$built" completions zsh | put share/zsh/site-functions/_pinctl
   "$built" completions fish | put share/fish/vendor_completions.d/pinctl.fish
+  put share/doc/pinctl/pinctl.schema.json <"$root/docs/pinctl.schema.json"
 fi
 if [[ $part == pinctl-system ]]; then
   for unit in socket service; do put "lib/systemd/system/$part.$unit" <"$root/Packaging/$part.$unit"; done

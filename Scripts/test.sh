@@ -24,7 +24,8 @@ stage() {
 lint() {
   swift format lint --strict --parallel --recursive Package.swift Sources Tests
   find .ci/run Scripts Packaging Tests -type f \( -name run -o -name '*.sh' -o -name '*.postinst' -o -name '*.prerm' -o -name '*.postrm' \) -exec shellcheck {} +
-  .build/peers/bin/ruff check --quiet --no-cache Tests
+  .build/peers/bin/ruff check --quiet --no-cache Tests Examples Scripts
+  .build/peers/bin/mypy --strict --no-error-summary --cache-dir .build/mypy Examples Scripts
   Scripts/mutate.sh --check
 }
 
@@ -75,7 +76,9 @@ run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release apart swift test --skip-b
 run_everything() {
   prepare true "$@"
   stage gates gates
-  stage tests run_tests
+  : >.build/objects
+  PINCTL_TEST_OBJECTS=$PWD/.build/objects stage tests run_tests
+  stage "the schema" .build/peers/bin/python Scripts/check_objects.py .build/objects
 }
 
 case ${1-} in

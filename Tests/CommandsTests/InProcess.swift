@@ -18,7 +18,9 @@ extension Sandbox {
       standardError: try Descriptor(open: path + "/err", flags: O_WRONLY),
       environment: { [environment] in environment[$0] })
     let words = line.split(separator: " ").map { String($0.replacing("@", with: path)) }
-    return (Pinctl.run(words, in: surroundings), read("out"), read("err"))
+    let report = Pinctl.run(words, in: surroundings)
+    if words.contains("--json") { try keepObjects(in: try bytes("out")) }
+    return (report, read("out"), read("err"))
   }
 
   /// With a wallet that was made in this process.

@@ -22,6 +22,17 @@ extension Sandbox {
 }
 
 @Suite struct Askpass {
+  @Test func fromAnEditorItAsksInAWindow() throws {
+    let box = try Sandbox.withAskpass()
+    try box.scriptPinentry(rightPin)
+    try box.must(
+      """
+      sed -i 's/ --pin-file.*//' askpass
+      git -C repo -c gpg.format=ssh -c user.signingkey=~/.ssh/id_ed25519 commit -S --allow-empty -m Again
+      """)
+    #expect(box.read("asked").contains("Asked by ssh-keygen, under git"))
+  }
+
   @Test func itAnswersForItsKeyAndNothingElse() throws {
     let box = try Sandbox.withAskpass()
     #expect(try box.must("git -C repo cat-file commit HEAD").out.contains("BEGIN SSH SIGNATURE"))

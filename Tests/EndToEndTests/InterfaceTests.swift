@@ -33,21 +33,10 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
   }
 
   @Test func exitStatusesAndJSONFieldsArePinned() throws {
-    try expectPinned(
-      "results.txt",
-      try Sandbox().must("bash \(projectRoot)/Tests/Fixtures/interface/results.sh").out)
-  }
-
-  @Test func theDocsNameEveryJSONField() throws {
     let box = try Sandbox()
-    let pinned = box.read(projectRoot + "/Tests/Fixtures/interface/results.txt")
-    let fields = Set(pinned.matches(of: /([a-z0-9_]+):[a-z]/).map { String($0.1) })
-    let docs = ["scripting", "ci", "signers", "payments", "audit"].map {
-      box.read("\(projectRoot)/docs/\($0).md")
-    }
-    .joined()
-    #expect(fields.contains("previous_failures"))
-    #expect(fields.filter { !docs.contains("`\($0)`") } == [])
+    try expectPinned(
+      "results.txt", try box.must("bash \(projectRoot)/Tests/Fixtures/interface/results.sh").out)
+    try keepObjects(in: try box.bytes("objects"))
   }
 
   @Test func theManualRendersWithoutWarnings() throws {

@@ -191,6 +191,9 @@ package final class Sandbox {
       Descriptor.sealedMemoryFile)
     let (child, pipes) = try startWithPipes(script, input: input)
     let outputs = try collect(pipes, until: child, script)
+    if script.contains("--json") || script.contains("--status-fd") {
+      try keepObjects(in: outputs[0])
+    }
     return Run(
       status: child.wait(), bytes: outputs[0], err: String(decoding: outputs[1], as: UTF8.self))
   }

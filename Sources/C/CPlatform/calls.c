@@ -2,12 +2,15 @@
 #include "CPlatform.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 // Swift's runtime aborts in a constructor of its own if it cannot read this link. The priority puts
@@ -62,6 +65,15 @@ int platform_peer_user(int socket, unsigned *user) {
   int result = getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size);
   *user = peer.uid;
   return result;
+}
+
+bool platform_is_in_memory(const char *path) {
+  struct statfs system;
+  return statfs(path, &system) == 0 && system.f_type == TMPFS_MAGIC;
+}
+
+void platform_make_idle(pthread_t thread) {
+  pthread_setschedparam(thread, SCHED_IDLE, &(struct sched_param){0});
 }
 
 bool platform_holds(const void *whole, size_t size, const void *part, size_t part_size) {

@@ -138,12 +138,12 @@ bool terminal_was_resumed(void) {
   return true;
 }
 
-int terminal_wait(int milliseconds) {
+int terminal_wait(int milliseconds, int other) {
   const sigset_t previous = hold_signals();
-  struct pollfd input = {terminal, POLLIN, 0};
+  struct pollfd inputs[] = {{terminal, POLLIN, 0}, {other, POLLIN, 0}};
   const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-  const int result = needs_redraw ? -1 : ppoll(&input, 1, milliseconds < 0 ? NULL : &limit, &previous);
+  const int result = needs_redraw ? -1 : ppoll(inputs, 2, milliseconds < 0 ? NULL : &limit, &previous);
   needs_redraw = 0;
   sigprocmask(SIG_SETMASK, &previous, NULL);
-  return result;
+  return result <= 0 ? result : inputs[0].revents ? 1 : 2;
 }

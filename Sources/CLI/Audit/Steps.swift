@@ -1,3 +1,5 @@
+import PlainText
+
 /// Lines for a shell, with which a reader can see a failure for themselves.
 struct Steps {
   static let rightPin: String = "482915"
@@ -38,16 +40,5 @@ struct Steps {
     then(
       "give \(Steps.rightPin) \(command?.inShellQuotes ?? #""$try""#) && echo 'The right PIN got in.'"
     )
-  }
-}
-
-extension String {
-  /// As one word. A plain path needs no quotes.
-  package var inShellQuotes: String {
-    let isPlain = unicodeScalars.allSatisfy {
-      $0.isASCII && ($0.properties.isAlphabetic || "0123456789/._-".unicodeScalars.contains($0))
-    }
-    return isPlain && !isEmpty
-      ? self : "'" + unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
   }
 }

@@ -1,3 +1,5 @@
+import PlainText
+
 package enum Shell: String, CaseIterable, Sendable {
   case bash, zsh, fish
 }
@@ -97,7 +99,7 @@ extension CommandPath {
         specs.append("1:\(first.name):\(action(path.positional))")
       }
       if command.tail != nil { specs.append("*:command:_files") }
-      var body = "  _arguments \(specs.map(quoted).joined(separator: " \\\n    "))"
+      var body = "  _arguments \(specs.map(\.inShellQuotes).joined(separator: " \\\n    "))"
       if case .commandNames = command.arguments.first?.completion {
         let nested = function(path) + "_$words[2]"
         body =
@@ -105,7 +107,7 @@ extension CommandPath {
           + "    shift words; (( CURRENT-- )); $nested; return\n  fi\n" + body
       }
       if !command.subcommands.isEmpty {
-        let names = command.subcommands.map { quoted("\($0.name):\($0.summary)") }
+        let names = command.subcommands.map { "\($0.name):\($0.summary)".inShellQuotes }
         body = """
             local -a names=(\(names.joined(separator: "\n    ")))
             if (( CURRENT > 2 )); then
@@ -140,12 +142,12 @@ extension CommandPath {
     let lines = completedPaths.flatMap { path in
       let start = "complete -c \(command.name) -n '__\(command.name)_at \(path.fullName)'"
       let subcommands = path.command.subcommands.map {
-        "\(start) -f -a \($0.name) -d \(quoted($0.summary))"
+        "\(start) -f -a \($0.name) -d \($0.summary.inShellQuotes)"
       }
       return (subcommands.isEmpty ? ["\(start) \(values(path.positional))"] : subcommands)
         + path.options.map { option in
           let value = option.valueName == nil ? "" : " -r " + values(option.completion)
-          return "\(start) -l \(option.name.dropFirst(2))\(value) -d \(quoted(option.help))"
+          return "\(start) -l \(option.name.dropFirst(2))\(value) -d \(option.help.inShellQuotes)"
         }
     }
     return """
@@ -162,9 +164,4 @@ extension CommandPath {
 
       """
   }
-}
-
-/// Single-quoted in a way that zsh and fish both read.
-private func quoted(_ text: String) -> String {
-  "'" + text.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
 }

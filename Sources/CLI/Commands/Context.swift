@@ -18,7 +18,7 @@ struct Context {
     wallets = WalletChoice(options.wallet, input, messages)
     wording = Wording(wallets: wallets)
     printer = Printer(
-      input, messages, wording, wantsJSON: options.wantsJSON, usageAdvice: usageAdvice)
+      input, messages, wording, options, usageAdvice: usageAdvice)
     automaticBackup = AutomaticBackup(wallets, messages, wording)
   }
 

@@ -65,7 +65,13 @@ package enum Pinctl {
       // The parser may have stopped before it came to --json. A command without that option has
       // given standard output to a secret or to another program.
       let mayPrintJSON = command.run == nil || command.syntax.has(.json)
-      options.wantsJSON = mayPrintJSON && words.prefix { $0 != "--" }.contains(Option.json.name)
+      let own = words.prefix { $0 != "--" }
+      options.wantsJSON = mayPrintJSON && own.contains(Option.json.name)
+      if command.syntax.has(.statusFD), options.statusOutput == nil {
+        let parts = own.flatMap { $0.split(separator: "=", maxSplits: 1).map(String.init) }
+        options.statusOutput = parts.drop { $0 != Option.statusFD.name }.dropFirst().first
+          .flatMap(CommonOptions.statusOutput)
+      }
     } else if line.helpOrVersion != nil {
       options.wantsJSON = false
     }
@@ -78,6 +84,7 @@ package enum Pinctl {
         report = Welcome(context: context).report
       } else {
         try parsing.get()
+        try options.check(against: line)
         report =
           try line.helpOrVersion.map(Report.init(document:))
           ?? carryOut(line, as: command, in: context)

@@ -9,4 +9,6 @@ struct Surroundings {
   var environment: (String) -> String? = Process.environment
   /// The command line byte for byte, for a command that passes a part of it on.
   var rawArguments: [[UInt8]] = Process.rawArguments
+
+  var hasDisplay: Bool { (environment("WAYLAND_DISPLAY") ?? environment("DISPLAY")) != nil }
 }

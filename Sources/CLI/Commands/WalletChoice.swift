@@ -64,9 +64,11 @@ final class WalletChoice {
     return Path.isInside(path, data) || Path.isInside(path, data.parent)
   }
 
-  /// A terminal is the sign that someone is there. If so, they are told where to look.
+  /// A terminal or a window is the sign that someone is there. If so, they are told where to look.
   private func userCanAnswerKeyring() -> Bool {
-    guard input.mayPrompt, Terminal.device() != nil else { return false }
+    guard input.mayPrompt, Terminal.device() != nil || input.hasAskedInDialogue else {
+      return false
+    }
     messages.say("The keyring is locked. Answer its prompt on the desktop.")
     return true
   }

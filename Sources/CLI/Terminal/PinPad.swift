@@ -16,6 +16,7 @@ struct PinPad {
 
   private let terminal: Terminal
   private let heading: [String]
+  private let question: PinQuestion
   /// Three to a row.
   private let buttons: [Button]
   private let digits: SecretBytes = SecretBytes()
@@ -27,8 +28,9 @@ struct PinPad {
   /// Clicks wait here until the terminal has said which row the pad starts on.
   private var clicks: [(column: Int, row: Int)] = []
 
-  init(terminal: Terminal, heading: [String]) {
+  init(terminal: Terminal, heading: [String], question: PinQuestion) {
     self.terminal = terminal
+    self.question = question
     self.heading = heading
     var order: [UInt8] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]
     if terminal.style.scramblesKeys { order.shuffle() }
@@ -40,7 +42,9 @@ struct PinPad {
     defer { terminal.leave() }
     while true {
       terminal.draw(frame)
-      guard case .key(let key) = try terminal.nextEvent() else { continue }
+      guard case .key(let key) = try terminal.nextEvent(during: question, typed: digits) else {
+        continue
+      }
       if try handle(key) { return digits }
     }
   }
@@ -141,7 +145,7 @@ struct PinPad {
       }
       frame.line(margin + labels.joined(separator: " "))
     }
-    frame.line()
+    frame.line(question.interjection?.note.map { margin + $0 } ?? "")
     frame.line(margin + (complaint.map(Escape.bold) ?? "Type or click. Ctrl-U clears."))
     return frame
   }

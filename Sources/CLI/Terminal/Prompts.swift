@@ -10,6 +10,9 @@ package struct PinQuestion {
   let notes: [String]
   /// What the PIN is for, in lines of any length.
   let subject: [String]
+  /// Gets what has been typed, whenever the typing pauses. It returns whether to be called again soon.
+  package var whenPaused: ((SecretBytes) -> Bool)?
+  package var interjection: (any Interjection)?
 
   package init(_ title: String, kind: PinKind, notes: [String] = [], subject: [String] = []) {
     self.title = title
@@ -62,11 +65,30 @@ extension Terminal {
 
   private func readPin(_ question: PinQuestion) throws -> SecretBytes {
     if let heading = padHeading(for: question) {
-      var pad = PinPad(terminal: self, heading: heading)
+      var pad = PinPad(terminal: self, heading: heading, question: question)
       return try pad.run()
     }
     for row in subjectRows(of: question, width: size.columns) { say(row) }
-    return try askHidden(question.oneLine, limit: Pin.lineLimit)
+    if let note = question.interjection?.note { say(note) }
+    return try askLine(question.oneLine, limit: Pin.lineLimit, echo: .nothing, question)
+  }
+
+  /// The next event, or `noted` if the question's interjection has something new to say.
+  func nextEvent(during question: PinQuestion?, typed: SecretBytes) throws -> Event {
+    // A passcode has no length from which on it is likely to be whole.
+    var timeout = question?.whenPaused == nil ? -1 : question?.kind == .digits ? 0 : 250
+    while true {
+      let interjection = question?.interjection
+      let event = try nextEvent(timeoutMilliseconds: timeout, or: interjection?.source)
+      switch event {
+      case .timeout: timeout = question?.whenPaused?(typed) == true ? 10 : -1
+      case .noted:
+        let before = interjection?.note
+        try interjection?.listen()
+        if interjection?.note != before { return event }
+      default: return event
+      }
+    }
   }
 
   /// How many rows of the window `askPin` will take.
@@ -122,13 +144,18 @@ extension Terminal {
     case nothing, lettersOnly, everything
   }
 
-  private func askLine(_ prompt: String, limit: Int, echo: Echo) throws -> SecretBytes {
+  private func askLine(_ prompt: String, limit: Int, echo: Echo, _ question: PinQuestion? = nil)
+    throws -> SecretBytes
+  {
     enter(prompt, undoText: "\n")
     defer { leave() }
     let line = SecretBytes()
     var hasGap = false
     while true {
-      let event = try nextEvent()
+      let event = try nextEvent(during: question, typed: line)
+      if case .noted = event, let note = question?.interjection?.note {
+        write("\n" + note + "\n" + prompt)
+      }
       // The prompt is new, and shows nothing of what came before.
       if case .resumed = event { line.truncate(to: 0) }
       guard case .key(let key) = event else { continue }

@@ -23,6 +23,8 @@ package final class Terminal {
   enum Event {
     case key(KeyPress)
     case resumed, resized, timeout
+    /// The other descriptor that was waited for is readable.
+    case noted
   }
 
   /// What a full-screen flow needs; anything smaller gets one-line prompts.
@@ -133,12 +135,14 @@ package final class Terminal {
     drawn = lines
   }
 
-  func nextEvent(timeoutMilliseconds timeout: Int = -1) throws -> Event {
+  func nextEvent(timeoutMilliseconds timeout: Int = -1, or other: Descriptor? = nil) throws -> Event
+  {
     while true {
       try checkAllWasShown()
-      switch terminal_wait(Int32(decoder.isAfterEscape ? 100 : timeout)) {
+      switch terminal_wait(Int32(decoder.isAfterEscape ? 100 : timeout), other?.number ?? -1) {
       case 0 where decoder.isAfterEscape: decoder.notePause()
       case 0: return .timeout
+      case 2: return .noted
       case ..<0:
         drawn = []
         guard terminal_was_resumed() else { return .resized }

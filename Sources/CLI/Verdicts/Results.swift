@@ -47,9 +47,11 @@ package struct Results {
 }
 
 extension Double {
+  package var roundedToHundredths: Double { (self * 100).rounded() / 100 }
+
   /// "1.25", with no zeros at its end.
   package var inHundredths: String {
-    let text = "\((self * 100).rounded() / 100)"
+    let text = "\(roundedToHundredths)"
     return text.hasSuffix(".0") ? String(text.dropLast(2)) : text
   }
 }

@@ -14,6 +14,15 @@ extension String {
     return result
   }
 
+  /// As one word. A plain path needs no quotes.
+  package var inShellQuotes: String {
+    let isPlain = unicodeScalars.allSatisfy {
+      $0.isASCII && ($0.properties.isAlphabetic || "0123456789/._-".unicodeScalars.contains($0))
+    }
+    return isPlain && !isEmpty
+      ? self : "'" + unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
+  }
+
   package func padded(to width: Int) -> String {
     self + String(repeating: " ", count: max(0, width - count))
   }

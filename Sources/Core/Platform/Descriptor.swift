@@ -88,6 +88,7 @@ package final class Descriptor: Sendable {
     }
   }
 
+  package var isWritable: Bool { [O_WRONLY, O_RDWR].contains(fcntl(number, F_GETFL) & O_ACCMODE) }
   package var isPipe: Bool { fileType == S_IFIFO }
   package var isDevice: Bool { isBlockDevice || fileType == S_IFCHR }
   package var isBlockDevice: Bool { fileType == S_IFBLK }

@@ -39,7 +39,7 @@ package enum Judge {
     let implied = strictRule == nil || rules.isStrict ? "" : "that implies --strict, and "
     return .refuse(
       Refusal(
-        by: strictRule, implied + "it has warnings: " + open.listed,
+        by: strictRule, implied + "it has warnings: " + open.listed, warnings: open,
         remedy: remedy(for: open, in: preview, under: rules)))
   }
 
@@ -76,7 +76,8 @@ package enum Judge {
     guard blinding.isEmpty else {
       throw Refusal(
         by: rule,
-        "it has warnings that leave the amount or the recipient unknown: " + blinding.listed)
+        "it has warnings that leave the amount or the recipient unknown: " + blinding.listed,
+        warnings: blinding)
     }
     if let words = outflow.unbounded ?? (rules.paysOnlyPayees ? outflow.allowedCall : nil) {
       throw Refusal(by: rule, "pinctl cannot tell what leaves by this: \(words)")

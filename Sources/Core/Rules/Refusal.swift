@@ -7,16 +7,21 @@ package struct Refusal: Error, Equatable {
   package let reason: String
   /// The options that would let it pass. Nil if there are none, or if that is for the owner to think of.
   package let remedy: String?
+  /// The warnings for which it is refused, if any.
+  package let warnings: [Caution.Code]
 
   /// Whether it is for a fault of the file, which no person gets past either.
   package private(set) var isInVain: Bool = false
 
   init(inVain obstacle: Caution) {
-    self.init(by: nil, "\(obstacle.message.dropLast()) (\(obstacle.code.rawValue))")
+    self.init(
+      by: nil, "\(obstacle.message.dropLast()) (\(obstacle.code.rawValue))",
+      warnings: [obstacle.code])
     isInVain = true
   }
 
-  init(by rule: String?, _ reason: String, remedy: String? = nil) {
+  init(by rule: String?, _ reason: String, warnings: [Caution.Code] = [], remedy: String? = nil) {
+    self.warnings = warnings
     self.rule = rule
     self.reason = reason
     self.remedy = remedy

@@ -13,6 +13,19 @@ extension SecretBytes {
     return text
   }
 
+  package var base64: SecretBytes {
+    let (text, variant) = (SecretBytes(), sodium_base64_VARIANT_ORIGINAL)
+    text.append(upTo: sodium_base64_encoded_len(count, variant)) { room in
+      room.withMemoryRebound(to: CChar.self) { room in
+        if let start = room.baseAddress {
+          sodium_bin2base64(start, room.count, pointer, count, variant)
+        }
+      }
+      return room.count - 1
+    }
+    return text
+  }
+
   /// Nil unless the text is hexadecimal throughout.
   package convenience init?(hex: some Collection<UInt8>) {
     let text = SecretBytes(hex)

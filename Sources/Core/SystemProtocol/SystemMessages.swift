@@ -30,8 +30,7 @@ package enum SystemRequest {
     case .enrol(let token, let proof, let policy, let predecessor, let needsChip):
       start(1, token, proof)
       policy.write(to: writer)
-      writer.flag(predecessor != nil)
-      predecessor.map(writer.key)
+      writer.optional(predecessor, writer.key)
       writer.flag(needsChip)
     case .attempt(let token, let proof, let failures):
       start(2, token, proof)
@@ -55,7 +54,7 @@ package enum SystemRequest {
     case 1:
       self = .enrol(
         token: try reader.key(), proof: try reader.key(), policy: try Policy(from: &reader),
-        predecessor: try reader.flag() ? try reader.key() : nil, needsChip: try reader.flag())
+        predecessor: try reader.optional { try $0.key() }, needsChip: try reader.flag())
     case 2:
       self = .attempt(
         token: try reader.key(), proof: try reader.key(),

@@ -34,8 +34,7 @@ package struct PhraseCheck {
   package var stored: SecretBytes {
     PhraseCheck.format.encode { writer in
       writer.fixed(slotID)
-      writer.flag(time != nil)
-      time.map(writer.date)
+      writer.optional(time, writer.date)
       writer.sized(sealedPublicKey)
     }
   }

@@ -6,6 +6,7 @@ set -u
 show() {
   pinctl "$@" --json >object 2>/dev/null
   echo "$*: $? $(jq -rs '.[] | "\(.result) \(.state)\n  " + (to_entries | map("\(.key):\(.value | type)") | sort | join(" "))' object)"
+  cat object >>objects
 }
 
 echo 650183 >wrong
@@ -22,6 +23,10 @@ show verify --pin-file pin
 show verify --pin-file phrase
 show secret set --allow-weak a --pin-file pin <phrase
 show secret list --pin-file pin
+show secret get a --pin-file pin
+show secret get b --pin-file pin
+show secret copy a --pin-file pin
+show set-pin --check --new-pin-file pin
 show payee add rent 0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed --pin-file pin
 show payee list --pin-file pin
 show payee remove rent --pin-file pin

@@ -1,5 +1,6 @@
 // What Swift cannot do itself: variadic and GNU-only calls, and signal handlers.
 #pragma once
+#include <pthread.h>
 #include <spawn.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,6 +15,10 @@ int platform_seal(int descriptor);
 int platform_spawn_close_from(posix_spawn_file_actions_t *actions, int first);
 int platform_spawn_in(posix_spawn_file_actions_t *actions, const char *folder);
 int platform_peer_user(int socket, unsigned *user);
+/// Whether that path is on a tmpfs.
+bool platform_is_in_memory(const char *path);
+/// From now on the thread runs only on a core that nothing else wants.
+void platform_make_idle(pthread_t thread);
 bool platform_holds(const void *whole, size_t size, const void *part, size_t part_size);
 
 /// Notes SIGINT, SIGTERM and SIGHUP instead of dying from them.
@@ -31,8 +36,8 @@ void terminal_set_undo_text(const char *text);
 void terminal_write_undo_text(void);
 /// Whether a suspension has wiped the screen since the last call.
 bool terminal_was_resumed(void);
-/// Waits for input: 1 if there is some, 0 on time-out, -1 after a resume or a resize.
-int terminal_wait(int milliseconds);
+/// Waits for input: 1 if there is some, 2 if only `other` has, 0 on time-out, -1 after a resume or a resize.
+int terminal_wait(int milliseconds, int other);
 /// Whether we run where the terminal would not stop us for using it from the background.
 bool terminal_ignores_job_control(void);
 /// Of the real terminal behind `/dev/tty`.

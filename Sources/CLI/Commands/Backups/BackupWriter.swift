@@ -12,13 +12,14 @@ struct BackupWriter {
     let path = Path.followingLinks(given)
     let folder = Folder(containing: path)
     guard !Path.isFolder(path) else {
-      throw Report(.badInput, "\(given) is a folder.", hint: "Name a file in it.")
+      throw Report(because: .badDestination, "\(given) is a folder.", hint: "Name a file in it.")
     }
     guard !Path.isSameFile(folder.path, wallet.location.data.path),
       !Path.isSameFile(folder.path, wallet.location.state.path)
     else {
       throw Report(
-        .badInput, "A backup cannot go into the wallet's own folder.", hint: "Name another place.")
+        because: .badDestination, "A backup cannot go into the wallet's own folder.",
+        hint: "Name another place.")
     }
     do {
       return try Backups(of: wallet).save(as: path, replacing: rule)
@@ -28,7 +29,7 @@ struct BackupWriter {
         hint: "If you have deleted the file, run 'pinctl backup --auto FILE' again.")
     } catch let refusal as BackupRefusal {
       throw Report(
-        .badInput, "\(path) \(refusal.fact). It was left as it is.",
+        because: .badDestination, "\(path) \(refusal.fact). It was left as it is.",
         hint: ([.otherWalletsBackup, .backupWithOtherSecrets].contains(refusal)
           ? "To get its secrets, run 'pinctl restore' on it. " : "")
           + (rule == .earlierBackupOnly

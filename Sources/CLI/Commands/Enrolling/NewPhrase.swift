@@ -42,7 +42,7 @@ struct NewPhraseOptions {
     guard let path = outputPath else { return }
     guard Path.information(path) == nil else {
       throw Report(
-        .badInput, "The --seed-output file exists.",
+        because: .exists, "The --seed-output file exists.",
         hint: "Name a new file: that one may hold another phrase.")
     }
     _ = try Destination(path, name: NewPhraseOptions.outputName, in: context.surroundings)

@@ -63,9 +63,18 @@ struct NewPin {
   }
 
   /// Nil if it has yet to be asked for, or generated.
-  func given(kind: PinKind) throws -> Pin? {
+  func given(kind: PinKind) throws -> Pin? { try line.map { try acceptOrExplain($0, kind: kind) } }
+
+  /// Throws as `obtain` would. At a terminal it asks once.
+  func judge(kind: PinKind) throws {
+    let question = PinQuestion("Try a new \(kind.noun)", kind: kind)
+    let typed = try line ?? context.input.terminal(instead: .newPinFile).askPin(question)
+    _ = try acceptOrExplain(typed, kind: kind)
+  }
+
+  private func acceptOrExplain(_ typed: SecretBytes, kind: PinKind) throws -> Pin {
     do {
-      return try line.map { try NewPin.accept($0, kind: kind, allowsWeak: options.allowsWeak) }
+      return try NewPin.accept(typed, kind: kind, allowsWeak: options.allowsWeak)
     } catch let error as PinError {
       let hint =
         switch error {
@@ -76,7 +85,7 @@ struct NewPin {
         case .length(.passcode): "For a new PIN of digits, use --no-passcode."
         default: "Nothing was counted. Give it on one line, at the prompt or with --new-pin-file."
         }
-      throw Report(.badInput, error.message, hint: hint)
+      throw Report(because: error.reason, error.message, hint: hint)
     }
   }
 

@@ -27,7 +27,7 @@ struct PinChange {
     recovery = try phrase.recovery(
       because: "To cut old copies off, enter pinctl's seed phrase",
       otherwise: Report(
-        .badInput,
+        because: .phraseNeeded,
         "This wallet is from before version 2.0, so cutting its old copies off takes the seed phrase, this once. "
           + "Nothing was changed.",
         hint:

@@ -22,7 +22,7 @@ func followingServer(
   } catch let error as BackendError where [.lost, .outOfSight].contains(error.kind) && !isSamePlace
   {
     throw Report(
-      .badInput, error.message,
+      because: .backendRefused, error.message,
       hint: "Check the address. Enrolling at another server takes an invite, with --invite-file.",
       condition: .unknown)
   }

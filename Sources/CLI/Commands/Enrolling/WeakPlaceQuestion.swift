@@ -14,7 +14,7 @@ struct WeakPlaceQuestion {
   func ask(about settings: Settings, advice: String) throws -> Settings {
     guard hasPerson, !context.printer.wantsJSON, let terminal = context.input.terminalIfAny() else {
       throw Report(
-        .badInput,
+        because: .weakPlace,
         "With the file backend, a copy of your home gives a PIN of digits away, and the secrets behind it. Nothing was changed.",
         hint: advice + ", or insist with --allow-weak.")
     }

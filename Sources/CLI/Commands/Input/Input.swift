@@ -21,6 +21,7 @@ final class Input {
   private var ownerPassword: SecretBytes?
   /// Set by `set-pin`, `verify` and `reset-via-seed`, which take what no option supplied from standard input.
   var usesStandardInput: Bool = false
+  var hasAskedInDialogue: Bool = false
 
   init(_ options: CommonOptions, in surroundings: Surroundings) {
     self.options = options
@@ -45,7 +46,7 @@ final class Input {
     } catch {
       guard [ENOENT, ENOTDIR, EISDIR, EBADF, ENAMETOOLONG].contains(error.code) else { throw error }
       throw Report(
-        .badInput, error.message,
+        because: .noSuchFile, error.message,
         hint: "Give the path of a file, /dev/fd/N, or - for standard input.")
     }
   }
@@ -58,13 +59,17 @@ final class Input {
       return try read(limit)
     } catch is InputTooLong {
       throw Report(
-        .badInput, "\(what) is longer than the limit of \(byteSize(limit)).",
+        because: .pastLimit, "\(what) is longer than the limit of \(byteSize(limit)).",
         hint: "Check that it is the right file.")
     }
   }
 
   func takesStandardInput(_ option: SecretFile) -> Bool {
     options.paths[option].flatMap(Descriptor.number) == 0
+  }
+
+  private var isPhraseOnStandardInput: Bool {
+    takesStandardInput(.seedFile) || takesStandardInput(.oldSeedFile)
   }
 
   /// Whether an option's secret will be typed. It reads nothing, and opens no FIFO.
@@ -75,6 +80,14 @@ final class Input {
     let isDevice = Path.information(path).map { $0.st_mode & S_IFMT == S_IFCHR } ?? false
     return isDevice && (try? Descriptor(open: path))?.isTerminal == true
   }
+
+  /// Whether a person will give the current PIN, at the terminal or in a window.
+  var asksPerson: Bool { asksInDialogue || asksOnTerminal(for: .pinFile) }
+
+  /// Whether the current PIN is asked for in a window, unless standard input has it.
+  lazy var asksInDialogue: Bool =
+    options.wantsDialogue
+    || (mayPrompt && surroundings.hasDisplay && !has(.pinFile) && !hasTerminal)
 
   /// Whether anything can be asked. It does not take the terminal yet.
   var hasTerminal: Bool {
@@ -90,7 +103,7 @@ final class Input {
     guard let terminal = terminalIfAny() else {
       if isTerminalOutOfReach {
         throw Report(
-          .badInput,
+          because: .inputNeeded,
           "Input is needed, but another program has the terminal, as it does around <(...).",
           hint: "Let pinctl start that program: pinctl exec NAME -- PROGRAM {}")
       }
@@ -102,7 +115,7 @@ final class Input {
         instead.name == Option.pinFile.name
         ? "--pin-file PATH, or --pin-file - for standard input" : instead.name
       throw Report(
-        .badInput, "Input is needed, but \(reason).",
+        because: .inputNeeded, "Input is needed, but \(reason).",
         hint: "Use \(way)" + (isOverSSH ? ", or ssh -t." : "."))
     }
     return terminal
@@ -129,6 +142,14 @@ final class Input {
 
   /// The line of `--pin-file`. It is read once, since a command may need it twice and it may be a stream.
   func currentPin() throws -> SecretBytes? {
+    if currentPinLine == nil, asksInDialogue {
+      let mayBeThere =
+        usesStandardInput && !options.wantsDialogue && !isPhraseOnStandardInput
+        && !surroundings.standardInput.isTerminal
+      currentPinLine =
+        mayBeThere ? try source(.pinFile).flatMap { try line(in: $0, .pinFile) } : nil
+      return currentPinLine
+    }
     currentPinLine = try currentPinLine ?? pinLine(.pinFile)
     return currentPinLine
   }
@@ -136,22 +157,26 @@ final class Input {
   /// A PIN's line, or nil if it is to be asked for on the terminal.
   func pinLine(_ option: SecretFile) throws -> SecretBytes? {
     guard let file = try source(option) else { return nil }
+    guard let line = try line(in: file, option) else {
+      let noun = option == .newPinFile ? "new PIN" : "PIN"
+      throw Report(
+        because: .inputNeeded, "No \(noun) was given: \(file.name) has ended.",
+        hint: "Give it as a line of its own, with \(option.name), or at a terminal.")
+    }
+    return line
+  }
+
+  /// Nil if the file has ended.
+  private func line(in file: Descriptor, _ option: SecretFile) throws -> SecretBytes? {
     // A stream may hold more input after the PIN. A file that was named holds the PIN alone.
     let isNamedFile =
       options.paths[option].map { Descriptor.number(in: $0) == nil } ?? false
     let isWholeFile = isNamedFile && file.fileSize != nil
-    let line = try Input.limited("The PIN's line", to: Pin.lineLimit) { limit in
+    return try Input.limited("The PIN's line", to: Pin.lineLimit) { limit in
       isWholeFile
         ? try onlyLine(of: try file.readToEnd(limit: limit + 2), option)
         : try file.readLine(limit: limit)
     }
-    guard let line else {
-      let noun = option == .newPinFile ? "new PIN" : "PIN"
-      throw Report(
-        .badInput, "No \(noun) was given: \(file.name) has ended.",
-        hint: "Give it as a line of its own, with \(option.name), or at a terminal.")
-    }
-    return line
   }
 
   /// Call before the wallet is locked, which is when a backend asks for them.
@@ -181,13 +206,12 @@ final class Input {
   /// Nil means the terminal, which is then known to be there.
   func source(_ option: SecretFile) throws -> Descriptor? {
     let sharers = SecretFile.allCases.filter(takesStandardInput)
-    let isPhraseThere = takesStandardInput(.seedFile) || takesStandardInput(.oldSeedFile)
-    if isPhraseThere, sharers.count > 1 {
+    if isPhraseOnStandardInput, sharers.count > 1 {
       throw UsageError(
         "\(sharers[0].name) reads to the end, so it cannot share standard input with \(sharers[1].name)."
       )
     }
-    let fallback = usesStandardInput && !isPhraseThere ? surroundings.standardInput : nil
+    let fallback = usesStandardInput && !isPhraseOnStandardInput ? surroundings.standardInput : nil
     let file =
       try options.paths[option].map { try open($0, name: "the \(option.name)") }
       ?? fallback
@@ -225,7 +249,7 @@ final class Input {
     }
     guard lines.count <= 1 else {
       throw Report(
-        .badInput, "The \(option.name) has \(lines.count) lines of text.",
+        because: .malformedPin, "The \(option.name) has \(lines.count) lines of text.",
         hint: "Leave only the PIN in it.")
     }
     return lines.first.map { SecretBytes($0) }

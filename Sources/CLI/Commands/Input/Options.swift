@@ -11,6 +11,10 @@ extension Option {
     "--wallet", value: "NAME", "The wallet. Default: $PINCTL_WALLET, or 'default'.", .walletNames)
   static let json: Option = Option("--json", "Print the result as one JSON object.")
   static let noInput: Option = Option("--no-input", "Never prompt.")
+  static let gui: Option = Option(
+    "--gui", "Ask for the PIN in a window, as happens where there is no terminal.")
+  static let statusFD: Option = Option(
+    "--status-fd", value: "N", "Write the result there, as one line of JSON.")
 
   static let pinFile: Option = Option(
     "--pin-file", value: "PATH",
@@ -44,7 +48,7 @@ extension Option {
 extension [Option] {
   static let wallet: [Option] = [Option.wallet] + [Option.noInput].rare()
   /// For commands that check the PIN.
-  static let unlocking: [Option] = [Option.pinFile, .wait] + prompting
+  static let unlocking: [Option] = [Option.pinFile, .wait] + [Option.gui].rare() + prompting
   static let prompting: [Option] = wallet + [Option.plain, .bell, .scramble].rare()
   static let newPin: [Option] = [.newPinFile, .generatePin, .allowWeak, .passcode, .noPasscode]
 }

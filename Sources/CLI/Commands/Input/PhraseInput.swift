@@ -26,7 +26,7 @@ extension Input {
     }
     guard let text else {
       throw Report(
-        .badInput, "No seed phrase was given.",
+        because: .inputNeeded, "No seed phrase was given.",
         hint: "Give it as one line, with --seed-file, or at a terminal.")
     }
     do {
@@ -38,7 +38,7 @@ extension Input {
       }
       guard case .wordCount(..<12) = error, !has(option) else { throw error }
       throw Report(
-        .badInput, error.message,
+        because: .malformedPhrase, error.message,
         hint: "Only one line was read. For a phrase on several, use --seed-file.")
     }
   }

@@ -22,12 +22,13 @@ extension Input {
       }
       guard let terminal = terminalIfAny() else {
         throw Report(
-          .badInput, "The secret cannot be asked for.", hint: "Pipe it to standard input.")
+          because: .inputNeeded, "The secret cannot be asked for.",
+          hint: "Pipe it to standard input.")
       }
       let value = try terminal.askHidden("Secret: ", limit: limit)
       guard try terminal.askHidden("Secret again: ", limit: limit) == value else {
         throw Report(
-          .badInput, "The two entries did not match.",
+          because: .badValue, "The two entries did not match.",
           hint: "Try again. A secret of several lines must be piped in.")
       }
       return value
@@ -35,7 +36,7 @@ extension Input {
     // Far more often a command that failed upstream than a secret.
     guard !value.isEmpty || isRaw else {
       throw Report(
-        .badInput,
+        because: .badValue,
         "The secret is empty"
           + (takesStandardInput(.pinFile) ? ": --pin-file took the only line." : "."),
         hint: "Pipe it to standard input, or add --raw to store an empty one.")

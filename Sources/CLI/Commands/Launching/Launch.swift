@@ -28,14 +28,14 @@ struct Launch {
       for (name, value) in zip(furtherNames, handout.values.dropFirst()) {
         try handOver(value, as: "{\(name)}")
       }
-      try become(with: handout.values[0])
+      try become(with: handout.values[0]) { context.printer.writeStatus(Report()) }
     } catch {
       Gate(of: wallet).takeBack(handout)
       throw error
     }
   }
 
-  private mutating func become(with secret: SecretBytes) throws -> Never {
+  private mutating func become(with secret: SecretBytes, lastWords: () -> Void) throws -> Never {
     var (environment, entry) = (Process.environmentEntries, SecretBytes())
     var input: Descriptor?
     switch delivery {
@@ -45,6 +45,7 @@ struct Launch {
       entry = try secret.asVariable(name)
       environment.removeAll { $0.starts(with: "\(name)=".utf8) }
     }
+    lastWords()
     do {
       try entry.withBytes { entry in
         try Process.replace(
@@ -70,7 +71,7 @@ extension SecretBytes {
   func asVariable(_ name: String) throws -> SecretBytes {
     guard !contains(0) else {
       throw Report(
-        .badInput, "The secret has a NUL byte, which no variable can hold.",
+        because: .badValue, "The secret has a NUL byte, which no variable can hold.",
         hint: "Use {} or --stdin.")
     }
     let entry = SecretBytes("\(name)=".utf8)
@@ -83,7 +84,8 @@ extension SecretBytes {
 extension Report {
   init(cannotRun code: Int32, hint: String = "Check the word after --. A script needs a #! line.") {
     self.init(
-      outcome: .badInput, message: SystemError("run", "the command", code: code).message,
+      outcome: .badInput, reason: .cannotRun,
+      message: SystemError("run", "the command", code: code).message,
       hint: hint, ownExitStatus: code == ENOENT ? 127 : 126)
   }
 }

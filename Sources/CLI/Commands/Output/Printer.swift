@@ -9,6 +9,7 @@ import Wallet
 /// Prints how a command ended, as text or as JSON, and the secrets that it generated.
 final class Printer {
   let wantsJSON: Bool
+  private let statusOutput: Descriptor?
   private let input: Input
   private let messages: Messages
   private let wording: Wording
@@ -22,10 +23,11 @@ final class Printer {
   private var secretOutputs: [SecretOutput] = []
 
   init(
-    _ input: Input, _ messages: Messages, _ wording: Wording, wantsJSON: Bool, usageAdvice: String
+    _ input: Input, _ messages: Messages, _ wording: Wording, _ options: CommonOptions,
+    usageAdvice: String
   ) {
     self.usageAdvice = usageAdvice
-    self.wantsJSON = wantsJSON
+    (wantsJSON, statusOutput) = (options.wantsJSON, options.statusOutput)
     self.input = input
     self.messages = messages
     self.wording = wording
@@ -113,22 +115,45 @@ final class Printer {
       if report.outcome == .ok { report = wording.describe(error, inPrinting: report) }
     }
     printMessage(of: report)
+    writeStatus(report)
     for output in secretOutputs { output.tell(isInForce: report.isInForce, messages, wording) }
     return report
   }
 
-  private func printJSON(_ report: Report, secrets: [(name: String, value: SecretBytes)] = [])
-    throws
-  {
-    hasPrintedJSON = true
+  /// The command's one object, with a secret in it.
+  func printJSON(_ report: Report, value: SecretBytes, ifNoneIsTaken: () -> Void) throws {
+    try printJSON(report, secrets: [("value_base64", value.base64)], ifNoneIsTaken: ifNoneIsTaken)
+  }
+
+  /// Writes the object to `--status-fd`. Whether that works changes nothing of what was done.
+  func writeStatus(_ report: Report) {
+    guard let statusOutput else { return }
+    do {
+      try statusOutput.write(try object(for: report).encoded() + "\n")
+    } catch {
+      messages.say(wording.describe(error).message, as: .warning)
+    }
+  }
+
+  private func object(for report: Report) -> JSON {
     var fields = (report.condition ?? lookUpCondition()).fields
     fields["result"] = .text(report.outcome.rawValue)
+    if report.outcome != .ok {
+      fields["reason"] = .text(report.reason?.rawValue ?? report.outcome.rawValue)
+    }
     fields["message"] = .text(report.message)
     fields["wallet"] = .text(wording.wallets.name)
     if !report.hint.isEmpty { fields["hint"] = .text(report.hint) }
-    for (name, value) in report.fields { fields[name] = value }
-    // Secrets join the object in guarded memory. Words and digits need no escaping.
-    let line = SecretBytes(try JSON.object(fields).encoded().utf8)
+    return .object(fields.merging(report.fields) { $1 })
+  }
+
+  private func printJSON(
+    _ report: Report, secrets: [(name: String, value: SecretBytes)] = [],
+    ifNoneIsTaken: () -> Void = {}
+  ) throws {
+    hasPrintedJSON = true
+    // Secrets join the object in guarded memory. Words, digits and base64 need no escaping.
+    let line = SecretBytes(try object(for: report).encoded().utf8)
     line.truncate(to: line.count - "}".utf8.count)
     for (name, value) in secrets {
       line.append(",\"\(name)\":\"")
@@ -136,7 +161,7 @@ final class Printer {
       line.append("\"")
     }
     line.append("}\n")
-    try surroundings.standardOutput.write(line)
+    try line.withBytes { try surroundings.standardOutput.write($0, ifNoneIsTaken: ifNoneIsTaken) }
     // A phrase that a power cut swallowed could never be printed again.
     if !secrets.isEmpty, surroundings.standardOutput.fileSize != nil {
       try surroundings.standardOutput.synchronize()

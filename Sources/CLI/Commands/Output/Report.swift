@@ -58,6 +58,7 @@ enum Outcome: String, CaseIterable {
 /// How a command ended. It renders as text or as JSON, and a failing command throws one.
 struct Report: Error {
   var outcome: Outcome = .ok
+  var reason: Reason?
   /// For standard error.
   var message: String = ""
   var hint: String = ""

@@ -54,7 +54,8 @@ extension OwnerFacts {
     let named = ownerFiles.network.flatMap(Network.init)
     if let named, let isMainnet = accounts?.isMainnet, isMainnet != (named == .mainnet) {
       throw Report(
-        .badInput, "The --account key is not for \(named.rawValue).", hint: "Check both options.")
+        because: .badFile, "The --account key is not for \(named.rawValue).",
+        hint: "Check both options.")
     }
     self.init(
       network: named ?? (accounts?.isMainnet == false ? .testnet : .mainnet), accounts: accounts)
@@ -73,7 +74,7 @@ extension OwnerFacts {
       return try AccountFile(bytes)
     } catch {
       let subject = error.line.map { "Line \($0) of the" } ?? "The"
-      throw Report(.badInput, "\(subject) --account file \(error.fault).", hint: error.hint)
+      throw Report(because: .badFile, "\(subject) --account file \(error.fault).", hint: error.hint)
     }
   }
 
@@ -85,7 +86,8 @@ extension OwnerFacts {
         try take(bytes)
       } catch let error as Unreadable {
         let which = files.count > 1 ? " number \(index + 1)" : ""
-        throw Report(.badInput, "The \(option.name) file\(which) \(error.fault).", hint: hint)
+        throw Report(
+          because: .badFile, "The \(option.name) file\(which) \(error.fault).", hint: hint)
       }
     }
   }

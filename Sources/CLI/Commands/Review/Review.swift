@@ -3,7 +3,6 @@ import PlainText
 import Platform
 import Rules
 import Sodium
-import Terminal
 import Transaction
 import Wallet
 import WalletFormats
@@ -54,13 +53,14 @@ struct Review {
     let bytes = Array(
       try Input.limited("The transaction", to: TransactionFile.sizeLimit, source.readToEnd))
     guard !bytes.isEmpty else {
-      throw Report(.badInput, "The transaction is empty.", hint: "Check the command that made it.")
+      throw Report(
+        because: .badFile, "The transaction is empty.", hint: "Check the command that made it.")
     }
     do {
       preview = try Preview(TransactionFile(bytes, knowing: facts), for: audience)
     } catch let error as PastLimit {
       throw Report(
-        .badInput, "The transaction has \(error.excess), which is past pinctl's limit.",
+        because: .pastLimit, "The transaction has \(error.excess), which is past pinctl's limit.",
         hint: "No real one has so many. Check the command that made it.")
     }
   }
@@ -85,47 +85,33 @@ struct Review {
     case .goOn: warnings = []
     }
     // The pager writes to the terminal itself, so only a log needs this copy then.
-    if context.input.reader != .person || !context.surroundings.standardError.isTerminal {
+    if context.input.reader != .person || context.input.asksInDialogue
+      || !context.surroundings.standardError.isTerminal
+    {
       try print()
     }
 
-    var hasTypedYes = false
-    let subject = Subject(lines: preview.summary + [purpose]) { terminal, promptRows in
-      try Review.present(preview, asking: warnings, on: terminal, promptRows: promptRows)
-      hasTypedYes = !warnings.isEmpty
-    }
+    let subject = Subject(
+      lines: preview.summary + [purpose],
+      transaction: Subject.Transaction(
+        preview: preview, warningCount: preview.warnings.count { warnings.contains($0.code) }))
     do {
-      let unlocked = try context.unlocker.unlock(try context.input.currentPin(), for: subject)
       // The PIN's file may have turned from a terminal into a file since the judge was asked.
-      guard warnings.isEmpty || hasTypedYes else { throw Review.notApproved }
-      return (Consent(to: preview, under: rulebook, hasTypedYes: hasTypedYes), unlocked)
+      let given = try context.input.currentPin()
+      guard warnings.isEmpty || given == nil else { throw Subject.Transaction.notApproved }
+      let unlocked = try context.unlocker.unlock(given, for: subject)
+      return (Consent(to: preview, under: rulebook, hasTypedYes: !warnings.isEmpty), unlocked)
     } catch {
       var report = context.wording.describe(error)
       report.fields.merge(preview.fields) { own, _ in own }
       throw report
     }
   }
-
-  private static var notApproved: Report {
-    Report(
-      .badInput, "Not approved: that takes the whole word yes.",
-      hint: "Nothing was signed, and no attempt was counted.")
-  }
-
-  private static func present(
-    _ preview: Preview, asking codes: [Caution.Code], on terminal: Terminal, promptRows: Int
-  ) throws {
-    let count = preview.warnings.count { codes.contains($0.code) }
-    guard count > 0 else { return try terminal.page(reserving: promptRows, preview.rows) }
-    let question = "Type yes to go on despite \(counted(count, "warning")): "
-    try terminal.page(reserving: terminal.rowCount(of: question + "yes"), preview.rows)
-    guard try terminal.askForYes(question) else { throw notApproved }
-  }
 }
 
 extension Input {
   /// Only whoever types the PIN can be asked about a warning.
-  var reader: Audience.Reader { asksOnTerminal(for: .pinFile) ? .person : .script }
+  var reader: Audience.Reader { asksPerson ? .person : .script }
 }
 
 extension Invocation {

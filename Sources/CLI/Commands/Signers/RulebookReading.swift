@@ -18,7 +18,7 @@ extension Context {
     rulebook: Rulebook, spent: (Signer) -> [SpendingRecord.Entry]?, hasPin: Bool
   ) {
     let rulebooks = Rulebooks(of: try wallets.existing())
-    let canHavePin = input.has(.pinFile) || input.asksOnTerminal(for: .pinFile)
+    let canHavePin = input.has(.pinFile) || input.asksPerson
     if !canHavePin, rulebooks.beforePin()?.isEmpty == true {
       return (Rulebook(), { _ in nil }, false)
     }

@@ -117,7 +117,8 @@ struct SignerChange {
   private func own(_ command: GivenCommand, replacing stored: Signer?) throws -> Signer.Command {
     let folder = Path.resolved(Path.absolute("."))
     guard folder.hasPrefix("/"), Path.isFolder(folder) else {
-      throw Report(.badInput, "The present folder has no usable path.", hint: "Run it in another.")
+      throw Report(
+        because: .badValue, "The present folder has no usable path.", hint: "Run it in another.")
     }
     var kept: Signer.Delivery = .usual
     // A {} that stands by itself names the way as well as an option does.
@@ -137,7 +138,7 @@ struct SignerChange {
     let path = try KeystoreSigner.ownProgram()
     guard Path.isExecutable(path) else {
       throw Report(
-        .unavailable, "pinctl-sign-ethereum is not installed beside pinctl.",
+        because: .notInstalled, "pinctl-sign-ethereum is not installed beside pinctl.",
         hint: "Install that package, or run Scripts/install.sh in a clone.")
     }
     return path
@@ -148,7 +149,7 @@ struct SignerChange {
       return try context.surroundings.find(program: options.program ?? "electrum")
     } catch {
       throw Report(
-        .badInput, "Electrum was not found, or cannot be run.",
+        because: .cannotRun, "Electrum was not found, or cannot be run.",
         hint: "Name it with --program PATH. An AppImage must be executable.")
     }
   }
@@ -156,7 +157,7 @@ struct SignerChange {
   private func lastingPath(_ path: String, of option: Option) throws -> String {
     guard Descriptor.number(in: path) == nil, Path.isFile(path) else {
       throw Report(
-        .badInput, "\(option.name) names no file that stays.",
+        because: .noSuchFile, "\(option.name) names no file that stays.",
         hint: "Give its path. Electrum keeps its wallets in ~/.electrum/wallets.")
     }
     return SignerChange.absolute(path)

@@ -134,7 +134,7 @@ struct SignerDescription {
   /// So that it is clear where an argument ends.
   private static func quoted(_ word: String) -> String {
     let isPlain = word.allSatisfy { $0.isLetter || $0.isNumber || "-_./:={}+,@%".contains($0) }
-    return isPlain && !word.isEmpty ? word : "'" + word.replacing("'", with: "'\\''") + "'"
+    return isPlain && !word.isEmpty ? word : word.inShellQuotes
   }
 }
 

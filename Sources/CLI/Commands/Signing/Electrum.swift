@@ -30,13 +30,13 @@ struct Electrum: BuiltInSigner {
     guard !content.starts(with: "QklFM".utf8) else { return }
     guard content.first == UInt8(ascii: "{") else {
       throw Report(
-        .badInput, "The --electrum file is no Electrum wallet.",
+        because: .badFile, "The --electrum file is no Electrum wallet.",
         hint: "Electrum keeps its wallets in ~/.electrum/wallets.")
     }
     // Version 4.3 would take any password for a watching wallet.
     guard content.holds(SecretBytes(#""use_encryption": true"#.utf8)[...]) else {
       throw Report(
-        .badInput, "The --electrum wallet has no password, or only watches.",
+        because: .badFile, "The --electrum wallet has no password, or only watches.",
         hint: "Name the one that has the keys. 'electrum --offline password' gives it a password.")
     }
   }
@@ -77,11 +77,11 @@ struct Electrum: BuiltInSigner {
     case .signed: return SignerProcess.Result(status: 0, output: signed, errors: SecretBytes())
     case .unchanged:
       throw Report(
-        .badInput, "Electrum added no signature.",
+        because: .programFailed, "Electrum added no signature.",
         hint: "The coins are not this wallet's, or it has signed already, or it only watches.")
     case .somethingElse:
       throw Report(
-        .badInput, "What Electrum printed is not this transaction, and is withheld.",
+        because: .programFailed, "What Electrum printed is not this transaction, and is withheld.",
         hint: "Check that \(signer.program) is Electrum 4.3 or later.")
     }
   }
@@ -134,12 +134,13 @@ struct Electrum: BuiltInSigner {
     let words = Electrum.wordsOfWrongPassword.map { SecretBytes($0.utf8)[...] }
     if printed.contains(where: { words.contains(where: $0.holds) }) {
       throw Report(
-        .badInput, "The stored password does not open \(wallet). The PIN is not at fault.",
+        because: .programFailed,
+        "The stored password does not open \(wallet). The PIN is not at fault.",
         hint: "Store the wallet's own with 'pinctl secret set \(signer.name) --force'.")
     }
     let said = printed.map { SecretMask(secret).covering($0).lastLine }
     throw Report(
-      .badInput,
+      because: .programFailed,
       "Electrum failed with status \(result.status): \(said.first { !$0.isEmpty } ?? "")",
       hint:
         "It ran for \(signer.ownerFiles.network ?? "mainnet"). If the wallet is of another network, "
@@ -156,7 +157,7 @@ struct Electrum: BuiltInSigner {
     }
     guard Set(firstAddresses[0]).isDisjoint(with: firstAddresses[1]) else { return }
     throw Report(
-      .badInput, "The account is not that of the Electrum wallet.",
+      because: .badFile, "The account is not that of the Electrum wallet.",
       hint: "Leave out --account: --electrum takes it from the wallet.")
   }
 
@@ -168,9 +169,10 @@ struct Electrum: BuiltInSigner {
       return try AccountFile.descriptors(
         inWallet: Array(try file.readToEnd(limit: AccountFile.sizeLimit)))
     } catch let error as AccountFailure {
-      throw Report(.badInput, "The --electrum file \(error.fault).", hint: hint)
+      throw Report(because: .badFile, "The --electrum file \(error.fault).", hint: hint)
     } catch is InputTooLong {
-      throw Report(.badInput, "The --electrum file is too large to take its keys from.", hint: hint)
+      throw Report(
+        because: .badFile, "The --electrum file is too large to take its keys from.", hint: hint)
     }
   }
 }

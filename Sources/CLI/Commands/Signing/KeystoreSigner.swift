@@ -21,7 +21,7 @@ struct KeystoreSigner: BuiltInSigner {
       let errors = SecretMask(secret).covering(result.errors)
       let lines = errors.split(separator: 0x0a).map { String(decoding: $0, as: UTF8.self) }
       let cause = lines.first?.trimmingPrefix("Error: ") ?? "The keystore could not be opened."
-      throw Report(.badInput, String(cause), hint: "The signer was not changed.")
+      throw Report(because: .programFailed, String(cause), hint: "The signer was not changed.")
     }
     var tried = signer
     tried.kind = .keystore(path: keystore, address: found.text)
@@ -39,7 +39,7 @@ struct KeystoreSigner: BuiltInSigner {
       reason = error.reason
     }
     throw Report(
-      .badInput, "It cannot be signed: \(reason).",
+      because: .badFile, "It cannot be signed: \(reason).",
       hint: "No attempt was spent. Check what made the file.")
   }
 

@@ -61,7 +61,7 @@ struct OwnCommand: SignerProgram {
   private func placeholders(for preview: Preview) throws -> Placeholders {
     func refusal(_ reason: String) -> Report {
       Report(
-        .badInput, "The transaction cannot be {tx:text}: \(reason).",
+        because: .badFile, "The transaction cannot be {tx:text}: \(reason).",
         hint: "Use {tx}, which is a file. For Electrum, set the signer with --electrum.")
     }
     var placeholders = Placeholders()

@@ -84,7 +84,8 @@ struct SignerProcess {
       guard output.count + errors.count <= SignerProcess.outputLimit else {
         child.sendToGroup(SIGKILL)
         throw Report(
-          .badInput, "The signer printed more than \(byteSize(SignerProcess.outputLimit)).",
+          because: .programFailed,
+          "The signer printed more than \(byteSize(SignerProcess.outputLimit)).",
           hint: "It was ended, and none of that is shown.")
       }
       if let lastWords, SecretBytes(output.suffix(1000)).holds(SecretBytes(lastWords.utf8)[...]) {

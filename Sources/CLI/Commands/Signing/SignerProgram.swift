@@ -25,7 +25,7 @@ extension Signer {
     let hint = "Put it back, or change it with 'pinctl signer set \(name)'."
     func require(_ isThere: (String) -> Bool, _ what: String, _ path: String) throws {
       guard !isThere(path) else { return }
-      throw Report(.badInput, "The signer's \(what) \(path) is not there.", hint: hint)
+      throw Report(because: .noSuchFile, "The signer's \(what) \(path) is not there.", hint: hint)
     }
     guard Path.isExecutable(program) else {
       throw Report(cannotRun: Path.information(program) == nil ? ENOENT : EACCES, hint: hint)

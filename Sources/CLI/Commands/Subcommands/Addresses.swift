@@ -64,7 +64,7 @@ private struct AddressesCommand: Runnable {
     }
     guard !blocks.isEmpty else {
       throw Report(
-        .badInput,
+        because: .badFile,
         "The --account file describes no addresses for \(isChange ? "change" : "receiving").",
         hint: "Export the wallet's descriptors for both.")
     }

@@ -109,7 +109,7 @@ private struct AuditCommand: Runnable {
       condition: .unknown,
       fields: [
         "scenarios": .list(audit.results.map(\.json)), "limit": .number(audit.limit),
-        "guess_times": .list(audit.guessTimes.map { .fraction(($0 * 100).rounded() / 100) }),
+        "guess_times": .list(audit.guessTimes.map { .fraction($0.roundedToHundredths) }),
       ])
   }
 
@@ -173,7 +173,7 @@ extension Case {
     .object([
       "name": .text(name), "verdict": .text(verdict.rawValue), "evidence": .text(evidence),
       "steps": .list(steps.map(JSON.text)), "mend": .text(mend), "output": .text(output),
-      "seconds": .fraction((seconds * 100).rounded() / 100),
+      "seconds": .fraction(seconds.roundedToHundredths),
     ])
   }
 }
@@ -188,17 +188,19 @@ extension AuditFailure {
     return switch self {
     case .interrupted: Report(caughtSignal: Process.interrupt)
     case .commandFailed(let option, let ending, let output):
-      Report(.badInput, "\(option) \(ending).\(said(output))", hint: paths, condition: .unknown)
+      Report(
+        because: .programFailed, "\(option) \(ending).\(said(output))", hint: paths,
+        condition: .unknown)
     case .pinNotAccepted(let pin, let ending, let output):
       Report(
-        .badInput,
+        because: .programFailed,
         "The PIN that was just set, \(pin), is not accepted: --try \(ending).\(said(output))",
         hint:
           "No wrong PIN was tried on that account. "
           + paths, condition: .unknown)
     case .livesElsewhere(let pin):
       Report(
-        .badInput,
+        because: .programFailed,
         "The PIN is accepted in an empty folder too, so the account lives outside its own, or --try accepts anything. Its PIN is now \(pin). Nothing was guessed.",
         hint:
           "See that --try exits with 0 only for the right PIN. If that account may be set and blocked many times, or no account means no PIN, add --outside-state.",

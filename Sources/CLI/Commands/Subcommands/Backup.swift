@@ -159,7 +159,7 @@ private func backupStream(for path: String, force: Bool, in context: Context) th
   if stream.isTerminal { throw UsageError("A backup is binary. Send it to a file or a pipe.") }
   guard !stream.isBlockDevice || force else {
     throw Report(
-      .badInput,
+      because: .badDestination,
       "\(number == 1 ? "Standard output" : path) is a whole disk or partition, and a backup would destroy what is on it. Nothing was written.",
       hint: "Mount it, and name a file on it. --force writes over it all the same.")
   }

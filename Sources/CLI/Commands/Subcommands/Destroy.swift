@@ -56,7 +56,7 @@ private struct DestroyCommand: Runnable {
       }
     } catch let error as BackendError where [.unavailable, .outOfSight].contains(error.kind) {
       throw Report(
-        .unavailable, error.message,
+        because: error.reason, error.message,
         hint:
           "\(error.hint) If it is gone for good, add --force\(isOwnerKnown ? "" : " and --seed-file").",
         condition: .unknown)
@@ -87,7 +87,8 @@ private struct DestroyCommand: Runnable {
     terminal.say("This removes the wallet '\(name)' for good, with \(loss)")
     guard try terminal.ask("Type its name to go on: ") == name else {
       throw Report(
-        .badInput, "That is not its name, so nothing was removed.", hint: "Run the command again.")
+        because: .cancelled, "That is not its name, so nothing was removed.",
+        hint: "Run the command again.")
     }
     return loss
   }

@@ -18,7 +18,7 @@ extension Subcommand {
       command cannot run, and with 127 if it is not found.
       """,
     arguments: [.secretName],
-    options: .delivery + [.with] + .unlocking,
+    options: .delivery + [.with] + .unlocking + [Option.statusFD].rare(),
     tail: Argument("COMMAND", "The program and its arguments."),
     example: "pinctl exec age-identity -- age --decrypt --identity {} notes.age",
     failureStatus: 125, run: ExecCommand.init
@@ -59,11 +59,9 @@ private struct ExecCommand: Runnable {
       throw UsageError("The command would not get a secret of --with. Put {NAME} in its arguments.")
     }
     let (wallet, names) = (try context.wallets.existing(), [name] + furtherNames)
-    try Rulebooks(of: wallet).refuseIfKnownAsBound(names)
-
     let listed = names.map { "'\($0)'" }.joined(separator: ", ")
-    let unlocked = try context.unlocker.unlock("Gives \(listed) to \(tail[0].visible)")
-    let handout = try Gate(of: wallet).pass(.secrets(names, to: tail[0]), unlocked)
+    let handout = try context.release(
+      names, to: tail[0], purpose: "Gives \(listed) to \(tail[0].visible)")
     var launch = Launch(command, delivery: delivery)
     try launch.become(with: handout, furtherNames: furtherNames, from: wallet, in: context)
   }

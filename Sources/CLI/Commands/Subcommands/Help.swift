@@ -78,6 +78,7 @@ private struct ManualCommand: Runnable {
       ("PINCTL_WALLET", "The wallet, when --wallet is not given."),
       ("PINCTL_HOME", "A folder that holds both the data and the state."),
       ("PINCTL_PLAIN", "Unless it is 0, the same as --plain."),
+      ("PINCTL_PINENTRY", "The program that asks for the PIN in a window. Default: pinentry."),
       ("NO_COLOR", "Turns colour off."),
     ]
     let files = [

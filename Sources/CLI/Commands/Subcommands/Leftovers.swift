@@ -30,7 +30,7 @@ private struct LeftoversCommand: Runnable {
     let all = try context.wallets.roots().leftovers(in: service)
     guard retiredIDs.isSubset(of: all.map(\.id)) else {
       throw Report(
-        .badInput, "That is not the id of a leftover. Nothing was retired.",
+        because: .badValue, "That is not the id of a leftover. Nothing was retired.",
         hint: "'pinctl leftovers' lists them.")
     }
     for leftover in all where retiredIDs.contains(leftover.id) { try service.retire(leftover) }

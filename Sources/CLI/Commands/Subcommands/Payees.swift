@@ -42,7 +42,8 @@ private struct AddCommand: Runnable {
       address = try CheckedAddress(line.arguments[1])
     } catch {
       throw Report(
-        .badInput, "The address \(error.fault).", hint: "Copy the address alone from its source.")
+        because: .badValue, "The address \(error.fault).",
+        hint: "Copy the address alone from its source.")
     }
   }
 

@@ -105,11 +105,12 @@ private struct PaymentsCommand: Runnable {
   private func archive(_ wallet: Wallet, as path: String, in context: Context) throws -> Report {
     guard Descriptor.number(in: path) == nil, try Path.kind(of: path) == nil else {
       throw Report(
-        .badInput, "--archive takes the name of a new file.", hint: "Nothing was changed.")
+        because: .exists, "--archive takes the name of a new file.", hint: "Nothing was changed.")
     }
     guard try PhraseChecks(of: wallet).lastTime() != nil else {
       throw Report(
-        .badInput, "Only the seed phrase opens an archive, and you have not typed that back yet.",
+        because: .phraseUnchecked,
+        "Only the seed phrase opens an archive, and you have not typed that back yet.",
         hint: "Do so with \(context.wording.command("reset-via-seed --check")).")
     }
     let unlocked = try context.unlocker.unlock(

@@ -126,7 +126,7 @@ private func takeOver(_ wallet: Wallet, with readings: [Phrase], in context: Con
   context.input.usesStandardInput = false
   guard context.input.has(.pinFile) || context.input.hasTerminal else {
     throw Report(
-      .badInput,
+      because: .inputNeeded,
       "An empty wallet of that name exists, with another phrase. Replacing it takes its PIN.",
       hint: "Give that with --pin-file, or choose another name with --wallet.")
   }

@@ -124,7 +124,8 @@ private func confirmDropping(_ names: [String], in context: Context) throws {
   terminal.say("This discards for good: " + names.joined(separator: ", "))
   guard try terminal.askForYes("Type yes to go on: ") else {
     throw Report(
-      .badInput, "Not rotated: that takes the whole word yes.", hint: "Nothing was changed.")
+      because: .cancelled, "Not rotated: that takes the whole word yes.",
+      hint: "Nothing was changed.")
   }
 }
 

@@ -32,9 +32,11 @@ extension Subcommand {
   static let secret: Subcommand = Subcommand(
     "secret", "Keep secrets behind the PIN.",
     details: "Up to 1,000 secrets of up to 64 KiB each. Their names are encrypted too.",
-    example: "pinctl secret set electrum", subcommands: [set, get, list, remove, undo]
+    example: "pinctl secret set electrum",
+    subcommands: [set, secretGet, secretCopy, list, remove, undo]
   ).pointing([
     "'set'": "add put insert store create", "'get'": "show cat read", "'list'": "ls",
+    "'copy'": "clip clipboard",
     "'remove'": "rm delete", "'undo'": "restore",
   ])
 
@@ -45,12 +47,6 @@ extension Subcommand {
     options: [.raw, .force, .allowWeakPlace, .seedFileForLock] + .unlocking + [.json],
     example: "age-keygen | pinctl secret set age-identity",
     run: SetCommand.init)
-
-  private static let get: Subcommand = Subcommand(
-    "get", "Print a secret's exact bytes.",
-    details: "A terminal shows it until a key is pressed, and then erases it.",
-    arguments: [.secretName], options: .unlocking, example: "pinctl secret get electrum | wc -c",
-    run: GetCommand.init)
 
   private static let list: Subcommand = Subcommand(
     "list", "Print the secrets' names.", options: [.all] + .unlocking + [.json],
@@ -143,33 +139,6 @@ private struct SetCommand: Runnable {
     _ = try change.run(to: pin, isSamePin: false, saying: "")
     context.input.terminalIfAny()?.say("The new \(pin.kind.noun) is in force.")
     return try context.unlocker.unlock(pin.bytes, for: Subject(lines: []))
-  }
-}
-
-private struct GetCommand: Runnable {
-  let name: String
-
-  init(_ line: Invocation) throws {
-    name = try line.secretName()
-  }
-
-  func run(in context: Context) throws -> Report {
-    let wallet = try context.wallets.existing()
-    try Rulebooks(of: wallet).refuseIfKnownAsBound([name])
-    let unlocked = try context.unlocker.unlock("Prints '\(name)'")
-    let handout = try Gate(of: wallet).pass(.secrets([name], to: "standard output"), unlocked)
-    if let terminal = context.printer.terminalForSecrets {
-      do { try terminal.showUntilKey(handout.values[0], title: "'\(name)':") } catch is Cancelled {}
-      return Report()
-    }
-    // A pager at the other end of the pipe will want the terminal.
-    context.printer.endPrompting()
-    let output = context.surroundings.standardOutput
-    context.printer.makePrivate(output)
-    try handout.values[0].withBytes { bytes in
-      try output.write(bytes, ifNoneIsTaken: { Gate(of: wallet).takeBack(handout) })
-    }
-    return Report()
   }
 }
 

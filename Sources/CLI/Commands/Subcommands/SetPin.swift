@@ -9,6 +9,8 @@ extension Option {
   fileprivate static let ifMissing: Option = Option(
     "--if-missing", "Leave an existing wallet alone.")
   fileprivate static let keepPin: Option = Option("--keep-pin", "Change only the settings.")
+  fileprivate static let check: Option = Option(
+    "--check", "Only say whether the new PIN would be taken. It needs no current one.")
 }
 
 extension Subcommand {
@@ -21,7 +23,7 @@ extension Subcommand {
       takes 256 MiB and 3 passes. To change only a setting, add --keep-pin. A change replaces \
       the key of the secrets; for that, a wallet from before 2.0 needs its phrase once, in --seed-file.
       """,
-    options: ([Option].newPin + [.keepPin]).under("The new PIN")
+    options: ([Option].newPin + [.keepPin, .check]).under("The new PIN")
       + ([Option.ifMissing] + .newPhrase).under("A new wallet and its phrase")
       + .settings + .unlocking + [.json],
     example: "pinctl set-pin",
@@ -34,6 +36,7 @@ private struct SetPinCommand: Runnable {
   let newPhrase: NewPhraseOptions
   let keepsPin: Bool
   let isOnlyIfMissing: Bool
+  let isOnlyCheck: Bool
 
   init(_ line: Invocation) throws {
     (change, newPin, newPhrase) = (
@@ -43,11 +46,20 @@ private struct SetPinCommand: Runnable {
       try line.allowOnlyOne(of: .keepPin, option)
     }
     (keepsPin, isOnlyIfMissing) = (line.has(.keepPin), line.has(.ifMissing))
+    for option in [Option.keepPin, .generatePin, .ifMissing, .pinFile] + .newPhrase {
+      try line.allowOnlyOne(of: .check, option)
+    }
+    isOnlyCheck = line.has(.check)
   }
 
   func run(in context: Context) throws -> Report {
     context.input.usesStandardInput = true
     let wallet = try keepsPin ? context.wallets.existing() : context.wallets.chosen()
+    if isOnlyCheck {
+      let kind = try change.applied(to: wallet.exists() ? wallet.settings() : Settings()).pinKind
+      try NewPin(newPin, in: context).judge(kind: kind)
+      return Report(.ok, "That \(kind.noun) would be taken. Nothing was changed.")
+    }
     if try !wallet.exists() {
       do {
         return try create(wallet, in: context)

@@ -19,7 +19,8 @@ extension Subcommand {
       It goes by what 'signer set' has stored, and no option changes that. A warning takes a typed \
       yes, and refuses a script. It exits with the signer's status, and with 125 if pinctl refuses or fails.
       """,
-    arguments: [.secretName, .transactionFile], options: [.memo] + .unlocking,
+    arguments: [.secretName, .transactionFile],
+    options: [.memo] + .unlocking + [Option.statusFD].rare(),
     example: "pinctl sign electrum payment.psbt", failureStatus: 125, run: SignCommand.init
   ).advising(
     "Rules are stored: give it to 'pinctl signer set NAME'.",
@@ -95,7 +96,8 @@ private struct SignCommand: Runnable {
       ? review.preview.transactionID(signedAs: Array(result.output)) : nil
     gate.noteOutcome(of: handout, isSigned: isSigned, transactionID: id, unlocked)
     try context.surroundings.standardOutput.write(result.output)
-    return Report(ownExitStatus: result.status)
+    return Report(
+      fields: ["signer_status": .number(Int(result.status))], ownExitStatus: result.status)
   }
 }
 
@@ -108,7 +110,7 @@ extension SignerProcess.Result {
     }
     guard !mask.isWhole(in: output) else {
       throw Report(
-        .badInput, "The signer printed its secret, so none of its output is shown.",
+        because: .programFailed, "The signer printed its secret, so none of its output is shown.",
         hint: "Check its command with 'pinctl signer show'.")
     }
     return self

@@ -62,7 +62,7 @@ private struct SignerSetCommand: Runnable {
       signer.rules.allowedCalls.contains(where: { $0.hasSuffix(":" + address) })
     {
       throw Report(
-        .badInput,
+        because: .badValue,
         "--allow-call cannot name the keystore's own address: its code could pay past every limit.",
         hint: "The signer was not changed.")
     }

@@ -84,7 +84,8 @@ private struct SimulateCommand: Runnable {
       ) { context.surroundings.showProgress($1.rawValue, done: $0, of: scenarios.count) }
     } catch let failure as PinList.Failure {
       throw Report(
-        .badInput, failure.message, hint: "Put one PIN of 4 to 16 digits at the start of each line."
+        because: .badFile, failure.message,
+        hint: "Put one PIN of 4 to 16 digits at the start of each line."
       )
     }
     guard let simulation else {

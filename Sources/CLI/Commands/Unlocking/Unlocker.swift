@@ -1,3 +1,4 @@
+import Desktop
 import Lockout
 import Pin
 import PinHasher
@@ -7,15 +8,7 @@ import Sodium
 import Terminal
 import Wallet
 
-/// What a PIN is being asked for, if it is typed at a terminal.
-struct Subject {
-  /// They stand beside the pad.
-  var lines: [String]
-  /// Runs before the pad appears, knowing how many rows that will take.
-  var present: (Terminal, _ promptRows: Int) throws -> Void = { _, _ in }
-}
-
-/// Gets the PIN from a file or the terminal, and has the wallet check it.
+/// Gets the PIN from a file, the terminal or a window, and has the wallet check it.
 struct Unlocker {
   let context: Context
   let sitsOutWaits: Bool
@@ -35,26 +28,99 @@ struct Unlocker {
     return unlocked
   }
 
-  /// Asks on the terminal if no PIN was `given`, and with `--wait` sits out any wait.
+  /// Asks if no PIN was `given`, and with `--wait` sits out any wait.
   func check(
     _ given: SecretBytes?, title: String = "Enter", for subject: Subject,
     commitFollows: Bool = false
   ) throws -> (unlocked: Unlocked, line: SecretBytes) {
+    let dialogue = given == nil && input.asksInDialogue ? Dialogue(in: context) : nil
     while true {
       do {
-        let line = try given ?? askPin(title: title, for: subject)
-        let unlocked = try input.working("Checking…") {
-          try PinCheck(of: wallet()).run(line, commitFollows: commitFollows)
+        let run = { (line: SecretBytes, early: EarlyHash?) in
+          let unlocked = try input.working("Checking…") {
+            try PinCheck(of: wallet()).run(line, early: early, commitFollows: commitFollows)
+          }
+          if given == nil, !commitFollows { try mentionWeakPlace(of: unlocked) }
+          return (unlocked, line)
         }
-        if given == nil, !commitFollows { try mentionWeakPlace(of: unlocked) }
-        return (unlocked, line)
-      } catch WalletError.refused(let status) where sitsOutWaits {
-        guard case .waiting(let nanoseconds) = status.state else {
+        if let given { return try run(given, nil) }
+        if let dialogue {
+          return try ask(in: dialogue, title: title, for: subject) { try run($0, nil) }
+        }
+        let (line, early) = try askOnTerminal(title: title, for: subject)
+        return try run(line, early)
+      } catch WalletError.refused(let status) {
+        guard sitsOutWaits, case .waiting(let nanoseconds) = status.state else {
+          try dialogue?.tell(context.wording.refusal(status).lines)
           throw WalletError.refused(status)
         }
-        try sitOut(nanoseconds: nanoseconds)
+        try sitOut(nanoseconds: nanoseconds, dialogue)
       }
     }
+  }
+
+  private func askOnTerminal(title: String, for subject: Subject) throws -> (
+    SecretBytes, EarlyHash?
+  ) {
+    let status = try readyStatus()
+    let terminal = try input.terminal(instead: .pinFile)
+    var question = PinQuestion(
+      heading(title, status), kind: status.settings.pinKind, notes: status.promptNotes,
+      subject: subject.lines)
+    if let transaction = subject.transaction {
+      let ask = transaction.question.map { $0 + " " }
+      let rows = ask.map { terminal.rowCount(of: $0 + "yes") } ?? terminal.rowCount(of: question)
+      try terminal.page(reserving: rows, transaction.preview.rows)
+      guard try ask.map(terminal.askForYes) != false else { throw Subject.Transaction.notApproved }
+    }
+    Argon2id.prepare(for: status.settings.cost)
+    let early = EarlyHash(for: try wallet())
+    question.whenPaused = early?.offer
+    return (try terminal.askPin(question), early)
+  }
+
+  /// It asks up to three times, so that a program which answers for the user cannot use up the attempts.
+  private func ask<Result>(
+    in dialogue: Dialogue, title: String, for subject: Subject, run: (SecretBytes) throws -> Result
+  ) throws -> Result {
+    var (asked, complaint): (Int, String?) = (0, nil)
+    // Whoever gives up after a wrong PIN has made a guess, and the exit status must say so.
+    var wrongPin: WalletError?
+    while true {
+      let status = try readyStatus()
+      Argon2id.prepare(for: status.settings.cost)
+      asked += 1
+      do {
+        return try run(
+          try dialogue.askPin(
+            title: heading(title, status), for: subject, status, complaint: complaint,
+            interjection: nil))
+      } catch let failure as Pinentry.Failure {
+        throw wrongPin ?? failure
+      } catch let error as PinError {
+        guard asked < 3 else { throw wrongPin ?? error }
+        complaint = error.message
+      } catch WalletError.wrongPin(let after, let wipe) {
+        let error = WalletError.wrongPin(after, wipe)
+        guard asked < 3, after.state == .ready else {
+          try dialogue.tell(context.wording.describe(error).lines)
+          throw error
+        }
+        (wrongPin, complaint) = (error, "Wrong \(status.settings.pinKind.noun).")
+      }
+    }
+  }
+
+  private func heading(_ title: String, _ status: Status) -> String {
+    "\(title) \(status.settings.pinKind.noun) for '\(context.wallets.name ?? "")'"
+  }
+
+  /// Nobody is asked for a PIN that would not be checked.
+  private func readyStatus() throws -> Status {
+    let status = try Status(of: wallet())
+    if status.state == .blocked { try PinCheck(of: wallet()).resumeBlock() }
+    guard status.state == .ready else { throw WalletError.refused(status) }
+    return status
   }
 
   /// Once, to somebody who has typed the PIN.
@@ -65,8 +131,13 @@ struct Unlocker {
     place.noteOwnerTold()
   }
 
-  private func sitOut(nanoseconds: Int) throws {
+  private func sitOut(nanoseconds: Int, _ dialogue: Dialogue?) throws {
     let line = { (seconds: Int) in "Too many attempts. Waiting \(duration(seconds: seconds))." }
+    if let dialogue {
+      let (seconds, end) = (nanoseconds.secondsRoundedUp, SystemClock().uptime + nanoseconds)
+      try dialogue.tell([line(seconds)], seconds: seconds)
+      return SystemClock.sleep(nanoseconds: max(0, end - SystemClock().uptime))
+    }
     if context.surroundings.standardError.isTerminal, let terminal = input.terminalIfAny() {
       return try terminal.countDown(nanoseconds: nanoseconds, line)
     }
@@ -78,28 +149,8 @@ struct Unlocker {
   func mentionFailures(before unlocked: Unlocked) {
     if unlocked.failuresBefore.count > 0 { context.messages.say(unlocked.message) }
   }
+}
 
-  private func askPin(title: String, for subject: Subject) throws -> SecretBytes {
-    let status = try Status(of: wallet())
-    if status.state == .blocked { try PinCheck(of: wallet()).resumeBlock() }
-    guard status.state == .ready else { throw WalletError.refused(status) }
-    let kind = status.settings.pinKind
-    var notes = ["\(counted(status.attemptsRemaining, "attempt")) remaining."]
-    if status.attemptsRemaining == 1 {
-      notes = [
-        "LAST ATTEMPT.",
-        "A wrong \(kind.noun) blocks the wallet" + (status.isOneFromWipe ? "" : "."),
-      ]
-      if status.isOneFromWipe { notes.append("and WIPES its secrets.") }
-    } else if status.isNearWipe {
-      notes.append("Then its secrets are WIPED.")
-    }
-    let terminal = try input.terminal(instead: .pinFile)
-    let question = PinQuestion(
-      "\(title) \(kind.noun) for '\(context.wallets.name ?? "")'", kind: kind, notes: notes,
-      subject: subject.lines)
-    try subject.present(terminal, terminal.rowCount(of: question))
-    Argon2id.prepare(for: status.settings.cost)
-    return try terminal.askPin(question)
-  }
+extension Report {
+  fileprivate var lines: [String] { [message, hint] }
 }

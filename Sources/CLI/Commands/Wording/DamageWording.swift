@@ -69,13 +69,14 @@ extension Wording {
     return switch flaw {
     case .notABackup:
       Report(
-        .badInput, "That file is not a backup by 'pinctl backup'.",
+        because: .badFile, "That file is not a backup by 'pinctl backup'.",
         hint:
           "For a copy of a data folder, put it in its place and run \(command("reset-via-seed")).")
     case .cutOff:
       Report(.damaged, "The backup is cut off: it is shorter than it says.", hint: another)
     case .altered: Report(.damaged, "The backup was altered: its checksum is wrong.", hint: another)
-    case .newer: Report(.unavailable, "A newer pinctl wrote this backup.", hint: "Upgrade pinctl.")
+    case .newer:
+      Report(because: .newerVersion, "A newer pinctl wrote this backup.", hint: "Upgrade pinctl.")
     case .settingsForged:
       Report(
         .damaged, "The backup's settings were altered by someone without the PIN or the phrase.",

@@ -20,7 +20,17 @@ extension Refusal {
 
 extension Report {
   init(_ refusal: Refusal, of preview: Preview, hint: String) {
-    self.init(outcome: .badInput, message: refusal.sentence(), hint: hint, fields: preview.fields)
+    self.init(refusal, hint: hint)
+    fields.merge(preview.fields) { own, _ in own }
+  }
+
+  fileprivate init(_ refusal: Refusal, owner: String = "", hint: String) {
+    self.init(
+      because: refusal.rule == nil ? .warning : .rule, refusal.sentence(owner: owner), hint: hint)
+    fields = [
+      "rule": .text(refusal.rule),
+      "refused_warnings": .list(refusal.warnings.map { .text($0.rawValue) }),
+    ]
   }
 }
 
@@ -35,15 +45,13 @@ extension Wording {
     } else if let remedy = refusal.remedy {
       hint =
         "Read the preview first. To let all such pass, run \(command("signer set \(name) \(remedy)"))."
-    } else if refusal.rule != "--known-payees",
-      refusal.reason.hasSuffix(": " + Caution.Code.unknownCall.rawValue)
-    {
+    } else if refusal.rule != "--known-payees", refusal.warnings == [.unknownCall] {
       hint += " For a contract that you trust, such as a router, 'signer set' has --allow-call."
     } else if refusal.rule == "--known-payees" {
       hint += " \(command("payee add")) adds a payee."
     }
     return Report(
-      .badInput, refusal.sentence(owner: " of '\(name)'"),
+      refusal, owner: " of '\(name)'",
       hint: "No attempt was spent. " + refusal.wayForPerson + hint)
   }
 
@@ -51,20 +59,23 @@ extension Wording {
     switch failure {
     case .unknownSigner:
       Report(
-        .badInput, "There is no signer of that name.",
+        because: .noSuchSigner, "There is no signer of that name.",
         hint: "See \(command("signer list")), or make one with \(command("signer set")).")
     case .unknownPayee:
-      Report(.badInput, "There is no payee of that name.", hint: "See \(command("payee list")).")
+      Report(
+        because: .noSuchPayee, "There is no payee of that name.",
+        hint: "See \(command("payee list")).")
     case .payeeNameTaken:
       Report(
-        .badInput, "A payee of that name exists.",
+        because: .exists, "A payee of that name exists.",
         hint: "To change its address, first run \(command("payee remove NAME")).")
     case .addressTaken(let name):
       Report(
-        .badInput, "That address is the payee '\(name)' already.", hint: "Nothing was changed.")
+        because: .exists, "That address is the payee '\(name)' already.",
+        hint: "Nothing was changed.")
     case .full:
       Report(
-        .badInput,
+        because: .pastLimit,
         "A wallet holds at most \(Rulebook.payeeLimit) payees, and \(byteSize(Rulebook.sizeLimit)) of "
           + "signers and payees together.",
         hint: "Remove some, or give --abi the ABI alone in place of a whole artifact.")
@@ -74,7 +85,8 @@ extension Wording {
   func describeNeedForPhrase(toChange lockedNames: [String], hint: String) -> Report {
     let names = lockedNames.map { "'\($0)'" }.joined(separator: ", ")
     return Report(
-      .badInput, "This touches the lock of \(names), and so takes the wallet's seed phrase.",
+      because: .phraseNeeded,
+      "This touches the lock of \(names), and so takes the wallet's seed phrase.",
       hint: "Nothing was changed. " + hint)
   }
 }

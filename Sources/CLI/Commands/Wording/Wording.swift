@@ -1,6 +1,7 @@
 import Backend
 import Coding
 import CommandLineKit
+import Desktop
 import Pin
 import PinHasher
 import PlainText
@@ -35,14 +36,14 @@ struct Wording {
     case let error as BackendError: describe(backend: error)
     case let error as PinError:
       Report(
-        .badInput, error.message,
+        because: .malformedPin, error.message,
         hint: "Nothing was counted. Give it on one line, at the prompt or with --pin-file.")
     case let error as PhraseError: describe(phrase: error)
     case let error as SystemError:
       Report(.ioError, error.message, hint: "Check the disk and the permissions, and try again.")
     case let error as FileLock.HolderStopped:
       Report(
-        .unavailable, "Process \(error.processID) is using the wallet, and is stopped.",
+        because: .walletBusy, "Process \(error.processID) is using the wallet, and is stopped.",
         hint: "Let it go on with 'fg' or 'kill -CONT \(error.processID)', and try again.",
         condition: .unknown)
     case let error as OutOfMemory:
@@ -52,18 +53,30 @@ struct Wording {
           "Free some memory, or lower the cost with \(command("reset-via-seed --kdf-memory 64")).")
     case FormatError.newer:
       Report(
-        .unavailable, "A newer pinctl wrote this wallet's files. They were left untouched.",
+        because: .newerVersion,
+        "A newer pinctl wrote this wallet's files. They were left untouched.",
         hint: "Upgrade pinctl.", condition: .unknown)
     case let error as SharedTerminal:
       Report(
-        .badInput,
+        because: .terminalNeeded,
         "\(error.program) in this pipeline reads the terminal too, and would get some of your keys. Nothing was counted.",
         hint: "Let pinctl start it: pinctl exec NAME --stdin -- \(error.program) COMMAND")
-    case is Cancelled:
-      Report(.badInput, "Cancelled.", hint: "Run the command again when you are ready.")
+    case let interrupt as Interrupted: Report(caughtSignal: interrupt.signal)
+    case Pinentry.Failure.timedOut:
+      Report(
+        because: .timedOut, "Nobody answered the window in time.",
+        hint: "Run the command again when you are ready.")
+    case Pinentry.Failure.broken:
+      Report(
+        because: .inputNeeded, "Input is needed, but pinentry ended or could show no window.",
+        hint:
+          "Name a graphical one in PINCTL_PINENTRY, such as pinentry-gnome3 or pinentry-qt. Or use --pin-file."
+      )
+    case is Cancelled, Pinentry.Failure.cancelled:
+      Report(because: .cancelled, "Cancelled.", hint: "Run the command again when you are ready.")
     case let error as InputTooLong:
       Report(
-        .badInput, "What was typed is longer than the limit of \(byteSize(error.limit)).",
+        because: .pastLimit, "What was typed is longer than the limit of \(byteSize(error.limit)).",
         hint: "Check what you pasted, and try again.")
     default:
       // Only the type is named, since an unknown error's description could hold a secret.
@@ -130,7 +143,8 @@ struct Wording {
     case .damaged(let damage): return describe(damage)
     case .changedMeanwhile:
       return Report(
-        .unavailable, "Another pinctl changed the wallet meanwhile, so this one did nothing.",
+        because: .changedMeanwhile,
+        "Another pinctl changed the wallet meanwhile, so this one did nothing.",
         hint: "Try again.")
     case .commitUncertain(let error):
       return Report(
@@ -145,7 +159,7 @@ struct Wording {
         hint: "Check the disk.")
     case .phraseMayBeLost:
       return Report(
-        .badInput,
+        because: .phraseUnchecked,
         "This wallet's seed phrase was only printed, and has never been typed back. Without it, a "
           + "forgotten PIN would lose the secret, so nothing was stored.",
         hint:
@@ -153,7 +167,7 @@ struct Wording {
       )
     case .walletInUse:
       return Report(
-        .badInput,
+        because: .exists,
         "A wallet named '\(wallets.name ?? "")' exists, and restore never replaces one that has stored or "
           + "approved anything, or that is damaged.",
         hint:
@@ -189,17 +203,17 @@ struct Wording {
         toChange: names, hint: "Give it with --seed-file, or at a terminal.")
     case .newPhraseUnchecked:
       return Report(
-        .badInput,
+        because: .phraseUnchecked,
         "The wallet has locked secrets, so you must show that you have the new phrase. Nothing was changed.",
         hint: "Run it at a terminal, and type the new phrase back; or give one with --seed-file.")
     case .previewWasStale:
       return Report(
-        .unavailable,
+        because: .changedMeanwhile,
         "This device's copy of the signers and payees was out of date, so nothing was done.",
         hint: "The PIN was right, and has renewed the copy. Run the command again.")
     case .ledgerFull:
       return Report(
-        .badInput, "The ledger is full, at \(byteSize(LedgerFile.fullSize)).",
+        because: .pastLimit, "The ledger is full, at \(byteSize(LedgerFile.fullSize)).",
         hint: "\(command("payments --archive FILE")) moves its rows into a backup.")
     case .noHome:
       return Report(.usage, "HOME is not set. Set it, or PINCTL_HOME.", condition: .unknown)
@@ -216,28 +230,30 @@ struct Wording {
     case .valueAltered: return describe(Damage.secretsAltered)
     case .unknownName:
       return Report(
-        .badInput, "There is no secret of that name.", hint: "See \(command("secret list")).")
+        because: .noSuchSecret, "There is no secret of that name.",
+        hint: "See \(command("secret list")).")
     case .removed:
       return Report(
-        .badInput, "That secret was removed.",
+        because: .noSuchSecret, "That secret was removed.",
         hint:
           "\(command("secret undo NAME")) brings it back, and \(command("secret remove NAME --purge")) erases it."
       )
     case .noEarlierValue:
       return Report(
-        .badInput, "That secret has no such earlier value.",
+        because: .noSuchValue, "That secret has no such earlier value.",
         hint: "See \(command("secret list --all")).")
     case .fullOfEarlierValues:
       return Report(
-        .badInput,
+        because: .pastLimit,
         "A wallet keeps at most \(SecretsFile.countLimit) removed secrets, and \(byteSize(SecretsFile.valuesLimit)) "
           + "of values with the earlier ones. Nothing was changed.",
         hint: "Make room with \(command("secret remove NAME --purge")).")
     case .nameTaken:
-      return Report(.badInput, "A secret of that name exists.", hint: "Add --force to replace it.")
+      return Report(
+        because: .exists, "A secret of that name exists.", hint: "Add --force to replace it.")
     case .full:
       return Report(
-        .badInput, "A wallet holds at most \(SecretsFile.countLimit) secrets.",
+        because: .pastLimit, "A wallet holds at most \(SecretsFile.countLimit) secrets.",
         hint: "Make room with \(command("secret remove NAME")).")
     }
   }
@@ -248,7 +264,7 @@ struct Wording {
       hint.replacing("'pinctl " + name, with: command(name).dropLast())
     }
     return switch error.kind {
-    case .rejected: Report(.badInput, error.message, hint: hint)
+    case .rejected: Report(because: .backendRefused, error.message, hint: hint)
     case .lost:
       Report(
         // A backend that gives a hint knows the cause, which need not be damage.
@@ -257,7 +273,7 @@ struct Wording {
         condition: .damaged)
     case .unavailable, .countUnreadable, .outOfSight:
       Report(
-        .unavailable, error.message,
+        because: error.reason, error.message,
         hint: (hint.isEmpty ? "Try again." : hint)
           + ((try? wallets.current?.exists()) == true && !hint.contains("reset-via-seed")
             ? " If it is gone for good, run \(command("reset-via-seed --backend file"))." : ""),
@@ -270,7 +286,7 @@ struct Wording {
       if case .ambiguous = error { "Say which with --language." } else {
         "Compare it with your written copy, and try again."
       }
-    return Report(.badInput, error.message, hint: hint)
+    return Report(because: .malformedPhrase, error.message, hint: hint)
   }
 }
 
@@ -287,4 +303,13 @@ extension WipeOutcome {
     case .failed: "The wallet is blocked. Its secrets are still there: erasing them failed."
     }
   }
+}
+
+extension PinError {
+  var reason: Reason { if case .weak = self { .weakPin } else { .malformedPin } }
+}
+
+extension BackendError {
+  /// For one that is neither a refusal nor a loss.
+  var reason: Reason { kind == .outOfSight ? .outOfSight : .backendSilent }
 }

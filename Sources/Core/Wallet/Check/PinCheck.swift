@@ -35,8 +35,12 @@ package struct PinCheck: WalletJob {
   package init(of wallet: Wallet) { self.wallet = wallet }
 
   /// With `commitFollows` it leaves alone what the caller is about to replace or remove.
-  package func run(_ typed: SecretBytes, commitFollows: Bool = false) throws -> Unlocked {
-    try wallet.withLock { try CountedCheck(locked: $0).run(typed, commitFollows: commitFollows) }
+  package func run(_ typed: SecretBytes, early: EarlyHash? = nil, commitFollows: Bool = false)
+    throws -> Unlocked
+  {
+    try wallet.withLock {
+      try CountedCheck(locked: $0).run(typed, early: early, commitFollows: commitFollows)
+    }
   }
 
   /// `run` completes a block that a crash cut short. This does the same for a caller that has seen
@@ -58,10 +62,11 @@ private struct CountedCheck: LockedJob {
   private var counts: Counts { Counts(locked: locked) }
   private var block: Block { Block(locked: locked) }
 
-  func run(_ typed: SecretBytes, commitFollows: Bool) throws -> Unlocked {
+  func run(_ typed: SecretBytes, early: EarlyHash?, commitFollows: Bool) throws -> Unlocked {
     var current = try locked.open()
     let pin = try Pin(typed, kind: current.settings.pinKind)
-    let hash = OverlappingHash(of: pin, salt: current.keys.pinSalt, cost: current.settings.cost)
+    let hash = OverlappingHash(
+      of: pin, salt: current.keys.pinSalt, cost: current.settings.cost, early: early)
     let backend = locked.backend(for: current.settings)
 
     // 1. Refuse what is not a guess. What pinctl's own count refuses is never hashed.
