@@ -206,7 +206,8 @@ let testing: [Target] = [
   tests(
     "PinServerTests",
     imports: [
-      "Backend", "Lockout", "PinServer", "Platform", "ServerAPI", "Simulation", "Sodium",
+      "Backend", "HelperProtocol", "Lockout", "PinServer", "Platform", "ServerAPI", "Simulation",
+      "Sodium",
       "SystemProtocol", "TestSupport",
     ]),
   tests("PinTests", imports: ["Pin", "Sodium", "TestSupport"]),

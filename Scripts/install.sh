@@ -41,7 +41,8 @@ if $uninstall; then
     "${as_owner[@]}" systemctl stop pinctl-system.service
     users=$("${as_owner[@]}" "$prefix/bin/pinctl-system" users | paste -sd ' ')
     "${as_owner[@]}" rm -f /run/pinctl/socket "$prefix"/{bin/pinctl-system,share/man/man1/pinctl-system.1.gz} \
-      "$prefix"/lib/{systemd/system/pinctl-system.{socket,service},sysusers.d/pinctl-system.conf}
+      "$prefix"/lib/{systemd/system/pinctl-system.{socket,service},sysusers.d/pinctl-system.conf} \
+      {/etc,"$prefix"/share}/polkit-1/rules.d/pinctl-system.rules
     "${as_owner[@]}" systemctl daemon-reload
     [[ -z $users ]] || echo "Until the service is back, these users' PINs do not work: $users"
   fi
@@ -59,6 +60,8 @@ fi
 "$scripts/build.sh" "${build[@]}"
 for part in "${parts[@]}"; do "${as_owner[@]}" "$scripts/stage.sh" "$part" "$prefix"; done
 if $system; then
+  # The polkit of Debian 12 does not look in /usr/local.
+  "${as_owner[@]}" install -D -m 644 {"$prefix"/share,/etc}/polkit-1/rules.d/pinctl-system.rules
   "${as_owner[@]}" systemd-sysusers "$prefix/lib/sysusers.d/pinctl-system.conf"
   "${as_owner[@]}" systemctl daemon-reload
   "${as_owner[@]}" systemctl enable --now pinctl-system.socket

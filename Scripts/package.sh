@@ -75,7 +75,7 @@ deb pinctl "PIN manager for crypto wallets" "" \
   "Recommends: pinctl-system
 Suggests: pinctl-backend-tpm, pinctl-backend-keyring, pinctl-backend-server, pinctl-fingerprint, pinctl-sign-ethereum, minisign"
 deb pinctl-system "service that counts wrong PINs for pinctl" \
-  "pinctl-backend-tpm (= $version), systemd-standalone-sysusers | systemd-sysusers"
+  "pinctl-backend-tpm (= $version), systemd-standalone-sysusers | systemd-sysusers" "Suggests: pinctl-fingerprint"
 deb pinctl-backend-tpm "TPM 2.0 backend for pinctl" "$core, $transport"
 deb pinctl-backend-keyring "Secret Service backend for pinctl" "$core" "Recommends: gnome-keyring"
 deb pinctl-backend-server "PIN server backend for pinctl" "$core" "Recommends: ca-certificates"

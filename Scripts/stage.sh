@@ -31,4 +31,5 @@ fi
 if [[ $part == pinctl-system ]]; then
   for unit in socket service; do put "lib/systemd/system/$part.$unit" <"$root/Packaging/$part.$unit"; done
   put "lib/sysusers.d/$part.conf" <"$root/Packaging/$part.sysusers"
+  put "share/polkit-1/rules.d/$part.rules" <"$root/Packaging/$part.rules"
 fi

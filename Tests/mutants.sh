@@ -166,3 +166,14 @@ mutant "a backup drops rows" aBackupKeepsTheRowsThatItsWalletHasLost \
   '/^    payments = all/d' Core/Wallet/Backup/Backups.swift
 mutant "an allowed call on any chain" theJudgeDecidesAsItsTableSays \
   's/..\.chainID == chain.id && //' Core/Transaction/Ethereum/Calls/Call.swift
+
+# Windows, the early hash and fingers.
+mutant "a finger reaches a signer's secret" theShareOpensOnlyWhatHasNoSigner \
+  's/, secrets.rulebook\[signer: secret.name\] == nil//' Core/WalletFormats/FingerReach.swift
+mutant "a miss is a match" neitherAFakedFprintdNorAnotherFingerReleasesAnything \
+  's/guard message == .match else/guard message.isLast else/' Server/PinServer/System/SystemService.swift
+mutant "misses are not counted" thePinComesBack 's/misses \+= 1/misses += 0/' Server/PinServer/System/FingerShares.swift
+mutant "any list of fingers will do" aNewFingerUnlocksNothingUntilTheOwnerSaysSo \
+  's/held.fingers != fingers/fingers.isEmpty/' Server/PinServer/System/FingerShares.swift
+mutant "a scan needs no seat" withoutASeatOrAReaderThePinIsLeftAndAScriptStartsNoScan \
+  's/nil\) <= 0/nil) < -999/' Helpers/pinctl-fingerprint/FingerprintReader.swift

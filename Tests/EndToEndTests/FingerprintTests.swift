@@ -4,37 +4,6 @@ import TestSupport
 import Testing
 
 extension Sandbox {
-  @discardableResult
-  fileprivate func startFprintd(withReader: Bool = true) throws -> Child {
-    // polkitd gives up root, and must still reach the bus.
-    try must("chmod 711 .; mkdir -p prints")
-    try startBus("system-bus")
-    try start("/usr/lib/polkit-1/polkitd")
-    try waitForName("org.freedesktop.PolicyKit1", onBus: "system-bus")
-    let reader = withReader ? "FP_VIRTUAL_DEVICE=$PWD/reader" : ""
-    let child = try start(
-      "env FP_DRIVERS_WHITELIST=virtual_device FP_DRIVERS_ALLOWLIST=virtual_device \(reader) STATE_DIRECTORY=$PWD/prints /usr/libexec/fprintd -t"
-    )
-    try waitForName("net.reactivated.Fprint", onBus: "system-bus")
-    return child
-  }
-
-  fileprivate func touch(with finger: String) throws {
-    try connectTo(path + "/reader").transmit(Array("SCAN \(finger)".utf8))
-  }
-
-  fileprivate func enrolFinger() throws {
-    let child = try start("stdbuf -oL fprintd-enroll", log: "enrol.log")
-    try eventually("enrolling starts") { read("enrol.log").contains("Enrolling") }
-    while !read("enrol.log").contains("enroll-completed") {
-      let before = read("enrol.log")
-      usleep(200_000)
-      try touch(with: "mine")
-      try eventually("a scan is taken: \(before)") { read("enrol.log") != before }
-    }
-    child.wait()
-  }
-
   /// With no PIN to fall back on, so anything but a match ends in 65.
   fileprivate func verify(finger: String) throws -> (status: Int32, said: String) {
     try must("rm -f said")

@@ -9,11 +9,11 @@ import SystemProtocol
 import TestSupport
 import Testing
 
-private let alice = Caller(user: 1000, owner: 1000)
+let alice = Caller(user: 1000, owner: 1000)
 private let alicesContainer = Caller(user: 100_000, owner: 1000)
-private let bob = Caller(user: 1001, owner: 1001)
+let bob = Caller(user: 1001, owner: 1001)
 
-private struct Subject {
+struct SystemSubject {
   let box: Sandbox
   let service: SystemService
   let clock = SimulatedClock()
@@ -36,6 +36,8 @@ private struct Subject {
     case .enrolled: "enrolled"
     case .leftovers(let all): all.map(\.id).joined(separator: " ")
     case .busy: "busy"
+    case .hasFingerShare(let has): "\(has)"
+    case let other: "\(other)"
     }
   }
 
@@ -58,7 +60,7 @@ private struct Subject {
 @Suite struct SystemServiceRules {
   @Test(arguments: [bob, alicesContainer])
   func anotherUserCannotTellAnEnrolmentFromNone(other: Caller) throws {
-    let subject = try Subject()
+    let subject = try SystemSubject()
     let (live, retired) = (try subject.enrol(), try subject.enrol())
     #expect(subject.ask(.retire(token: retired)) == "done")
     let id = subject.ask(.listLeftovers(besides: []))
@@ -79,7 +81,7 @@ private struct Subject {
   }
 
   @Test func itKeepsTheWaitsByItsOwnClock() throws {
-    let subject = try Subject()
+    let subject = try SystemSubject()
     let token = try subject.enrol()
     let guess = { subject.ask(.attempt(token: token, proof: .random(), failures: 0)) }
     #expect((0..<4).map { _ in guess() } == ["wrong", "wrong", "wrong", "open 3 30"])
@@ -88,7 +90,7 @@ private struct Subject {
   }
 
   @Test func atTheCapNothingIsEvictedAndEachMayHaveOneSuccessor() throws {
-    let subject = try Subject()
+    let subject = try SystemSubject()
     let tokens = try (1..<SystemService.enrolmentsPerOwner).map { _ in try subject.enrol() }
     try subject.enrol(as: alicesContainer)
     #expect(subject.tryToEnrol().hasPrefix("rejected"))

@@ -153,7 +153,8 @@ extension Terminal {
     var hasGap = false
     while true {
       let event = try nextEvent(during: question, typed: line)
-      if case .noted = event, let note = question?.interjection?.note {
+      // A new prompt in the middle of a PIN would have it typed twice.
+      if case .noted = event, line.isEmpty, let note = question?.interjection?.note {
         write("\n" + note + "\n" + prompt)
       }
       // The prompt is new, and shows nothing of what came before.

@@ -17,6 +17,8 @@ package struct BackendAbilities: Sendable {
   package var takesOwnerPassword: Bool = false
   /// Whether it keeps a share in a chip where it can, and does without one otherwise.
   package var mayUseChip: Bool = false
+  /// Whether it can ask the fingerprint reader itself, and hold a share for a match.
+  package var holdsFingerShare: Bool = false
   /// Whether it is a program of its own, with its own clock.
   package var runsApart: Bool = true
   /// How long it may take over a request that costs nothing to give up on.
@@ -47,7 +49,7 @@ extension BackendKind {
       BackendAbilities(adoptsHigherCount: false, takesOwnerPassword: true, timeoutSeconds: 15)
     case .server: BackendAbilities(spendsInvite: true, timeoutSeconds: 10)
     // It must outwait its own TPM.
-    case .system: BackendAbilities(mayUseChip: true, timeoutSeconds: 20)
+    case .system: BackendAbilities(mayUseChip: true, holdsFingerShare: true, timeoutSeconds: 20)
     }
   }
 }

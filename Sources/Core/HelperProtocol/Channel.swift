@@ -22,7 +22,7 @@ package struct Channel: Sendable {
       timeoutSeconds: HelperProcess.lifetime)
   }()
 
-  let input: Descriptor
+  package let input: Descriptor
   let output: Descriptor
   /// Seconds that one message may take to arrive.
   var timeoutSeconds: Int

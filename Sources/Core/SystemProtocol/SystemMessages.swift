@@ -18,6 +18,12 @@ package enum SystemRequest {
   /// The caller's enrolments that have none of these tokens.
   case listLeftovers(besides: [Key])
   case retireLeftover(id: String)
+  /// Makes a new finger share, in place of any earlier one. With no `fingers`, any list of them will do.
+  case holdFingerShare(token: Key, fingers: [String])
+  case dropFingerShare(token: Key)
+  case hasFingerShare(token: Key)
+  /// It is first answered as `hasFingerShare` is. After a yes, the replies of the scan follow.
+  case scan(token: Key)
 
   package func write(to writer: Writer) {
     func start(_ operation: Int, _ keys: Key...) {
@@ -44,6 +50,12 @@ package enum SystemRequest {
     case .retireLeftover(let id):
       start(7)
       writer.text(id)
+    case .holdFingerShare(let token, let fingers):
+      start(8, token)
+      writer.list(fingers, writer.text)
+    case .dropFingerShare(let token): start(9, token)
+    case .hasFingerShare(let token): start(10, token)
+    case .scan(let token): start(11, token)
     }
   }
 
@@ -64,6 +76,11 @@ package enum SystemRequest {
     case 5: self = .retire(token: try reader.key())
     case 6: self = .listLeftovers(besides: try reader.list { try $0.key() })
     case 7: self = .retireLeftover(id: try reader.text())
+    case 8:
+      self = .holdFingerShare(token: try reader.key(), fingers: try reader.list { try $0.text() })
+    case 9: self = .dropFingerShare(token: try reader.key())
+    case 10: self = .hasFingerShare(token: try reader.key())
+    case 11: self = .scan(token: try reader.key())
     default: throw FormatError.malformed
     }
   }
@@ -87,6 +104,12 @@ package enum SystemReply {
   case leftovers([Leftover])
   /// The caller has too much under way. Nothing was done, so it may ask again.
   case busy
+  case fingerShare(Key, fingers: [String])
+  case hasFingerShare(Bool)
+  /// A match comes as `fingerShare` instead.
+  case scan(ScanMessage)
+  /// The share is gone, since the enrolled fingers are not those that it was made for.
+  case fingersChanged
 
   package func write(to writer: Writer) {
     switch self {
@@ -105,6 +128,17 @@ package enum SystemReply {
         writer.date($0.lastAttempt)
       }
     case .busy: writer.number(3, size: 1)
+    case .fingerShare(let share, let fingers):
+      writer.number(4, size: 1)
+      writer.key(share)
+      writer.list(fingers, writer.text)
+    case .hasFingerShare(let has):
+      writer.number(5, size: 1)
+      writer.flag(has)
+    case .scan(let message):
+      writer.number(6, size: 1)
+      message.write(to: writer)
+    case .fingersChanged: writer.number(7, size: 1)
     }
   }
 
@@ -118,6 +152,10 @@ package enum SystemReply {
           Leftover(id: try $0.text(), created: try $0.date(), lastAttempt: try $0.date())
         })
     case 3: self = .busy
+    case 4: self = .fingerShare(try reader.key(), fingers: try reader.list { try $0.text() })
+    case 5: self = .hasFingerShare(try reader.flag())
+    case 6: self = .scan(try ScanMessage(from: &reader))
+    case 7: self = .fingersChanged
     default: throw FormatError.malformed
     }
   }

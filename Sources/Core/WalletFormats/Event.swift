@@ -7,10 +7,14 @@ package struct Event {
   package enum Kind: UInt8, Sendable {
     case wrongPin, wrongSeed, blocked, wiped, reset, pinChanged, rotated, restored
     case released, confirmed, refused, secretStored, secretRemoved
-    case signerSet, signerRemoved, payeeAdded, payeeRemoved, secretUndone
+    case signerSet, signerRemoved, payeeAdded, payeeRemoved, secretUndone, releasedToFinger
 
-    /// False for what anyone can bring about, with neither the PIN nor the phrase.
-    var takesOwner: Bool { ![.wrongPin, .wrongSeed, .blocked, .wiped, .refused].contains(self) }
+    /// False for what takes neither the PIN nor the phrase.
+    var takesOwner: Bool {
+      ![.wrongPin, .wrongSeed, .blocked, .wiped, .refused, .releasedToFinger].contains(self)
+    }
+
+    package var isRelease: Bool { self == .released || self == .releasedToFinger }
   }
 
   /// What is sealed of an event.
@@ -73,6 +77,10 @@ package struct Event {
   /// A refusal may come before the PIN, when there is no wallet key.
   package init(refusal detail: Detail, at time: Int, keyBeforePin: Key) {
     self.init(.refused, at: time, detail: detail, under: keyBeforePin)
+  }
+
+  package init(release detail: Detail, at time: Int, by reach: FingerReach) {
+    self.init(.releasedToFinger, at: time, detail: detail, under: reach.historyKey)
   }
 
   private init(_ kind: Kind, dating: Dating, time: Int?) {
@@ -147,6 +155,10 @@ package struct Event {
   }
 
   private static func key(for kind: Kind, from walletKey: Key) -> Key {
-    kind == .refused ? walletKey.beforePin : walletKey
+    switch kind {
+    case .refused: walletKey.beforePin
+    case .releasedToFinger: walletKey.forFingerUses
+    default: walletKey
+    }
   }
 }

@@ -1,7 +1,7 @@
 import Coding
 import Sodium
 
-/// A fingerprint answers yes or no and holds no key, so it never yields an `Unlocked`.
+/// The owner's choice of what a finger may do, and the misses of `verify --fingerprint`.
 package struct Fingerprint: Equatable, Sendable {
   package static let missLimit: Int = 5
   package static let off: Fingerprint = Fingerprint(isEnabled: false, misses: 0)
@@ -14,6 +14,8 @@ package struct Fingerprint: Equatable, Sendable {
 
   package var isEnabled: Bool
   package var misses: Int
+  /// The enrolled fingers with which the owner let a finger unlock. Empty if it only answers yes or no.
+  package var unlockingFingers: [String] = []
   /// Under the wallet key, so that only the owner can have turned it on. Empty while it is off.
   private var ownersTag: [UInt8] = []
   /// Version 1 of the enrolment had no tag, so there "on" may or may not be the owner's word.
@@ -21,18 +23,31 @@ package struct Fingerprint: Equatable, Sendable {
 
   package var isSuspended: Bool { misses >= Fingerprint.missLimit }
 
-  package static func on(for enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
-    let tag = walletKey.derive("pinctl fingerprint").tag(for: enrolmentID)
-    return Fingerprint(isEnabled: true, misses: 0, ownersTag: tag)
+  package static func on(
+    for enrolmentID: [UInt8], unlockingWith fingers: [String] = [], walletKey: Key
+  )
+    -> Fingerprint
+  {
+    let choice = Writer { writer in
+      writer.fixed(enrolmentID)
+      for finger in fingers { writer.text(finger) }
+    }
+    let tag = walletKey.derive("pinctl fingerprint").tag(for: Array(choice.bytes))
+    return Fingerprint(isEnabled: true, misses: 0, unlockingFingers: fingers, ownersTag: tag)
   }
 
   /// The same choice, with no misses and with the tag for this enrolment.
   package func carried(to enrolmentID: [UInt8], walletKey: Key) -> Fingerprint {
-    isEnabled ? .on(for: enrolmentID, walletKey: walletKey) : .off
+    isEnabled ? .on(for: enrolmentID, unlockingWith: unlockingFingers, walletKey: walletKey) : .off
   }
 
   package func isOwnersChoice(in enrolmentID: [UInt8], walletKey: Key) -> Bool {
     Digest.areEqual(ownersTag, carried(to: enrolmentID, walletKey: walletKey).ownersTag)
+  }
+
+  /// `unlockingFingers`, or none if it was not the owner who chose them.
+  package func ownersFingers(in enrolmentID: [UInt8], walletKey: Key) -> [String] {
+    isEnabled && isOwnersChoice(in: enrolmentID, walletKey: walletKey) ? unlockingFingers : []
   }
 }
 
@@ -42,6 +57,7 @@ extension Fingerprint {
     misses = try reader.number(size: 1, in: 0...Fingerprint.missLimit)
     predatesTags = version >= 2 ? try reader.flag() : isEnabled
     ownersTag = version >= 2 ? Array(try reader.sized()) : []
+    unlockingFingers = version >= 3 ? try reader.list { try $0.text() } : []
   }
 
   func write(to writer: Writer) {
@@ -49,5 +65,6 @@ extension Fingerprint {
     writer.number(misses, size: 1)
     writer.flag(predatesTags)
     writer.sized(ownersTag)
+    writer.list(unlockingFingers, writer.text)
   }
 }

@@ -20,8 +20,6 @@ package struct SecretsFile {
   package static let format: StoredFormat = StoredFormat(letter: "S", version: 3)
   /// The names, digests and keys take less than the last 2 MiB.
   package static let sizeLimit: Int = valuesLimit + Rulebook.sizeLimit + (2 << 20)
-  /// All passwords shorter than this have one size in the file.
-  private static let paddingBlock: Int = 256
 
   package var seedSlot: SeedSlot
   package var rulebook: Rulebook = Rulebook()
@@ -60,7 +58,7 @@ package struct SecretsFile {
     let entries = entries.map { entry in
       entry.mapValues { value in
         value.isPadded
-          ? value : open(value, of: entry.name).map { seal($0, as: entry.name) } ?? value
+          ? value : value.opened(as: entry.name).map { seal($0, as: entry.name) } ?? value
       }
     }
     let list = Writer { writer in
@@ -88,7 +86,7 @@ package struct SecretsFile {
 
   /// Those of which a value was altered, be it an earlier one.
   package var unreadableNames: [String] {
-    entries.filter { entry in entry.values.contains { open($0, of: entry.name) == nil } }.map(
+    entries.filter { entry in entry.values.contains { $0.opened(as: entry.name) == nil } }.map(
       \.name)
   }
 
@@ -97,7 +95,7 @@ package struct SecretsFile {
 
   package func value(named name: String) throws -> SecretBytes {
     guard let current = entries[try index(of: name)].current else { throw Failure.removed }
-    guard let value = open(current, of: name) else { throw Failure.valueAltered }
+    guard let value = current.opened(as: name) else { throw Failure.valueAltered }
     return value
   }
 
@@ -109,9 +107,9 @@ package struct SecretsFile {
     let old = entries.first { $0.name == name } ?? StoredSecret(name: name)
     guard old.isRemoved || replacing else { throw Failure.nameTaken }
     guard !old.isRemoved || names.count < SecretsFile.countLimit else { throw Failure.full }
-    guard old.current.flatMap({ open($0, of: name) }) != value else { return false }
+    guard old.current.flatMap({ $0.opened(as: name) }) != value else { return false }
     // What does not open is of no use, and no value needs two places.
-    var entry = old.mapValues { kept in open(kept, of: name).flatMap { $0 == value ? nil : kept } }
+    var entry = old.mapValues { kept in kept.opened(as: name).flatMap { $0 == value ? nil : kept } }
     entry.replace(with: seal(value, as: name), at: now)
     entries.removeAll { $0.name == name }
     entries.insert(entry, at: entries.firstIndex { $0.name > name } ?? entries.count)
@@ -142,7 +140,7 @@ package struct SecretsFile {
     guard let wanted = entries[index].earlier.dropFirst(number - 1).first else {
       throw Failure.noEarlierValue
     }
-    guard open(wanted.value, of: name) != nil else { throw Failure.valueAltered }
+    guard wanted.value.opened(as: name) != nil else { throw Failure.valueAltered }
     guard !entries[index].isRemoved || names.count < SecretsFile.countLimit else {
       throw Failure.full
     }
@@ -152,7 +150,7 @@ package struct SecretsFile {
 
   /// A name that is left with no value goes, with its signer.
   package mutating func dropUnreadableValues() throws {
-    entries = entries.map { entry in entry.mapValues { open($0, of: entry.name) == nil ? nil : $0 }
+    entries = entries.map { entry in entry.mapValues { $0.opened(as: entry.name) == nil ? nil : $0 }
     }
     for entry in entries where entry.values.isEmpty { try purge(entry.name) }
   }
@@ -171,7 +169,7 @@ package struct SecretsFile {
     copy.arena = SecretBytes(capacity: valuesSize + entries.flatMap(\.values).count * Key.size)
     copy.entries = try entries.map { entry in
       try entry.mapValues { sealed in
-        guard let value = open(sealed, of: entry.name) else { throw Failure.valueAltered }
+        guard let value = sealed.opened(as: entry.name) else { throw Failure.valueAltered }
         return copy.seal(value, as: entry.name)
       }
     }
@@ -188,7 +186,7 @@ package struct SecretsFile {
   }
 
   private func seal(_ value: SecretBytes, as name: String) -> StoredSecret.Value {
-    let padded = value.padded(toMultipleOf: SecretsFile.paddingBlock)
+    let padded = value.padded(toMultipleOf: StoredSecret.Value.paddingBlock)
     let key = Key.random()
     let (start, sealed) = (arena.count, key.seal(padded, context: Array(name.utf8)))
     key.withBytes { arena.append(contentsOf: $0) }
@@ -200,13 +198,5 @@ package struct SecretsFile {
 
   private static func listKey(from secretsKey: Key) -> Key {
     secretsKey.derive("pinctl secret names")
-  }
-
-  private func open(_ value: StoredSecret.Value, of name: String) -> SecretBytes? {
-    guard Digest.blake2b(value.sealed) == value.digest,
-      let plain = Key(value.key)?.open(Array(value.sealed), context: Array(name.utf8)),
-      !value.isPadded || plain.dropPadding(ofMultiple: SecretsFile.paddingBlock)
-    else { return nil }
-    return plain
   }
 }

@@ -4,6 +4,9 @@ import Sodium
 /// One name in a `SecretsFile`, with its value and those that it had before.
 package struct StoredSecret {
   struct Value {
+    /// All passwords shorter than this have one size in the file.
+    static let paddingBlock: Int = 256
+
     let sealed: Slice<SecretBytes>
     /// Its own, which only the sealed list has. So a new secrets key need not touch, or even open, any value.
     let key: Slice<SecretBytes>
@@ -11,6 +14,15 @@ package struct StoredSecret {
     let digest: [UInt8]
     /// Not if it was sealed before version 3. Its size then tells its length, and it shares its key.
     let isPadded: Bool
+
+    /// Nil if it was altered, or is another name's.
+    func opened(as name: String) -> SecretBytes? {
+      guard Digest.blake2b(sealed) == digest,
+        let plain = Key(key)?.open(Array(sealed), context: Array(name.utf8)),
+        !isPadded || plain.dropPadding(ofMultiple: Value.paddingBlock)
+      else { return nil }
+      return plain
+    }
   }
 
   package struct Earlier {

@@ -2,10 +2,10 @@ import HelperProtocol
 import Platform
 
 Process.harden()
-let timeout: Int = try Channel.standard.receive { try $0.number(in: 1...300) }
+let request: ScanRequest = try Channel.standard.receive(ScanRequest.init)
 let result: ScanMessage
 do {
-  result = try FingerprintReader(timeout: timeout).scan {
+  result = try FingerprintReader(request).scan {
     try? Channel.standard.send($0.write)
   }
 } catch {

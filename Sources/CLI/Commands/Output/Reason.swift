@@ -33,11 +33,12 @@ enum Reason: String, CaseIterable {
   case walletBusy = "wallet-busy"
   case notInstalled = "not-installed"
   case noClipboard = "no-clipboard"
+  case noFinger = "no-finger"
 
   var outcome: Outcome {
     switch self {
     case .backendSilent, .outOfSight, .newerVersion, .changedMeanwhile, .walletBusy, .notInstalled,
-      .noClipboard:
+      .noClipboard, .noFinger:
       .unavailable
     default: .badInput
     }

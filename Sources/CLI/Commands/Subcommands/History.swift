@@ -33,6 +33,7 @@ private struct HistoryCommand: Runnable {
         .object([
           "time": .text(seconds.map(Timestamp.iso8601)), "event": .text(kind.name),
           "detail": .text(detail), "approval": JSON(encoded: opened?.fields ?? "") ?? .text(nil),
+          "method": .text(kind.isRelease ? kind == .released ? "pin" : "fingerprint" : nil),
         ]))
     }
     return Report(
@@ -52,7 +53,7 @@ extension Event.Kind {
     case .pinChanged: "pin-changed"
     case .rotated: "rotated"
     case .restored: "restored"
-    case .released: "released"
+    case .released, .releasedToFinger: "released"
     case .confirmed: "confirmed"
     case .refused: "refused"
     case .secretStored: "secret-stored"

@@ -67,8 +67,10 @@ private struct StatusLookup {
         [("Backup", backup?.text ?? "none known; 'pinctl backup --auto FILE' makes one")]
         + [automatic].compactMap { $0.map { ("Automatic", $0.text(by: backup)) } }
         + kept.map { ("Old backup", $0.text) }
-      rows = status.rows(backupRows: backupRows, phrase: phrase)
+      let finger = try FingerUnlock(of: wallet).standing(status)
+      rows = status.rows(backupRows: backupRows, phrase: phrase, finger: finger)
       report.fields = status.settingsFields(backup: backup)
+      report.fields["fingerprint_unlock"] = .text(finger.rawValue)
       report.fields["automatic_backup"] = .text(automatic?.path)
       report.fields["old_backups"] = .list(kept.map { .text($0.path) })
       report.fields["phrase_checked"] = .text(checked.map(Timestamp.iso8601))
@@ -129,8 +131,16 @@ extension Status {
     !fingerprint.isEnabled ? "off" : fingerprint.isSuspended ? "suspended" : "on"
   }
 
-  fileprivate func rows(backupRows: [(String, String)], phrase: String) -> [(String, String)] {
-    [
+  fileprivate func rows(
+    backupRows: [(String, String)], phrase: String, finger: FingerUnlock.Standing
+  ) -> [(String, String)] {
+    let unlocking =
+      switch finger {
+      case .off: ""
+      case .ready: "; a finger unlocks"
+      case .pinNeeded: "; a finger unlocks again after the PIN"
+      }
+    return [
       ("Failures", "\(failures) (\(counted(attemptsRemaining, "attempt")) remaining)"),
       (
         "Wait",
@@ -138,7 +148,7 @@ extension Status {
       ),
       ("Schedule", settings.schedule),
       ("Hash", settings.hashText),
-      ("Fingerprint", fingerprintState),
+      ("Fingerprint", fingerprintState + unlocking),
       ("Seed phrase", phrase),
     ] + backupRows + [("Backend", backendText), ("Protection", protection)]
   }

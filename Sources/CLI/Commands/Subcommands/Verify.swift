@@ -30,14 +30,17 @@ private struct VerifyCommand: Runnable {
   func run(in context: Context) throws -> Report {
     context.input.usesStandardInput = true
     _ = try context.wallets.existing()
-    if triesFinger,
-      try FingerprintScan(context: context, timeout: timeout).matches()
-    {
-      return Report(message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
+    let accepted = Report(
+      message: "Fingerprint accepted.", fields: ["method": .text("fingerprint")])
+    if triesFinger, try FingerprintScan(context: context, timeout: timeout).matches() {
+      return accepted
     }
-    let unlocked = try context.unlocker.check(
-      try context.input.currentPin(), for: Subject(lines: ["Only checks it"])
-    ).unlocked
+    let (given, subject) = (try context.input.currentPin(), Subject(lines: ["Only checks it"]))
+    let opening: Unlocker.Opening =
+      given == nil && !triesFinger
+      ? try context.unlocker.askPinOrFinger(for: subject)
+      : .pin(try context.unlocker.check(given, for: subject).unlocked)
+    guard case .pin(let unlocked) = opening else { return accepted }
     return Report(
       message: unlocked.message, condition: .known(unlocked.status),
       fields: unlocked.failuresBefore.fields.merging(["method": .text("pin")]) { $1 })

@@ -4,7 +4,7 @@ import Platform
 import Wallet
 import WalletFormats
 
-/// One try at the fingerprint reader.
+/// One try at the fingerprint reader for `verify --fingerprint`, made as the user. It opens nothing.
 struct FingerprintScan {
   let context: Context
   /// In seconds.
@@ -32,7 +32,7 @@ struct FingerprintScan {
     do {
       let helper = try HelperProcess(
         path: try HelperProcess.find("pinctl-fingerprint"), timeoutSeconds: timeout + 2)
-      try helper.channel.send { $0.number(timeout) }
+      try helper.channel.send(ScanRequest(seconds: timeout).write)
       var message = try helper.channel.receive(ScanMessage.init)
       if let invitation = message.invitation {
         context.messages.say(invitation)
@@ -54,12 +54,12 @@ struct FingerprintScan {
 
 extension ScanMessage {
   /// What to tell the user, if the reader is waiting.
-  fileprivate var invitation: String? {
+  var invitation: String? {
     switch self {
     case .ready: "Touch the fingerprint reader."
     case .readyFor(let finger):
       "Touch the fingerprint reader with your \(finger.split(separator: "-").joined(separator: " "))."
-    case .match, .miss, .failed: nil
+    case .fingers, .match, .miss, .failed: nil
     }
   }
 }

@@ -31,12 +31,13 @@ struct Unlocker {
   /// Asks if no PIN was `given`, and with `--wait` sits out any wait.
   func check(
     _ given: SecretBytes?, title: String = "Enter", for subject: Subject,
-    commitFollows: Bool = false
+    commitFollows: Bool = false, finger: FingerPrompt? = nil
   ) throws -> (unlocked: Unlocked, line: SecretBytes) {
     let dialogue = given == nil && input.asksInDialogue ? Dialogue(in: context) : nil
     while true {
       do {
         let run = { (line: SecretBytes, early: EarlyHash?) in
+          finger?.stop()
           let unlocked = try input.working("Checking…") {
             try PinCheck(of: wallet()).run(line, early: early, commitFollows: commitFollows)
           }
@@ -45,9 +46,9 @@ struct Unlocker {
         }
         if let given { return try run(given, nil) }
         if let dialogue {
-          return try ask(in: dialogue, title: title, for: subject) { try run($0, nil) }
+          return try ask(in: dialogue, title: title, for: subject, finger) { try run($0, nil) }
         }
-        let (line, early) = try askOnTerminal(title: title, for: subject)
+        let (line, early) = try askOnTerminal(title: title, for: subject, finger)
         return try run(line, early)
       } catch WalletError.refused(let status) {
         guard sitsOutWaits, case .waiting(let nanoseconds) = status.state else {
@@ -59,9 +60,11 @@ struct Unlocker {
     }
   }
 
-  private func askOnTerminal(title: String, for subject: Subject) throws -> (
-    SecretBytes, EarlyHash?
-  ) {
+  private func askOnTerminal(title: String, for subject: Subject, _ finger: FingerPrompt?) throws
+    -> (
+      SecretBytes, EarlyHash?
+    )
+  {
     let status = try readyStatus()
     let terminal = try input.terminal(instead: .pinFile)
     var question = PinQuestion(
@@ -75,13 +78,15 @@ struct Unlocker {
     }
     Argon2id.prepare(for: status.settings.cost)
     let early = EarlyHash(for: try wallet())
-    question.whenPaused = early?.offer
+    finger?.start(status)
+    (question.whenPaused, question.interjection) = (early?.offer, finger)
     return (try terminal.askPin(question), early)
   }
 
   /// It asks up to three times, so that a program which answers for the user cannot use up the attempts.
   private func ask<Result>(
-    in dialogue: Dialogue, title: String, for subject: Subject, run: (SecretBytes) throws -> Result
+    in dialogue: Dialogue, title: String, for subject: Subject, _ finger: FingerPrompt?,
+    run: (SecretBytes) throws -> Result
   ) throws -> Result {
     var (asked, complaint): (Int, String?) = (0, nil)
     // Whoever gives up after a wrong PIN has made a guess, and the exit status must say so.
@@ -90,11 +95,12 @@ struct Unlocker {
       let status = try readyStatus()
       Argon2id.prepare(for: status.settings.cost)
       asked += 1
+      finger?.start(status, inWindow: true)
       do {
         return try run(
           try dialogue.askPin(
             title: heading(title, status), for: subject, status, complaint: complaint,
-            interjection: nil))
+            interjection: finger))
       } catch let failure as Pinentry.Failure {
         throw wrongPin ?? failure
       } catch let error as PinError {

@@ -31,8 +31,9 @@ extension Commit {
     pin: HashedPin, settings: Settings, replacing old: WalletSnapshot, keys: WalletKeys,
     seed: TaggedSlot
   ) {
-    let fingerprint = old.enrolment.fingerprint
+    var fingerprint = old.enrolment.fingerprint
     let isOwners = fingerprint.isOwnersChoice(in: old.enrolment.id, walletKey: keys.walletKey)
+    if !settings.backend.kind.abilities.holdsFingerShare { fingerprint.unlockingFingers = [] }
     self.init(
       pin: pin, settings: settings, keys: keys, seed: seed,
       fingerprint: isOwners ? fingerprint : .off, predecessorID: old.enrolment.id,

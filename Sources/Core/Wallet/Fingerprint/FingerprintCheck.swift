@@ -10,9 +10,13 @@ package struct FingerprintCheck: WalletJob {
 
   package func set(enabled: Bool, _ unlocked: Unlocked) throws {
     try wallet.withLock { locked in
-      var enrolment = try locked.open(after: unlocked).enrolment
-      let on = Fingerprint.on(for: enrolment.id, walletKey: unlocked.walletKey)
-      try locked.store.setFingerprint(enabled ? on : .off, in: &enrolment)
+      var current = try locked.open(after: unlocked)
+      let (id, key) = (current.enrolment.id, unlocked.walletKey)
+      if !enabled { try FingerReachWriter(locked: locked).end(in: current) }
+      let fingers = current.enrolment.fingerprint.ownersFingers(in: id, walletKey: key)
+      try locked.store.setFingerprint(
+        enabled ? .on(for: id, unlockingWith: fingers, walletKey: key) : .off,
+        in: &current.enrolment)
     }
   }
 

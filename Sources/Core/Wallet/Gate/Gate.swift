@@ -34,8 +34,8 @@ package struct Handout {
   fileprivate var paymentID: UInt128?
 }
 
-/// No other module can reach a secret's value or the signing key, so whatever a right PIN lets out of
-/// the wallet passes here, and is recorded.
+/// No other module can reach a secret's value or the signing key, so whatever a right PIN or a finger
+/// lets out of the wallet passes here, and is recorded.
 package struct Gate: WalletJob {
   package enum Request {
     /// `to` is for the history: a program, or standard output.
@@ -53,7 +53,7 @@ package struct Gate: WalletJob {
 
   package init(of wallet: Wallet) { self.wallet = wallet }
 
-  /// The one entrance. It goes by the true rules, whatever a preview or a prompt went by. If any part
+  /// The PIN's one entrance. It goes by the true rules, whatever a preview or a prompt went by. If any part
   /// cannot be had, nothing is handed out or recorded as handed out.
   package func pass(_ request: Request, _ unlocked: Unlocked) throws -> Handout {
     try wallet.withLock { locked in
@@ -73,6 +73,27 @@ package struct Gate: WalletJob {
         log.record([(.refused, Event.Detail(refusal.summary))], walletKey: key)
         throw refusal
       }
+    }
+  }
+
+  /// A finger holds the keys of its secrets and no others, so there is no rule to ask. Nil if one of these
+  /// takes the PIN.
+  package func pass(secrets names: [String], to whom: String, _ touched: Touched) throws -> Handout?
+  {
+    try wallet.withLock { locked in
+      let enrolment = try locked.open().enrolment
+      guard enrolment.id == touched.enrolmentID, !enrolment.isBlocked,
+        let values = try files.storedSecrets().decoded({
+          try touched.reach.values(named: names, in: $0)
+        }).requireSecrets()
+      else { return nil }
+      let events = names.map {
+        Event(release: "'\($0)' to \(whom), for a finger", at: clock.date, by: touched.reach)
+      }
+      HistoryLog(locked: locked).update { history, _ in
+        for event in events { history.add(event) }
+      }
+      return Handout(values: values, events: events)
     }
   }
 
@@ -100,7 +121,7 @@ package struct Gate: WalletJob {
     wallet.warnIfFails("correcting the history") {
       try wallet.withLock { locked in
         HistoryLog(locked: locked).update { history, _ in
-          history.takeBack(handout.events.filter { $0.kind == .released })
+          history.takeBack(handout.events.filter(\.kind.isRelease))
         }
       }
     }

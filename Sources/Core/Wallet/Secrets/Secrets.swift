@@ -110,7 +110,7 @@ package struct Secrets: WalletJob {
     _ edit: (inout SecretsFile) throws -> [(kind: Event.Kind, detail: Event.Detail)]
   ) throws {
     try wallet.withLock { locked in
-      _ = try locked.open(after: unlocked)
+      let current = try locked.open(after: unlocked)
       let (old, key) = (try read(), unlocked.walletKey)
       var new = old
       let events = try edit(&new)
@@ -126,7 +126,13 @@ package struct Secrets: WalletJob {
         for name in moved { spending.forgetAccount(of: name) }
         try writer.save(spending, walletKey: key)
       }
+      // First, so that no crash leaves a finger with what has just left its reach.
+      let finger = FingerReachWriter(locked: locked)
+      try finger.end(in: current)
       try SecretsWriter(locked: locked).save(new, keys: unlocked.keys, recording: events)
+      wallet.warnIfFails(FingerReachWriter.step) {
+        try finger.renew(in: current, keys: unlocked.keys)
+      }
     }
   }
 }

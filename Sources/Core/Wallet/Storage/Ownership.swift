@@ -12,6 +12,7 @@ extension WalletFiles {
   static let noteNames: [String] = [
     PathHint.fileName, BackupNote.name, BackupPlaces.name, PhraseCheck.name, RulebookCopy.name,
     SpendingRecord.name, SpendingRecord.stagedName, LedgerEnd.name, WeakPlace.noteName,
+    FingerReach.name,
   ]
 
   /// Those in the data folder, temporary files and moved-aside files included.

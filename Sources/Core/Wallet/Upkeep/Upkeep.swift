@@ -42,6 +42,10 @@ struct Upkeep: LockedJob {
       ),
       ("updating the wallet's files", anyPin + [.commit], { try $0.upgradeSecrets() }),
       (RulebookWriter.step, [.commit], { try $0.renewRulebook() }),
+      (
+        FingerReachWriter.step, [.rightPin],
+        { try FingerReachWriter(locked: $0.locked).renew(in: $0.current, keys: $0.keys) }
+      ),
       ("clearing staged files away", [.rightPin, .commit], { try $0.abandonStaged() }),
       (
         "noting the data folder's place", [.rightPin, .commit],
@@ -88,8 +92,10 @@ struct Upkeep: LockedJob {
     let (fingerprint, id) = (current.enrolment.fingerprint, current.enrolment.id)
     var reviewed = fingerprint.carried(to: id, walletKey: walletKey)
     if fingerprint.isEnabled, !fingerprint.isOwnersChoice(in: id, walletKey: walletKey) {
-      if !fingerprint.predatesTags { reviewed = .off }
-      wallet.warn(fingerprint.predatesTags ? .fingerprintUnconfirmed : .fingerprintPlanted)
+      // Version 1 could only answer yes or no.
+      let mayBeOwners = fingerprint.predatesTags && fingerprint.unlockingFingers.isEmpty
+      if !mayBeOwners { reviewed = .off }
+      wallet.warn(mayBeOwners ? .fingerprintUnconfirmed : .fingerprintPlanted)
     }
     try store.setFingerprint(reviewed, in: &current.enrolment)
   }

@@ -4,7 +4,6 @@ import Dispatch
 import Glibc
 import HelperProtocol
 import Platform
-import Sodium
 import Synchronization
 import SystemProtocol
 
@@ -35,6 +34,7 @@ package final class Reception {
   package func run(idleSeconds: Int, mustStop: () -> Bool) {
     var lastBusy = SystemClock().uptime
     while true {
+      if service.holdsFingerShares { lastBusy = SystemClock().uptime }
       let isStopping = mustStop() || SystemClock().uptime - lastBusy > idleSeconds * Instant.second
       desks = desks.filter { $0.value.open.load(ordering: .acquiring) > 0 }
       if isStopping, desks.isEmpty { return }
@@ -73,7 +73,7 @@ package final class Reception {
     do {
       guard let request = try call.readSome() else { return SystemClock().uptime > call.deadline }
       switch request {
-      case .enrol, .attempt:
+      case .enrol, .attempt, .scan:
         guard writes.wait(for: call.caller.owner, at: SystemClock().uptime) == 0 else {
           call.reply(.busy)
           return true
@@ -82,7 +82,13 @@ package final class Reception {
       }
       call.request = request
       call.desk.queue.async { [service] in
-        if let request = call.request { call.reply(service.answer(request, from: call.caller)) }
+        guard let request = call.request else { return }
+        let reply = service.answer(request, from: call.caller)
+        call.reply(reply)
+        if case .hasFingerShare(true) = reply {
+          // A scan waits for a person, so it leaves the desk free.
+          DispatchQueue(label: "scan").async { call.scanIfAsked(for: service) }
+        }
       }
     } catch FormatError.newer {
       let error = BackendError(
@@ -93,43 +99,5 @@ package final class Reception {
       // What is no request gets no answer.
     }
     return true
-  }
-}
-
-/// One owner's requests.
-private final class Desk: Sendable {
-  let queue: DispatchQueue = DispatchQueue(label: "desk")
-  let open: Atomic<Int> = Atomic(0)
-}
-
-/// One connection. The reception has it until the request is whole, and its desk after that.
-private final class Call: @unchecked Sendable {
-  let socket: Descriptor
-  let caller: Caller
-  let desk: Desk
-  let deadline: Int
-  var request: SystemRequest?
-  private let bytes: SecretBytes = SecretBytes()
-
-  init(_ socket: Descriptor, from caller: Caller, at desk: Desk, seconds: Int) {
-    (self.socket, self.caller, self.desk) = (socket, caller, desk)
-    deadline = SystemClock().uptime + seconds * Instant.second
-    desk.open.add(1, ordering: .acquiringAndReleasing)
-  }
-
-  deinit { desk.open.subtract(1, ordering: .acquiringAndReleasing) }
-
-  /// Takes what has arrived. Nil if that is not all yet.
-  func readSome() throws -> SystemRequest? {
-    guard socket.isReadable(withinMilliseconds: 0) else { return nil }
-    guard try bytes.append(upTo: 2048, socket.read) > 0 else { throw Channel.Failure.closed }
-    guard bytes.count >= 4 else { return nil }
-    let size = try Reader.whole(bytes[..<4]) { try $0.number(in: 0...Channel.sizeLimit) }
-    return bytes.count < 4 + size ? nil : try Reader.whole(bytes[4...], SystemRequest.init)
-  }
-
-  /// A reply fits the socket's buffer, so this never waits. A caller who has gone needs none.
-  func reply(_ reply: SystemReply) {
-    try? Channel(input: socket, output: socket, timeoutSeconds: 0).send(reply.write)
   }
 }

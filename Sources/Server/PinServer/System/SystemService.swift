@@ -12,6 +12,7 @@ package final class SystemService: @unchecked Sendable {
 
   private let store: SharedStore
   private let chip: Chip
+  private let fingerShares: FingerShares
   private let clock: any Clock
   private let log: (String) -> Void
 
@@ -22,16 +23,47 @@ package final class SystemService: @unchecked Sendable {
   ) {
     store = SharedStore(path: databasePath)
     chip = Chip(store: store, connect: connectToChip, log: log)
+    fingerShares = FingerShares(clock: clock)
     (self.clock, self.log) = (clock, log)
   }
 
+  /// While this holds, the service must not exit.
+  package var holdsFingerShares: Bool { !fingerShares.isEmpty }
+
   package func answer(_ request: SystemRequest, from caller: Caller) -> SystemReply {
+    answer(caller) { try carryOut(request, for: caller) }
+  }
+
+  /// What a message of the service's own scan comes to. `fingers` is what that scan has listed.
+  package func answer(
+    to message: ScanMessage, among fingers: [String], token: Key, for caller: Caller
+  )
+    -> SystemReply
+  {
+    answer(caller) {
+      let digest = Store.digest(of: caller.scoped(token))
+      if message == .miss {
+        fingerShares.countMiss(at: digest)
+        log("event=wrong-finger user=\(caller.user)")
+      }
+      guard fingers.isEmpty || fingerShares.keep(digest, ifMadeFor: fingers) else {
+        return .fingersChanged
+      }
+      guard message == .match else { return .scan(message) }
+      guard !fingers.isEmpty, try takesFinger(try find(caller.scoped(token))),
+        let share = fingerShares.takeAfterMatch(at: digest)
+      else { return .hasFingerShare(false) }
+      return .fingerShare(share, fingers: fingers)
+    }
+  }
+
+  private func answer(_ caller: Caller, with reply: () throws -> SystemReply) -> SystemReply {
     defer {
       // What the request did is committed, and the next one tries this again.
       _ = try? store.use { try $0.purgeLogIfOwed() }
     }
     do {
-      return try carryOut(request, for: caller)
+      return try reply()
     } catch let error as BackendError {
       return .common(.failed(error))
     } catch {
@@ -47,6 +79,7 @@ package final class SystemService: @unchecked Sendable {
     switch request {
     case .health: try store.use { _ in }
     case .enrol(let token, let proof, let policy, let predecessor, let needsChip):
+      if let predecessor { fingerShares.drop(Store.digest(of: caller.scoped(predecessor))) }
       return try enrol(
         caller.scoped(token), proof: proof, policy: policy, after: predecessor.map(caller.scoped),
         needsChip: needsChip, for: caller)
@@ -59,6 +92,7 @@ package final class SystemService: @unchecked Sendable {
       return .common(.backendCount(try count(of: try find(caller.scoped(token)))))
     case .block(let token):
       let found = try find(caller.scoped(token))
+      fingerShares.drop(found.digest)
       var counter = found.counter
       try counter.block(save: found.save)
       try found.chipHandle.map(chip.block)
@@ -72,8 +106,21 @@ package final class SystemService: @unchecked Sendable {
         throw BackendError(.rejected, "You have no one enrolment with that id.")
       }
       try retire(found[0].digest, for: caller)
+    case .holdFingerShare(let token, let fingers):
+      let digest = try find(caller.scoped(token)).digest
+      return .fingerShare(fingerShares.renew(digest, for: fingers), fingers: fingers)
+    case .dropFingerShare(let token): fingerShares.drop(Store.digest(of: caller.scoped(token)))
+    case .hasFingerShare(let token), .scan(let token):
+      return .hasFingerShare(try takesFinger(try find(caller.scoped(token))))
     }
     return .common(.done)
+  }
+
+  /// Only when a PIN would be checked too.
+  private func takesFinger(_ found: Found) throws -> Bool {
+    guard fingerShares.has(found.digest) else { return false }
+    let count = try count(of: found)
+    return count.stage == .open && count.wait == 0
   }
 
   private typealias Found = (
@@ -164,6 +211,7 @@ package final class SystemService: @unchecked Sendable {
   }
 
   private func retire(_ digest: [UInt8], for caller: Caller) throws {
+    fingerShares.drop(digest)
     try store.use { store in try store.transaction { try store.retire(digest: digest) } }
     chip.removeUnused(of: caller.owner)
   }
