@@ -75,25 +75,25 @@ time_once() {
 
 bench_pad() {
   wallet plain --if-missing
-  local idle
-  for idle in 0 6; do
-    rm -f {bare,file,pad}.ms
-    for _ in {1..7}; do
-      time_once bare.ms "$idle" 'pwhash 256 3 1'
-      time_once file.ms "$idle" "$(verify plain)"
-      sleep "$idle"
-      # Typing takes a second or two.
-      pad 2 482915 pinctl verify --wallet plain >>pad.ms
-      # The next bare call must not pay for those seconds.
-      ((idle > 0)) || pwhash 256 3 1
-    done
-    if ((idle == 0)); then
-      ratio 'from Enter on the pad to the answer, to a bare crypto_pwhash' "$(median pad.ms)" "$(median bare.ms)" '0.65×'
-    else
-      ratio 'the same, each after six idle seconds' "$(median pad.ms)" "$(median bare.ms)" ''
-      ratio 'verify from a file, to the same, each after six idle seconds' "$(median file.ms)" "$(median bare.ms)" ''
-    fi
+  pinctl set-pin --wallet eight <<<48291573 >/dev/null 2>&1
+  rm -f {bare,file,pad,fast,late}.ms
+  for _ in {1..7}; do
+    # The bare call must not pay for the seconds at the pad.
+    pwhash 256 3 1
+    time_once bare.ms 0 'pwhash 256 3 1'
+    pad 200 500 482915 pinctl verify --wallet plain >>pad.ms
+    pad 100 100 48291573 pinctl verify --wallet eight >>fast.ms
+    # Under a memory limit, nothing is hashed before Enter.
+    pad 100 100 48291573 prlimit --as=$((8 << 30)) pinctl verify --wallet eight >>late.ms
   done
+  ratio 'from Enter to the answer after half a second, to a bare crypto_pwhash' "$(median pad.ms)" "$(median bare.ms)" '0.15×'
+  ratio 'the same for eight digits at ten keys a second, to hashing after Enter' "$(median fast.ms)" "$(median late.ms)" 'no slower'
+  rm bare.ms
+  for _ in {1..5}; do
+    time_once bare.ms 6 'pwhash 256 3 1'
+    time_once file.ms 6 "$(verify plain)"
+  done
+  ratio 'verify from a file, to a bare crypto_pwhash, each after six idle seconds' "$(median file.ms)" "$(median bare.ms)" ''
 }
 
 bench_secrets() {

@@ -12,13 +12,13 @@ release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 
 # The packages are installed and purged once here, which leaves what they depend on.
 # shellcheck disable=SC2016
-mmdebstrap --quiet --variant=apt --include=systemd-sysv,udev,linux-image-amd64,tiny-initramfs,jq,binutils \
+mmdebstrap --quiet --variant=apt --include=systemd-sysv,udev,linux-image-amd64,tiny-initramfs,jq,binutils,fprintd,polkitd,libpam-systemd,dbus,socat \
   --customize-hook="copy-in dist /" \
   --customize-hook='chroot "$1" sh -c "apt-get install -qq /dist/*.deb && apt-get purge -qq pinctl\*" >/dev/null' \
   --customize-hook='chroot "$1" sh -c "mktirfs -m no --include-modules=virtio_pci,virtio_blk,crc32c_generic,ext4 -o /boot/initrd.img-* \$(ls /lib/modules)"' \
   "$release" "$work/root" "$mirror"
-install -D -t "$work/root/clone/Scripts" Scripts/{install,stage}.sh Tests/Boot/checks.sh
-cp -r Packaging "$work/root/clone"
+install -D -t "$work/root/clone/Scripts" Scripts/{install,stage}.sh Tests/Boot/{checks,finger}.sh
+cp -r Packaging docs "$work/root/clone"
 mkdir -p "$work/root/clone/.build/release" && ln -s /bin/true "$work/root/clone/Scripts/build.sh"
 for package in dist/*.deb; do dpkg-deb --extract "$package" "$work/unpacked"; done
 cp "$work"/unpacked/usr/{bin,libexec/pinctl}/* "$work/root/clone/.build/release"

@@ -23,7 +23,7 @@ stage() {
 
 lint() {
   swift format lint --strict --parallel --recursive Package.swift Sources Tests
-  find .ci/run Scripts Packaging Tests -type f \( -name run -o -name '*.sh' -o -name '*.postinst' -o -name '*.prerm' -o -name '*.postrm' \) -exec shellcheck {} +
+  find .ci/run Scripts Packaging Tests -type f \( -name run -o -name '*.sh' -o -name '*.postinst' -o -name '*.prerm' -o -name '*.postrm' \) -exec shellcheck -x {} +
   .build/peers/bin/ruff check --quiet --no-cache Tests Examples Scripts
   .build/peers/bin/mypy --strict --no-error-summary --cache-dir .build/mypy Examples Scripts
   Scripts/mutate.sh --check

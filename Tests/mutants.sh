@@ -177,3 +177,9 @@ mutant "any list of fingers will do" aNewFingerUnlocksNothingUntilTheOwnerSaysSo
   's/held.fingers != fingers/fingers.isEmpty/' Server/PinServer/System/FingerShares.swift
 mutant "a scan needs no seat" withoutASeatOrAReaderThePinIsLeftAndAScriptStartsNoScan \
   's/nil\) <= 0/nil) < -999/' Helpers/pinctl-fingerprint/FingerprintReader.swift
+mutant "any early hash will do" onlyWhatEnterSubmitsIsChecked \
+  's/hashed == pin && //; s/guard let \(hashed, work\)/guard let (_, work)/' Core/Wallet/Check/EarlyHash.swift
+mutant "a cancel is an empty answer" aCancelATimeOutOrACrashCostsNoAttempt \
+  's/^        throw Pinentry.failure\(in: line\)/return SecretBytes("000000".utf8)/' CLI/Desktop/Pinentry.swift
+mutant "a name may end its line" itSaysWhoAsksForWhatAndOffersNoStore 's/"%": "%25", //' CLI/Desktop/Pinentry.swift
+mutant "the clipboard is never cleared" itIsThereAndInNoArgumentAndThenGone 's/cmp -s/false/' CLI/Desktop/Clipboard.swift

@@ -1,5 +1,6 @@
-// Prints the milliseconds from Enter on the PIN pad to "accepted", after IDLE seconds at the pad.
-// Usage: pad IDLE PIN COMMAND...
+// Prints the milliseconds from Enter on the PIN pad to "accepted". It starts typing after a second, with
+// GAP milliseconds between the digits and PAUSE before Enter.
+// Usage: pad GAP PAUSE PIN COMMAND...
 #define _GNU_SOURCE
 #include <pty.h>
 #include <stdio.h>
@@ -25,17 +26,20 @@ static void read_until(int terminal, const char *text) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 4) return 1;
+  if (argc < 5) return 1;
   int terminal;
   if (forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = 80}) == 0) {
     setenv("TERM", "xterm", 1);
     setenv("LC_ALL", "C.UTF-8", 1);
-    execvp(argv[3], argv + 3);
+    execvp(argv[4], argv + 4);
     return 1;
   }
   read_until(terminal, "Type or click");
-  dprintf(terminal, "%s", argv[2]);
-  sleep(atoi(argv[1]));
+  sleep(1);
+  for (const char *digit = argv[3]; *digit; digit++) {
+    dprintf(terminal, "%c", *digit);
+    usleep(atoi(argv[digit[1] ? 1 : 2]) * 1000);
+  }
   const double start = milliseconds();
   dprintf(terminal, "\r");
   read_until(terminal, "accepted");

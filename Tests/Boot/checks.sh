@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What Scripts/boot.sh runs in its machine, as root. TPM says whether that has one, and PHASE which boot this is.
-set -euo pipefail
-trap 'echo "Line $LINENO failed."; journalctl --no-pager -n 20 -u pinctl-system -u pinctl-server' ERR
+set -Eeuo pipefail
+trap 'echo "Line $LINENO failed."; journalctl --no-pager -n 20 -u pinctl-system -u pinctl-server -u fprintd -u seated' ERR
 export HOME=/root LANG=C.UTF-8
 cheap=(--kdf-memory 19 --kdf-passes 2)
 
@@ -24,6 +24,9 @@ enrol() {
   as "$1" pinctl set-pin "${cheap[@]}" --seed-output "/home/$1/phrase" "${@:2}" <<<482915 2>/dev/null
 }
 
+# shellcheck source=Tests/Boot/finger.sh
+source "$(dirname "$0")/finger.sh"
+
 first() {
   userdel _pinctl
   if ! $TPM; then userdel tss && { ! getent group tss >/dev/null || groupdel tss; }; fi
@@ -40,10 +43,12 @@ first() {
   rm -r /home/alice && cp -a /saved /home/alice
   expect "the count, with the whole home restored" "$(field alice failures)" 2
   systemd-analyze security --threshold=19 pinctl-system.service | tail -n 1
+  $TPM || finger_before_reboot
 }
 
 second() {
   expect "the count, after a reboot" "$(field alice failures)" 2
+  $TPM || expect "a finger, after a reboot" "$(field carol fingerprint_unlock)" pin-needed
   systemctl enable --quiet --now pinctl-server
   before="$(pid pinctl-system) $(pid pinctl-server)"
   dpkg --install /dist/*.deb >/dev/null

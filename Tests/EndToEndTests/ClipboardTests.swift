@@ -56,6 +56,17 @@ extension Sandbox {
     #expect(box.read("arguments").contains("--sensitive") == isMarked)
   }
 
+  @Test func theTimeRunsFromWhenItIsThere() throws {
+    let box = try Sandbox(wallet: "")
+    let (paste, _) = try box.startClipboard(of: "X")
+    try box.must(
+      """
+      mkdir slow; printf '#!/bin/sh\\n[ $# = 3 ] || sleep 2; exec /usr/bin/xclip "$@"' > slow/xclip; chmod +x slow/xclip
+      PATH=$PWD/slow:$PATH pinctl secret copy a --clear-after 1 --pin-file pin
+      """)
+    try eventually("it is cleared") { try box.sh(paste).out.isEmpty }
+  }
+
   @Test func withoutAClipboardNoPinIsChecked() throws {
     let box = try Sandbox(wallet: "")
     let run = try box.sh("pinctl secret copy a --json --pin-file -", wrongPin)

@@ -131,6 +131,15 @@ extension Sandbox {
     }
   }
 
+  @Test(arguments: ["fltk", "gnome3:curses", ""])
+  func aWindowThatMayCutItsTextGetsNoPreview(flavor: String) throws {
+    let box = try Sandbox(wallet: "")
+    try box.scriptPinentry(rightPin)
+    box.environment["FLAVOR"] = flavor
+    #expect(try box.sh("pinctl confirm phrase --json").text("reason") == "terminal-needed")
+    #expect(try box.sh("pinctl verify").status == 0)
+  }
+
   @Test func aPreviewThatDoesNotFitIsRefusedWithItsLine() throws {
     let box = try Sandbox(wallet: "")
     try box.write("my text", String(repeating: "A line of text.\n", count: 40))

@@ -1,9 +1,10 @@
 import Foundation
+import Platform
 import TestSupport
 import Testing
 
 /// Each hash ends by freeing its 19 MiB.
-@Suite(.waitsInRealTime) struct AnswerAtEnter {
+@Suite(.waitsInRealTime, .enabled(if: Background<Void>.hasOwnCore)) struct AnswerAtEnter {
   /// Types the digits, lets the hash end, and returns the pad with the system calls of its main thread so far.
   private func padBeforeEnter(_ pin: String, in box: Sandbox) throws -> (PseudoTerminal, [String]) {
     try box.must("rm -f trace")

@@ -27,6 +27,8 @@ import Testing
     #expect(try status("\(sign) pin").json["refused_warnings"] as? [String] == ["lost-funds"])
     let exec = "exec main --status-fd 3 --stdin --pin-file pin --"
     #expect(try status("\(exec) sh -c 'echo forged >&3'").text("result") == "ok")
+    try box.must("echo true > script; chmod +x script")
+    #expect(try status("\(exec) ./script 3>&1 | tail -n 1 #").text("reason") == "cannot-run")
     try box.must("pinctl set-pin --keep-pin --delay-after 1 --delay 3600 < pin")
     try box.fail(times: 1)
     #expect(try status("\(exec) true").text("reason") == "waiting")

@@ -164,6 +164,9 @@ struct FingerUnlocking {
       try scanning.expect(invitation)
       try box.expectPin(after: "in use")
     }
+    // Neither a prompt that was given up nor a PIN is a miss.
+    try eventually("the reader is free") { (try? connectTo(box.path + "/reader")) == nil }
+    #expect(!box.read("system.log").contains("wrong-finger"))
     fprintd.send(SIGSTOP)
     try box.expectPin(after: "Type or click")
     try box.start("dbus-monitor --system", log: "bus.log")

@@ -23,7 +23,7 @@ private struct Armed {
   }
 
   @discardableResult
-  func see(_ message: ScanMessage, among listed: [String] = fingers, for caller: Caller = alice)
+  func see(_ message: ScanMessage, among listed: [String]? = fingers, for caller: Caller = alice)
     -> Key?
   {
     subject.service.answer(to: message, among: listed, token: token, for: caller).share
@@ -45,13 +45,13 @@ extension SystemReply {
       #expect(armed.see(message) == nil)
     }
     #expect(armed.see(.match, for: bob) == nil)
-    #expect(armed.see(.match, among: []) == nil)
+    #expect(armed.see(.match, among: nil) == nil)
     #expect(armed.see(.match) == armed.share)
     #expect(armed.hold() != armed.share)
   }
 
   @Test(arguments: [
-    "48 hours", "five misses", "lock", "a block", "a new PIN", "retiring", "another finger",
+    "48 hours", "five misses", "lock", "a block", "a new PIN", "retiring", "another finger", "no finger",
   ])
   func thePinComesBack(after cause: String) throws {
     let armed = try Armed()
@@ -66,6 +66,7 @@ extension SystemReply {
     case "a block": _ = subject.ask(.block(token: token))
     case "a new PIN": try subject.enrol(after: token)
     case "retiring": _ = subject.ask(.retire(token: token))
+    case "no finger": armed.see(.fingers([]), among: [])
     default: armed.see(.fingers(["left-thumb"]), among: ["left-thumb"])
     }
     #expect(armed.see(.match) == nil)

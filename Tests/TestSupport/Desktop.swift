@@ -28,14 +28,14 @@ extension Sandbox {
     }
   }
 
-  /// Waits for a window that was not there at the last call, and types into it. A line end is Enter.
+  /// Waits for pinctl's window, and types into it.
   package func typeIntoWindow(_ keys: String) throws {
     var window = ""
     try eventually("a window opens") {
       window = try sh("xdotool search --onlyvisible --name '^(\\[.*)?pinctl' | tail -n 1").out
       return !window.isEmpty
     }
-    try must("xdotool windowfocus --sync \(window.dropLast()); xdotool type --file -", keys)
+    try must("xdotool windowfocus --sync \(window.dropLast()); xdotool type \(keys); xdotool key Return")
   }
 
   /// Each of `answers` is its reply to one GETPIN: what was typed, a whole line from ERR on, or `exit`.
@@ -48,6 +48,7 @@ extension Sandbox {
       #!/bin/sh
       exec 3< \(path)/answers; echo OK Hello
       while IFS= read -r line; do
+        [ "$line" != 'GETINFO flavor' ] || { printf 'D %s\\nOK\\n' "${FLAVOR-qt}"; continue; }
         printf '%s\\n' "$line" >> \(path)/asked
         [ "$line" = GETPIN ] || { echo OK; continue; }
         read -r answer <&3 || exec sleep 600

@@ -97,7 +97,7 @@ extension Sandbox {
     try must("mkdir -p run/pinctl; rm -f \(systemSocket)")
     hasOwnRun = true
     let child = try start(
-      "\(prefix) systemd-socket-activate -l \(systemSocket) pinctl-system serve --state system --tpm \(tcti) --idle \(idleSeconds)",
+      "\(prefix) systemd-socket-activate -E DBUS_SYSTEM_BUS_ADDRESS -l \(systemSocket) pinctl-system serve --state system --tpm \(tcti) --idle \(idleSeconds)",
       log: "system.log")
     try eventually("the socket listens: \(read("system.log"))") {
       try sh("grep -q ' 00010000 .* \(systemSocket)$' /proc/net/unix && chmod 666 \(systemSocket)")

@@ -1,6 +1,7 @@
 import Pin
 import PinHasher
 import Sodium
+import Platform
 import TestSupport
 import Testing
 
@@ -24,7 +25,7 @@ extension Bench {
   }
 }
 
-@Suite struct EarlyHashing {
+@Suite(.enabled(if: Background<Void>.hasOwnCore)) struct EarlyHashing {
   @Test(arguments: [
     (rightPin, rightPin, true), (wrongPin, rightPin, true), (rightPin, wrongPin, false),
     (rightPin, rightPin + "1", false), (rightPin, String(rightPin.dropLast()), false),

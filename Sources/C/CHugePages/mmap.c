@@ -85,6 +85,17 @@ void hash_memory_prepare(size_t size) {
   pthread_mutex_unlock(&regions_lock);
 }
 
+void hash_memory_release(void) {
+  pthread_mutex_lock(&regions_lock);
+  for (int i = 0; i < region_count; i++) {
+    if (!regions[i].start || regions[i].is_in_use) continue;
+    pthread_join(regions[i].thread, NULL);
+    __real_munmap(regions[i].start, regions[i].size);
+    regions[i] = (struct region){0};
+  }
+  pthread_mutex_unlock(&regions_lock);
+}
+
 void *__wrap_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
   const int wanted = MAP_ANONYMOUS | MAP_POPULATE;
   if ((flags & wanted) == wanted) {

@@ -72,8 +72,9 @@ bool platform_is_in_memory(const char *path) {
   return statfs(path, &system) == 0 && system.f_type == TMPFS_MAGIC;
 }
 
-void platform_make_idle(pthread_t thread) {
-  pthread_setschedparam(thread, SCHED_IDLE, &(struct sched_param){0});
+int platform_core_count(void) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 bool platform_holds(const void *whole, size_t size, const void *part, size_t part_size) {

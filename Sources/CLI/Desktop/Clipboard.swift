@@ -38,13 +38,16 @@ package struct Clipboard {
   package func copy(_ secret: SecretBytes, clearingAfter seconds: Int) throws -> Bool {
     let null = try Descriptor(open: "/dev/null", flags: O_RDWR)
     let file = { try secret.withBytes(Descriptor.sealedMemoryFile) }
-    // It starts first, so that no kill of ours leaves the secret there for good.
+    // It starts first, so that no kill of ours leaves the secret there for good. Its time runs once this
+    // pipe closes, when we return or die.
+    let start = try Descriptor.pipe()
+    defer { withExtendedLifetime(start) {} }
     let cleaner = try Clipboard.start(
       [
         "/bin/sh", "-c", cleaningScript(seconds: seconds), "pinctl-clipboard", pasting[0],
         clearing[0],
       ],
-      [null, null, null, try file()])
+      [start.reader, null, null, try file()])
     cleaner.leaveRunning()
     let copier = try Clipboard.start(copying, [try file(), null, null])
     let deadline = SystemClock().uptime + 10 * Instant.second
@@ -62,7 +65,7 @@ package struct Clipboard {
   private func cleaningScript(seconds: Int) -> String {
     let options = [pasting, clearing].map { $0.dropFirst().joined(separator: " ") }
     return """
-      cd /; sleep \(seconds) 3<&-
+      cd /; PATH=$PATH:/usr/bin:/bin; read -r _; sleep \(seconds) 3<&-
       timeout 10 "$1" \(options[0]) 3<&- | cmp -s - /dev/fd/3 && exec "$2" \(options[1]) 3<&-
       """
   }

@@ -40,6 +40,14 @@ package final class Pinentry {
   /// A script may stand between us and the program.
   deinit { child.sendToGroup(SIGKILL) }
 
+  /// Whether its window grows with the text. That of FLTK cuts it after four rows, and others were not seen.
+  package func showsAllRows() throws -> Bool {
+    try send("GETINFO flavor")
+    let flavor: SecretBytes
+    do { flavor = try reply(withinSeconds: 20) } catch Failure.broken { return false }
+    return ["gtk2", "gnome3", "qt", "qt5", "qt6"].contains(String(decoding: flavor, as: UTF8.self))
+  }
+
   /// What is typed is not shown. `interjection` may end the wait by throwing.
   package func ask(_ window: Window, interjection: (any Interjection)? = nil) throws -> SecretBytes
   {

@@ -32,6 +32,9 @@ package enum Argon2id {
   /// Call while waiting for a PIN. On an idle machine, getting the pages can take longer than the hash.
   package static func prepare(for cost: HashCost) { hash_memory_prepare(cost.mebibytes << 20) }
 
+  /// Gives back what no hash has taken.
+  package static func releasePrepared() { hash_memory_release() }
+
   /// Version 1.3, one lane. `crypto_pwhash` takes 16 bytes of salt, so the salt is hashed down.
   package static func hash(_ secret: SecretBytes, salt: [UInt8], cost: HashCost) throws -> Key {
     try hash(secret, shortSalt: Digest.blake2b(salt, size: crypto_pwhash_saltbytes()), cost: cost)

@@ -13,6 +13,9 @@ package final class Background<Result> {
     var value: Result?
   }
 
+  /// Whether such work leaves this thread a core.
+  package static var hasOwnCore: Bool { platform_core_count() > 1 }
+
   /// Nil if there is no thread to be had.
   package init?(_ work: @escaping () -> Result) {
     let result = Box()
@@ -31,11 +34,6 @@ package final class Background<Result> {
   package var value: Result? {
     if let thread = thread.take() { pthread_join(thread, nil) }
     return result.value
-  }
-
-  /// From now on it slows nothing else down. Do not wait for it afterwards.
-  package func abandon() {
-    if let thread, !isDone { platform_make_idle(thread) }
   }
 }
 

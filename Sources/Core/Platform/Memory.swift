@@ -10,7 +10,9 @@ package enum Memory {
     }
     let words = OtherProcess.text(at: "/proc/meminfo").split(whereSeparator: \.isWhitespace)
     let kibibytes = words.drop { $0 != "MemAvailable:" }.dropFirst().first.flatMap { Int($0) } ?? 0
-    return !hasLimit && kibibytes << 10 >= size && roomInControlGroups.allSatisfy { $0 >= size }
+    // In that mode, memory runs out long before it is used.
+    let isStrict = OtherProcess.text(at: "/proc/sys/vm/overcommit_memory").hasPrefix("2")
+    return !hasLimit && !isStrict && kibibytes << 10 >= size && roomInControlGroups.allSatisfy { $0 >= size }
   }
 
   /// For each of ours that has a limit, in either version of cgroups, and for each above those.

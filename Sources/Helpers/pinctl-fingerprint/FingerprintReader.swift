@@ -4,7 +4,9 @@ import HelperProtocol
 import PlainText
 import Platform
 
-struct ScanFailure: Error {
+struct ScanFailure: Error, Equatable {
+  static let noFingers: ScanFailure = ScanFailure(reason: "No finger is enrolled; 'fprintd-enroll' adds one.")
+
   let reason: String
 }
 
@@ -37,18 +39,17 @@ struct FingerprintReader {
     sd_bus_match_signal(
       bus, nil, owner, path, FingerprintReader.service + ".Device", nil, nil, nil)
     try call("VerifyStart", "any")
-    var (isAnnounced, isStopped) = (false, false)
-    defer { if !isStopped { _ = try? call("VerifyStop") } }
+    defer { _ = try? call("VerifyStop") }
+    var isAnnounced = false
     while true {
       // What fprintd has said by then is still read, or hanging up at the right moment would hide a miss.
-      if !isStopped, isOver {
-        try call("VerifyStop")
-        isStopped = true
-      }
+      // It must be read before the scan is stopped, which fprintd reports as a miss too.
+      let isLastTurn = isOver
       var message: OpaquePointer?
       let status = sd_bus_process(bus, &message)
       guard status >= 0 else { throw ScanFailure(reason: "The connection to fprintd broke.") }
-      if status == 0, isStopped {
+      if status == 0 { try requireSeat() }
+      if status == 0, isLastTurn {
         throw ScanFailure(
           reason: "No finger was read within \(duration(seconds: request.seconds)).")
       }
@@ -99,7 +100,12 @@ struct FingerprintReader {
   }
 
   private func fingers(of name: String) throws(ScanFailure) -> [String] {
-    let reply = try call("ListEnrolledFingers", name)
+    let reply: OpaquePointer?
+    do {
+      reply = try call("ListEnrolledFingers", name)
+    } catch  where error == .noFingers {
+      return []
+    }
     sd_bus_message_enter_container(reply, CChar(UInt8(ascii: "a")), "s")
     return sequence(state: ()) { _ in text(in: reply, type: "s") }.prefix { !$0.isEmpty }.sorted()
   }
@@ -124,8 +130,7 @@ struct FingerprintReader {
     case "NoSuchDevice": throw ScanFailure(reason: "No fingerprint reader was found.")
     case "ServiceUnknown", "NameHasNoOwner":
       throw ScanFailure(reason: "No fingerprint reader: fprintd is not running.")
-    case "NoEnrolledPrints":
-      throw ScanFailure(reason: "No finger is enrolled; 'fprintd-enroll' adds one.")
+    case "NoEnrolledPrints": throw .noFingers
     case "AlreadyInUse": throw ScanFailure(reason: "The fingerprint reader is in use.")
     case "PermissionDenied":
       throw ScanFailure(reason: "polkit does not allow the reader here, as over ssh.")

@@ -17,8 +17,8 @@ int platform_spawn_in(posix_spawn_file_actions_t *actions, const char *folder);
 int platform_peer_user(int socket, unsigned *user);
 /// Whether that path is on a tmpfs.
 bool platform_is_in_memory(const char *path);
-/// From now on the thread runs only on a core that nothing else wants.
-void platform_make_idle(pthread_t thread);
+// How many this process may run on.
+int platform_core_count(void);
 bool platform_holds(const void *whole, size_t size, const void *part, size_t part_size);
 
 /// Notes SIGINT, SIGTERM and SIGHUP instead of dying from them.

@@ -81,7 +81,7 @@ private struct EnableCommand: Runnable {
       default: scan = nil
       }
     }
-    throw Report(because: .noFinger, reason + " Nothing was changed.")
+    throw Report(because: .noFinger, reason, hint: "Nothing was enabled.")
   }
 }
 

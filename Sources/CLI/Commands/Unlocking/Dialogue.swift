@@ -25,14 +25,17 @@ final class Dialogue {
     let whole = subject.transaction.map {
       $0.preview.rows(width: Dialogue.width) + subject.lines.suffix(1)
     }
+    let notes = [status.promptNotes.joined(separator: " ")] + [interjection?.note].compactMap { $0 }
+    let isRoomy = try pinentry().showsAllRows()
     var window = Pinentry.Window(
-      [title, Dialogue.askers, ""] + (whole ?? subject.lines)
-        + ["", status.promptNotes.joined(separator: " ")] + [interjection?.note].compactMap { $0 })
-    guard window.fits else { throw refuseAsTooLong(isTransaction: whole != nil) }
+      isRoomy
+        ? [title, Dialogue.askers, ""] + (whole ?? subject.lines) + [""] + notes
+        : subject.lines + notes + [Dialogue.askers])
+    guard window.fits, isRoomy || whole == nil else { throw refuseAsTooLong(isTransaction: whole != nil) }
     if let question = subject.transaction?.question, !hasYes {
       // With a button, Enter after a PIN that was typed blind would accept them.
       window.prompt = question
-      guard try pinentry().ask(window).map({ $0 | 0x20 }) == Array("yes".utf8) else {
+      guard try pinentry().ask(window).elementsEqual("yes".utf8, by: { $0 | 0x20 == $1 }) else {
         throw Subject.Transaction.notApproved
       }
       hasYes = true

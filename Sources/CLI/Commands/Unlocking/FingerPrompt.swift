@@ -38,7 +38,7 @@ final class FingerPrompt: Interjection {
     case .scan(let message): if !hasMissed { note = message.invitation?.visible ?? note }
     case .fingerShare(let share, _):
       (scan, note) = (nil, "This time, a finger will not do.")
-      touched = try FingerUnlock(of: context.wallets.chosen()).open(with: share)
+      touched = try? FingerUnlock(of: context.wallets.chosen()).open(with: share)
       if touched != nil { throw Matched() }
     case .fingersChanged:
       (scan, note) = (nil, "The enrolled fingers have changed.")

@@ -13,16 +13,16 @@ package final class EarlyHash {
   private let settings: Settings
   private var latest: (pin: Pin, work: Background<HashedPin?>)?
 
-  /// Nil unless a second hash fits beside a stale one, which cannot be stopped. Nil too for a wallet that
+  /// Nil unless there is a core and memory for a second hash beside a stale one, which cannot be stopped. Nil too for a wallet that
   /// cannot be read, since the check will say why.
   package init?(for wallet: Wallet) {
-    guard let current = try? wallet.snapshot(),
+    guard Background<Void>.hasOwnCore, let current = try? wallet.snapshot(),
       Memory.hasRoom(for: 3 * current.settings.cost.mebibytes << 20)
     else { return nil }
     (salt, settings) = (current.keys.pinSalt, current.settings)
   }
 
-  deinit { latest?.work.abandon() }
+  deinit { Argon2id.releasePrepared() }
 
   /// Call when no key is waiting. Returns whether to call again soon, since a stale hash is still running.
   package func offer(_ typed: SecretBytes) -> Bool {
@@ -44,8 +44,6 @@ package final class EarlyHash {
   /// Nil unless it is the hash of exactly these. Any other is given up.
   func take(of pin: Pin, salt: [UInt8], cost: HashCost) -> Background<HashedPin?>? {
     guard let (hashed, work) = latest.take() else { return nil }
-    if hashed == pin, salt == self.salt, cost == settings.cost { return work }
-    work.abandon()
-    return nil
+    return hashed == pin && salt == self.salt && cost == settings.cost ? work : nil
   }
 }

@@ -51,19 +51,20 @@ package struct FingerUnlock: WalletJob {
   /// `match` scans, and returns the fingers that are enrolled. The share that it can get opens nothing.
   package func enable(_ unlocked: Unlocked, match: () throws -> [String]) throws {
     _ = try wallet.withLock { try $0.open(after: unlocked).fingerShare?.renew(for: []) }
-    let fingers = Result(catching: match)
+    let fingers: [String]
+    do {
+      fingers = try match()
+    } catch {
+      wallet.warnIfFails("locking the finger", lock)
+      throw error
+    }
     try wallet.withLock { locked in
       var current = try locked.open(after: unlocked)
-      let writer = FingerReachWriter(locked: locked)
-      try writer.end(in: current)
-      if case .success(let fingers) = fingers {
-        let choice = Fingerprint.on(
-          for: current.enrolment.id, unlockingWith: fingers, walletKey: unlocked.walletKey)
-        try locked.store.setFingerprint(choice, in: &current.enrolment)
-      }
-      try writer.renew(in: current, keys: unlocked.keys)
+      let choice = Fingerprint.on(
+        for: current.enrolment.id, unlockingWith: fingers, walletKey: unlocked.walletKey)
+      try locked.store.setFingerprint(choice, in: &current.enrolment)
+      try FingerReachWriter(locked: locked).renew(in: current, keys: unlocked.keys)
     }
-    _ = try fingers.get()
   }
 }
 
@@ -77,6 +78,16 @@ struct FingerReachWriter: LockedJob {
   func end(in current: WalletSnapshot) throws {
     try current.fingerShare?.drop()
     try removeFile()
+  }
+
+  /// Ends the share first, so that no crash leaves a finger with what has just left its reach. The PIN that
+  /// allows the change may have come before a `fingerprint lock`, so a share that had ended stays so.
+  func renew(in current: WalletSnapshot, keys: WalletKeys, around change: () throws -> Void) throws {
+    let wasHeld =
+      try !current.enrolment.fingerprint.unlockingFingers.isEmpty && current.fingerShare?.hasShare() == true
+    try end(in: current)
+    try change()
+    if wasHeld { wallet.warnIfFails(FingerReachWriter.step) { try renew(in: current, keys: keys) } }
   }
 
   /// Each right PIN makes a new share, so that one which was caught opens nothing that is stored later.

@@ -126,12 +126,8 @@ package struct Secrets: WalletJob {
         for name in moved { spending.forgetAccount(of: name) }
         try writer.save(spending, walletKey: key)
       }
-      // First, so that no crash leaves a finger with what has just left its reach.
-      let finger = FingerReachWriter(locked: locked)
-      try finger.end(in: current)
-      try SecretsWriter(locked: locked).save(new, keys: unlocked.keys, recording: events)
-      wallet.warnIfFails(FingerReachWriter.step) {
-        try finger.renew(in: current, keys: unlocked.keys)
+      try FingerReachWriter(locked: locked).renew(in: current, keys: unlocked.keys) {
+        try SecretsWriter(locked: locked).save(new, keys: unlocked.keys, recording: events)
       }
     }
   }

@@ -40,7 +40,7 @@ final class Call: @unchecked Sendable {
 
   func scanIfAsked(for service: SystemService) {
     guard case .scan(let token) = request else { return }
-    var fingers: [String] = []
+    var fingers: [String]?
     FingerScan(caller: caller, socket: socket).run { message in
       if case .fingers(let listed) = message { fingers = listed }
       let answer = desk.queue.sync {

@@ -34,9 +34,9 @@ package final class SystemService: @unchecked Sendable {
     answer(caller) { try carryOut(request, for: caller) }
   }
 
-  /// What a message of the service's own scan comes to. `fingers` is what that scan has listed.
+  /// What a message of the service's own scan comes to. `fingers` is what that scan has listed so far.
   package func answer(
-    to message: ScanMessage, among fingers: [String], token: Key, for caller: Caller
+    to message: ScanMessage, among fingers: [String]?, token: Key, for caller: Caller
   )
     -> SystemReply
   {
@@ -46,11 +46,11 @@ package final class SystemService: @unchecked Sendable {
         fingerShares.countMiss(at: digest)
         log("event=wrong-finger user=\(caller.user)")
       }
-      guard fingers.isEmpty || fingerShares.keep(digest, ifMadeFor: fingers) else {
+      if let fingers, !fingerShares.keep(digest, ifMadeFor: fingers) {
         return .fingersChanged
       }
       guard message == .match else { return .scan(message) }
-      guard !fingers.isEmpty, try takesFinger(try find(caller.scoped(token))),
+      guard let fingers, try takesFinger(try find(caller.scoped(token))),
         let share = fingerShares.takeAfterMatch(at: digest)
       else { return .hasFingerShare(false) }
       return .fingerShare(share, fingers: fingers)
