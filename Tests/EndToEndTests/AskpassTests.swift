@@ -11,7 +11,7 @@ extension Sandbox {
       git config --global user.name a; git config --global user.email a@example.com
       git init -q repo; cd repo; touch file; git add file
       """)
-    let recipe = try shellBlocks(of: "docs/recipes.md", under: "## ssh and git")[0]
+    let recipe = try shellBlocks(of: "docs/secrets.md", under: "## ssh and git")[0]
     try box.follow("cd repo\n" + recipe, password: "hunter2")
     try box.must("sed -i 's/get ssh/& --pin-file ~\\/pin/' askpass")
     box.environment.merge(["SSH_ASKPASS": box.path + "/askpass", "SSH_ASKPASS_REQUIRE": "force"]) {

@@ -74,8 +74,8 @@ private let faults = [
   func pinctlHoldsItsOwnAudit(backend: String) throws {
     let box = try Sandbox()
     if backend == "system" { try box.startSystem() }
-    let steps = box.read(projectRoot + "/docs/audit.md").matches(
-      of: /(?m)^ +run: (pinctl audit .*)$/)
+    let steps = box.read(projectRoot + "/docs/ci.md").matches(
+      of: /(?m)^- run: (pinctl audit .*)$/)
     let line = try #require(steps.first).1.replacing("myapp unlock", with: "pinctl verify")
       .replacing(
         "myapp init", with: "pinctl set-pin \(cheap) --limit 3 --seed-file \(box.path)/phrase")
@@ -165,7 +165,7 @@ private let faults = [
       try box.sh("pinctl audit --setup '\(pam) init' --try '\(pam) unlock' --pause 2 --json").named(
         "failed") == "parallel delete clock")
     let lines = try #require(
-      box.read(projectRoot + "/docs/audit.md").firstMatch(
+      box.read(projectRoot + "/docs/ci.md").firstMatch(
         of: /(?s)pinctl audit --env SOFTHSM2.*?\n(?=```)/))
     #expect(try box.sh(String(lines.0)).ended(1, "Failed: sweep."))
   }

@@ -15,7 +15,7 @@ extension Sandbox {
     try box.must("pinctl secret set a --allow-weak --pin-file pin", "hunter2")
     try box.startX()
     box.environment["PINCTL_PINENTRY"] = "pinentry-" + frontEnd
-    let child = try box.start("pinctl secret get a", log: "got")
+    let child = try box.start("pinctl secret get a 2>/dev/null", log: "got")
     try box.typeIntoWindow(rightPin)
     try eventually("it ends: \(box.read("got"))") { child.hasEnded }
     #expect(box.read("got") == "hunter2")

@@ -82,7 +82,7 @@ extension Sandbox {
 
   @Test(arguments: electrums) func theRecipePaysAsItStands(folder: String) throws {
     let box = try Sandbox(electrumIn: folder)
-    let blocks = try shellBlocks(of: "docs/recipes.md", under: "## Electrum")
+    let blocks = try shellBlocks(of: "docs/paying.md", under: "## Electrum")
     try box.must("electrum --offline create >/dev/null")
     try box.follow(blocks[0])
     #expect(box.read(".electrum/wallets/default_wallet").hasPrefix("QklFM"))

@@ -29,17 +29,13 @@ extension Sandbox {
     #expect(run.out == keystoreAddress + "\n150\n")
   }
 
-  @Test(
-    .enabled(if: hasPeers),
-    arguments: [
-      ("docs/ethereum.md", "## Signing"), ("docs/signers.md", "# Signers, payees and rules"),
-    ])
-  func theManualPaysAsItStands(page: String, heading: String) throws {
+  @Test(.enabled(if: hasPeers)) func theManualPaysAsItStands() throws {
     let box = try Sandbox(wallet: "")
     try box.addKeystore()
-    let sample = box.read(projectRoot + "/docs/ethereum.md").components(separatedBy: "```json\n")[1]
+    let sample = box.read(projectRoot + "/docs/paying.md").components(separatedBy: "```json\n")[1]
     try box.write("tx.json", sample.components(separatedBy: "```")[0])
-    try box.follow(try shellBlocks(of: page, under: heading)[0], password: keystorePassword)
+    try box.follow(
+      try shellBlocks(of: "docs/paying.md", under: "# Paying")[0], password: keystorePassword)
     let sender = try box.must(
       "\(python) -c 'from eth_account import Account; print(Account.recover_transaction(input()))' < signed"
     )

@@ -114,7 +114,7 @@ struct FingerUnlocking {
     let before = try box.stealShare()
     #expect(try before("b") == "is-b")
     try box.must(
-      "pinctl signer set b --expect text --stdin --pin-file pin -- true; pinctl secret set c --pin-file pin; "
+      "pinctl signer set b --expect text --stdin --pin-file pin -- true {tx}; pinctl secret set c --pin-file pin; "
         + "pinctl secret remove c --pin-file pin", "is-c")
     #expect(try before("a") == nil)
     let after = try box.stealShare()
@@ -173,6 +173,22 @@ struct FingerUnlocking {
     try eventually("the monitor starts") { box.read("bus.log").contains("NameLost") }
     #expect(try box.must("pinctl secret get a --pin-file pin").out == "is-a")
     #expect(!box.read("bus.log").contains("GetDefaultDevice"))
+  }
+
+  @Test func theManualsLinesRunAsTheyStand() throws {
+    let box = try Sandbox()
+    try box.enableFinger()
+    try box.must(
+      "pinctl secret set example --pin-file pin; pinctl fingerprint disable --pin-file pin", "x")
+    try box.write("lines", try shellBlocks(of: "docs/secrets.md", under: "## With a finger")[0])
+    let terminal = try PseudoTerminal("bash -e lines", in: box)
+    try terminal.expect("Type or click", then: rightPin + "\r")
+    for _ in 0..<2 {
+      try terminal.expect(invitation)
+      try box.touch(with: "mine")
+    }
+    #expect(try terminal.finish() == 0)
+    #expect(try box.unlocking() == "pin-needed")
   }
 
   @Test func aWindowTakesATouchToo() throws {

@@ -20,9 +20,17 @@ extension Sandbox {
 
 /// What a release stored must open, whole, in every later one.
 @Suite struct Fixtures {
-  @Test func exist() { #expect(Set(versions) == ["version-1", "version-2", "version-3"]) }
+  @Test func exist() {
+    #expect(Set(versions) == ["version-1", "version-2", "version-3", "version-4"])
+  }
 
-  @Test(arguments: versions, ["file", "passcode", "blocked", "keyring", "tpm", "server"])
+  @Test(
+    arguments: versions.flatMap { version in
+      let system = isRoot && version >= "version-4" ? ["system"] : []
+      return (["file", "passcode", "blocked", "keyring", "tpm", "server"] + system).map {
+        (version, $0)
+      }
+    })
   func openWhole(version: String, wallet: String) throws {
     let box = try Sandbox(fixture: version, wallet: wallet)
     let (pin, isBlocked) = (wallet == "passcode" ? "café au lait" : rightPin, wallet == "blocked")
@@ -66,6 +74,21 @@ extension Sandbox {
     try box.must("pinctl restore copy --wallet again --backend file", phrase, rightPin)
     let secret = try box.must("pinctl secret get password --wallet again --pin-file pin")
     #expect(secret.out == "hunter2")
+  }
+
+  @Test(arguments: versions.filter { $0 >= "version-4" })
+  func earlierValuesTheLedgerAndTheAutomaticBackupOpenWhole(version: String) throws {
+    let box = try Sandbox(fixture: version, wallet: "keyring")
+    #expect(try box.status().text("automatic_backup")?.hasSuffix("/keyring.backup") == true)
+    let lines = """
+      pinctl payments --json --pin-file pin | jq -r .payments[].memo
+      pinctl secret undo password --pin-file pin; pinctl secret get password --pin-file pin
+      """
+    #expect(try box.must(lines).out == "Rent for May\nearlier")
+    box.environment["PINCTL_WALLET"] = "again"
+    try box.must(
+      "pinctl restore keyring.backup --backend file --seed-file phrase --new-pin-file pin")
+    #expect(try box.must(lines).out == "Rent for May\nearlier")
   }
 
   /// The first two sets have no signers.

@@ -8,9 +8,11 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
 
 /// The files in Tests/Fixtures/interface are promises. They may grow, and nothing in them may go.
 @Suite struct Interface {
-  private func expectPinned(_ name: String, _ text: String) throws {
+  private func expectPinned(
+    _ name: String, _ text: String, in folder: String = "Tests/Fixtures/interface"
+  ) throws {
     let box = try Sandbox()
-    let pinned = "\(projectRoot)/Tests/Fixtures/interface/\(name)"
+    let pinned = "\(projectRoot)/\(folder)/\(name)"
     if getenv("PINCTL_TEST_RENEW") != nil { try box.write(pinned, text) }
     try box.write("now", text)
     let difference = try box.sh("diff \(pinned) now")
@@ -37,6 +39,11 @@ private let paths = CommandPath(Pinctl.program).all.map(\.fullName)
     try expectPinned(
       "results.txt", try box.must("bash \(projectRoot)/Tests/Fixtures/interface/results.sh").out)
     try keepObjects(in: try box.bytes("objects"))
+  }
+
+  @Test func theReferenceIsPinned() throws {
+    let text = try Sandbox().must("python3 \(projectRoot)/Scripts/reference.py").out
+    try expectPinned("reference.md", text, in: "docs")
   }
 
   @Test func theManualRendersWithoutWarnings() throws {

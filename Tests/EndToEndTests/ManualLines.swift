@@ -21,7 +21,9 @@ extension Sandbox {
     let status = try terminal.finish(answering: [
       "remaining): ": rightPin + "\r", "Secret: ": password + "\r",
       "Secret again: ": password + "\r", "Password:": password + "\r", "(Enter skips): ": "\r",
-      "Which? [p] ": "yes\r",
+      "Which? [p] ": "yes\r", "Choose a new PIN": rightPin + "\r",
+      "Enter it again: ": rightPin + "\r",
+      "[G/e] ": "e\r", "first word): ": phrase + "\r", "a row)\r\nhunter2": " ",
     ])
     guard status == 0 else { throw TestFailure("\(lines): exit \(status): \(terminal.output)") }
     return terminal.output

@@ -161,7 +161,7 @@ extension Sandbox {
   }
 }
 
-/// docs/recipes.md, against Debian's programs.
+/// docs/secrets.md, against Debian's programs.
 @Suite struct Recipes {
   @Test func sshLoadsAStoredKey() throws {
     let box = try Sandbox(wallet: "")

@@ -235,7 +235,7 @@ extension Sandbox {
     #expect(box.read("signed").hasPrefix("0x02f8"))
   }
 
-  /// The recipe of docs/signers.md.
+  /// The recipe of docs/paying.md.
   @Test(.enabled(if: isRoot)) func anotherUserMayPayWithinTheRulesAndDoNothingElse() throws {
     let box = try Sandbox()
     try box.addKeystore()

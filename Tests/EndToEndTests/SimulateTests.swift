@@ -142,7 +142,7 @@ import Testing
   /// Each step runs as a CI service would run it. The last must see its gate fail.
   @Test func theJobInTheManualRuns() throws {
     let box = try Sandbox()
-    let steps = box.read(projectRoot + "/docs/ci.md").matches(of: /(?m)^ +run: (.*)$/).map {
+    let steps = box.read(projectRoot + "/docs/ci.md").matches(of: /(?m)^- run: (pinctl s.*)$/).map {
       String($0.1)
     }
     try #require(steps.count == 3)

@@ -51,7 +51,8 @@ extension SystemReply {
   }
 
   @Test(arguments: [
-    "48 hours", "five misses", "lock", "a block", "a new PIN", "retiring", "another finger", "no finger",
+    "48 hours", "five misses", "lock", "a block", "a new PIN", "retiring", "another finger",
+    "no finger",
   ])
   func thePinComesBack(after cause: String) throws {
     let armed = try Armed()

@@ -65,7 +65,7 @@ func acceptsOrdinaryPins(text: String) throws { #expect(try pin(text).weakness =
     if digits.withUnsafeBytes(Weakness.init(digits:)) != nil { refused += 1 }
   }
   #expect((90_000...130_000).contains(refused))
-  #expect(refused == 122_912, "docs/usage.md quotes this count")
+  #expect(refused == 122_912, "docs/getting-started.md quotes this count")
 }
 
 @Test func refusesWeakPasscodes() throws {

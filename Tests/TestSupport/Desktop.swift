@@ -35,7 +35,8 @@ extension Sandbox {
       window = try sh("xdotool search --onlyvisible --name '^(\\[.*)?pinctl' | tail -n 1").out
       return !window.isEmpty
     }
-    try must("xdotool windowfocus --sync \(window.dropLast()); xdotool type \(keys); xdotool key Return")
+    try must(
+      "xdotool windowfocus --sync \(window.dropLast()); xdotool type \(keys); xdotool key Return")
   }
 
   /// Each of `answers` is its reply to one GETPIN: what was typed, a whole line from ERR on, or `exit`.

@@ -1,7 +1,7 @@
 import Pin
 import PinHasher
-import Sodium
 import Platform
+import Sodium
 import TestSupport
 import Testing
 

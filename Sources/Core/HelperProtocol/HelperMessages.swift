@@ -3,7 +3,7 @@ import Coding
 import Lockout
 import Sodium
 
-/// What pinctl asks of a helper. docs/backends.md has the layout.
+/// What pinctl asks of a helper. docs/formats.md has the layout.
 package struct HelperRequest {
   static let version: Int = 2
 

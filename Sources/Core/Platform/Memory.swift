@@ -12,7 +12,8 @@ package enum Memory {
     let kibibytes = words.drop { $0 != "MemAvailable:" }.dropFirst().first.flatMap { Int($0) } ?? 0
     // In that mode, memory runs out long before it is used.
     let isStrict = OtherProcess.text(at: "/proc/sys/vm/overcommit_memory").hasPrefix("2")
-    return !hasLimit && !isStrict && kibibytes << 10 >= size && roomInControlGroups.allSatisfy { $0 >= size }
+    return !hasLimit && !isStrict && kibibytes << 10 >= size
+      && roomInControlGroups.allSatisfy { $0 >= size }
   }
 
   /// For each of ours that has a limit, in either version of cgroups, and for each above those.

@@ -45,7 +45,7 @@ extension Decoded {
     cautions: [Caution], fields: [String: JSON]
   ) {
     self.init(
-      // In JSON a message is of the kind text, as docs/confirming.md has it.
+      // In JSON a message is of the kind text, as docs/pinctl.schema.json has it.
       kind: (kind == .typedData ? .text : kind).rawValue, meets: kind, lines: lines,
       summary: summary,
       historyLine: summary.filter { !$0.hasSuffix(file.digest) }.joined(separator: " "),

@@ -1,5 +1,5 @@
 /// Time and memory grow with these counts, and a small file can claim a large one. Each is above what a
-/// real transaction has. docs/confirming.md lists them.
+/// real transaction has. The error names the one that a file is past.
 enum Limit {
   static let psbtInputs: Int = 25_000
   static let psbtOutputs: Int = 25_000

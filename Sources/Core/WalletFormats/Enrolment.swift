@@ -5,7 +5,7 @@ import Sodium
 
 /// This device's record of one PIN. Each PIN change makes a new one and retires the old.
 package struct Enrolment {
-  /// Where an enrolment is in its life. docs/architecture.md has the picture.
+  /// Where an enrolment is in its life. Only `EnrolmentStore` moves it on.
   private enum Phase: UInt8 {
     /// Written before the commit. It is in use only if `keys` names it.
     case pending

@@ -5,7 +5,8 @@ import PlainText
 import Platform
 
 struct ScanFailure: Error, Equatable {
-  static let noFingers: ScanFailure = ScanFailure(reason: "No finger is enrolled; 'fprintd-enroll' adds one.")
+  static let noFingers: ScanFailure = ScanFailure(
+    reason: "No finger is enrolled; 'fprintd-enroll' adds one.")
 
   let reason: String
 }

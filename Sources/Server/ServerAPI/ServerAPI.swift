@@ -2,7 +2,7 @@ import Backend
 import Lockout
 import Sodium
 
-/// The JSON API that the server and its helper share. docs/server.md describes it.
+/// The JSON API that the server and its helper share. docs/formats.md describes it.
 package enum Route: String, CaseIterable, Sendable {
   case health, enrol, attempt, count, block, retire
   case retireSiblings = "retire-siblings"

@@ -71,7 +71,7 @@ private struct ManualCommand: Runnable {
       + [
         (
           "125, 126, 127",
-          "From exec: pinctl refused, the command cannot run, or it was not found."
+          "From exec and sign: pinctl refused, the command cannot run, or it was not found."
         )
       ]
     let variables = [

@@ -31,7 +31,9 @@ final class Dialogue {
       isRoomy
         ? [title, Dialogue.askers, ""] + (whole ?? subject.lines) + [""] + notes
         : subject.lines + notes + [Dialogue.askers])
-    guard window.fits, isRoomy || whole == nil else { throw refuseAsTooLong(isTransaction: whole != nil) }
+    guard window.fits, isRoomy || whole == nil else {
+      throw refuseAsTooLong(isTransaction: whole != nil)
+    }
     if let question = subject.transaction?.question, !hasYes {
       // With a button, Enter after a PIN that was typed blind would accept them.
       window.prompt = question

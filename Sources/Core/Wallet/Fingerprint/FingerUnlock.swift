@@ -82,9 +82,11 @@ struct FingerReachWriter: LockedJob {
 
   /// Ends the share first, so that no crash leaves a finger with what has just left its reach. The PIN that
   /// allows the change may have come before a `fingerprint lock`, so a share that had ended stays so.
-  func renew(in current: WalletSnapshot, keys: WalletKeys, around change: () throws -> Void) throws {
+  func renew(in current: WalletSnapshot, keys: WalletKeys, around change: () throws -> Void) throws
+  {
     let wasHeld =
-      try !current.enrolment.fingerprint.unlockingFingers.isEmpty && current.fingerShare?.hasShare() == true
+      try !current.enrolment.fingerprint.unlockingFingers.isEmpty
+      && current.fingerShare?.hasShare() == true
     try end(in: current)
     try change()
     if wasHeld { wallet.warnIfFails(FingerReachWriter.step) { try renew(in: current, keys: keys) } }
