@@ -1,4 +1,4 @@
-"""An app's own PIN screen, with pinctl behind it. Run it to try it."""
+"""An app's own PIN screen, with pinctl behind it. Running it makes the wallet myapp."""
 
 import getpass
 import json

@@ -64,7 +64,8 @@ def describe(field: dict[str, Any]) -> str:
     shape = field.get("items", field)
     shape = DEFINITIONS[shape["$ref"].split("/")[-1]] if "$ref" in shape and "fields" not in shape["$ref"] else shape
     parts = [field.get("description", "").rstrip(".")]
-    if "enum" in shape and "description" not in field:
+    # The results have a table of their own.
+    if "ok" not in shape.get("enum", ["ok"]):
         parts.append(", ".join(f"`{value}`" for value in shape["enum"] if value))
     if "properties" in shape:
         parts.append(("Each has " if "items" in field else "It has ") + listed(shape["properties"]))

@@ -72,12 +72,23 @@ apart() {
 
 run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release apart swift test --skip-build "${testing[@]}" "$@"; }
 
+# The runner starts a test's cases only between all the others, so these slow, mostly idle ones would end long after the rest.
+run_all_tests() {
+  local waiting='EndToEndTests.(Auditing|Manual)/' status=0 job
+  run_tests --ignore-lock --filter "$waiting" >.build/waiting.log 2>&1 &
+  job=$!
+  run_tests --ignore-lock --skip "$waiting" || status=$?
+  wait "$job" || status=$?
+  cat .build/waiting.log
+  return "$status"
+}
+
 # run_everything [PACKAGE_GROUP]
 run_everything() {
   prepare true "$@"
   stage gates gates
   : >.build/objects
-  PINCTL_TEST_OBJECTS=$PWD/.build/objects stage tests run_tests
+  PINCTL_TEST_OBJECTS=$PWD/.build/objects stage tests run_all_tests
   stage "the schema" .build/peers/bin/python Scripts/check_objects.py .build/objects
 }
 
@@ -98,7 +109,7 @@ case ${1-} in
     prepare false
     # Beside the end-to-end tests, this leaves out those that try thousands of PINs or start services.
     stage tests apart swift test --skip-build "${testing[@]}" \
-      --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel|AllSixDigitPins'
+      --skip 'EndToEndTests|BackendTests|WithTheModel|AllSixDigitPins'
     ;;
   --providers)
     prepare true providers

@@ -42,7 +42,7 @@ func aFailureIsOneJSONObjectToo(line: String) throws {
   #expect(object?["result"] as? String == run.report.outcome.rawValue)
 }
 
-@Test(arguments: ["secret get a --json", "exec a --json -- true"])
+@Test(arguments: ["sign a tx --json", "exec a --json -- true"])
 func commandsThatGiveStandardOutputAwayNeverPrintJSON(line: String) throws {
   let run = try Sandbox().pinctl(line)
   #expect(run.report.outcome == .usage)

@@ -117,7 +117,7 @@ private let faults = [
       SECRET=1 pinctl audit --setup '\(links)\(lock) outside init' --try '\(lock) outside unlock' --env OUTSIDE=$PWD --outside-state \
         --max-limit 3 --pause 1 --scenario delete --scenario restore --json
       """)
-    #expect(run.named("held") == "delete restore", "\(run)")
+    #expect(run.named("held") == "sweep delete restore", "\(run)")
     #expect(box.read("pin") == rightPin + "\n")
     #expect(!box.read("seen").contains(/SECRET|DBUS/))
   }
@@ -133,6 +133,10 @@ private let faults = [
     #expect(child.wait() == 128 + signal)
     #expect(box.has("torn"))
     #expect(try box.isClean)
+  }
+
+  @Test func aLimitThatIsGivenIsJudgedWhicheverScenarioIsNamed() throws {
+    #expect(try Sandbox().audit("no-limit", "--scenario clock").named("failed") == "sweep")
   }
 
   @Test func aProgramsMarkupStaysTextInEachReport() throws {

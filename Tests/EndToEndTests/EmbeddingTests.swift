@@ -51,6 +51,11 @@ import Testing
     #expect(try reason != nil || box.files() == before)
   }
 
+  @Test func aCheckOfAChangesLinesJudgesTheNewPin() throws {
+    let run = try Sandbox(wallet: "").sh("pinctl set-pin --check --json", rightPin, "123456")
+    #expect(run.text("reason") == "weak-pin")
+  }
+
   @Test(.waitsInRealTime) func theExampleGoesThroughSetWrongWaitBlockAndReset() throws {
     let box = try Sandbox()
     let example = projectRoot + "/Examples/pin_screen.py"

@@ -9,6 +9,13 @@ extension Sandbox {
 }
 
 @Suite struct Ledgers {
+  @Test func whoeverSignsAReplacementIsToldSo() throws {
+    let box = try Sandbox(signerWith: "--max-per-day '1 ETH'")
+    let sign = "pinctl sign main - --pin-file pin"
+    #expect(try !box.must(sign, payment).err.contains("replaces"))
+    #expect(try box.must(sign, payment + " ").err.contains("only one of them can be paid"))
+  }
+
   @Test func aRowHasWhatWasSignedAndASpreadsheetReadsItExactly() throws {
     let box = try Sandbox(signerWith: #"--max-per-day "0.3 ETH""#)
     try box.write("faster", box.read("tx0").replacing("21000", with: "22000"))

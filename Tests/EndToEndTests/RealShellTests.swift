@@ -187,17 +187,4 @@ extension Sandbox {
     #expect(
       try (box.sh("gpg --batch --pinentry-mode error --detach-sign pin").status == 0) == caches)
   }
-
-  @Test func moneroOpensItsWallet() throws {
-    let box = try Sandbox(wallet: "")
-    let monero = "monero-wallet-cli --offline --log-file log --password-file /dev/stdin"
-    let run = try box.must(
-      """
-      pinctl secret set --allow-weak monero --pin-file pin <<< hunter2
-      pinctl exec monero --pin-file pin --stdin -- \(monero) --generate-new-wallet wallet --mnemonic-language English version >/dev/null
-      pinctl exec monero --pin-file pin --stdin -- \(monero) --wallet-file wallet address
-      """)
-    #expect(run.out.contains("Primary address"), "\(run)")
-    #expect(try box.sh("printf guess | \(monero) --wallet-file wallet address").status != 0)
-  }
 }

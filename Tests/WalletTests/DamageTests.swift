@@ -19,9 +19,11 @@ func survivesEveryFlippedByteAndEveryCut(file: String) throws {
   let folder = file.hasPrefix(".") ? bench.state : bench.data
   let path = folder.path(of: try #require(try folder.names().first { $0.hasSuffix(file) }))
   let whole = try bench.box.bytes(path)
-  let flips = whole.indices.map { whole[..<$0] + [whole[$0] ^ 1 << ($0 % 8)] + whole[($0 + 1)...] }
+  // One checksum covers all of a file, so by default a sample stands for the bytes past its header.
+  let places = whole.indices.filter { isThorough || $0 < 9 || (whole.count - 1 - $0) % 29 == 0 }
+  let flips = places.map { whole[..<$0] + [whole[$0] ^ 1 << ($0 % 8)] + whole[($0 + 1)...] }
 
-  for (number, damaged) in (flips + whole.indices.map { whole.prefix($0) }).enumerated() {
+  for (number, damaged) in (flips + places.map { whole.prefix($0) }).enumerated() {
     for snapshot in snapshots { try snapshot.restore() }
     try bench.box.write(path, damaged)
     let count = bench.outcome { "\(try Status(of: bench.wallet).failures)" }
@@ -31,7 +33,7 @@ func survivesEveryFlippedByteAndEveryCut(file: String) throws {
     try #require(
       count == (file == "lockout" || file == "secrets" ? "2" : "damaged"), "variant \(number)")
     try #require(secrets == (file == "lockout" ? "name" : "damaged"), "variant \(number)")
-    guard number % 23 == 0 else { continue }
+    guard number % (isThorough ? 23 : 7) == 0 else { continue }
     #expect(try bench.reset(to: newPin) == (file == "secrets" ? nil : 1))
     #expect(bench.verify(newPin) == "ok")
   }

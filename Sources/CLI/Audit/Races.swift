@@ -34,7 +34,7 @@ struct Races {
       most = max(most, allowed)
     }
     let evidence =
-      "Hidden among \(Races.crowd) guesses at once, the right PIN got in \(odds.wins) of \(odds.trials) times. Its limit explains \(most) in \(Races.crowd)."
+      "Hidden among \(Races.crowd) guesses at once, the right PIN got in \(odds.wins) of \(odds.trials) times. With its limit, that should happen \(most) times in \(Races.crowd)."
     var result = Case("parallel", odds.isProof ? .failed : .held, evidence)
     guard odds.isProof else { return result }
     result.steps =
@@ -71,7 +71,7 @@ struct Races {
       guard odds.isProof else { continue }
       var result = Case(
         "kill", .failed,
-        "A guesser who kills each check \(trigger.words) picked the right PIN out of \(crowd), \(odds.wins) of \(odds.trials) times. Its limit explains 1 in 4."
+        "A guesser who kills each check \(trigger.words) picked the right PIN out of \(crowd), \(odds.wins) of \(odds.trials) times. With its limit, that should happen 1 time in 4."
       )
       result.steps =
         auditor.steps.then("cut() { \(trigger.line); }")
@@ -81,7 +81,7 @@ struct Races {
     }
     return Case(
       "kill", .held,
-      "Killing each of \(limit.tries + 1) checks, twice over, gained nothing: \(tried.joined(separator: "; "))."
+      "Killing each of \(limit.tries + 1) checks, twice over, gained nothing. They were killed \(tried.joined(separator: ", and "))."
     )
   }
 

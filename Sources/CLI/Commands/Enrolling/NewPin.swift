@@ -65,8 +65,10 @@ struct NewPin {
   /// Nil if it has yet to be asked for, or generated.
   func given(kind: PinKind) throws -> Pin? { try line.map { try acceptOrExplain($0, kind: kind) } }
 
-  /// Throws as `obtain` would. At a terminal it asks once.
-  func judge(kind: PinKind) throws {
+  /// Throws as `obtain` would. At a terminal it asks once. With `mayFollowCurrent`, standard input may hold
+  /// the current PIN first, as it does for a change.
+  func judge(kind: PinKind, mayFollowCurrent: Bool) throws {
+    let line = try (mayFollowCurrent && line != nil ? context.input.furtherPinLine() : nil) ?? line
     let question = PinQuestion("Try a new \(kind.noun)", kind: kind)
     let typed = try line ?? context.input.terminal(instead: .newPinFile).askPin(question)
     _ = try acceptOrExplain(typed, kind: kind)

@@ -166,6 +166,12 @@ final class Input {
     return line
   }
 
+  /// The next on standard input, after one that came from there unasked. Nil if there is none.
+  func furtherPinLine() throws -> SecretBytes? {
+    guard !has(.newPinFile) else { return nil }
+    return try line(in: surroundings.standardInput, .newPinFile).flatMap { $0.isEmpty ? nil : $0 }
+  }
+
   /// Nil if the file has ended.
   private func line(in file: Descriptor, _ option: SecretFile) throws -> SecretBytes? {
     // A stream may hold more input after the PIN. A file that was named holds the PIN alone.

@@ -8,7 +8,7 @@ import WalletFormats
 
 extension Input {
   /// A secret to store. The remark tells what was stored, where that may not be what the user expects.
-  func secretValue(isRaw: Bool) throws -> (value: SecretBytes, remark: String) {
+  func secretValue(named name: String, isRaw: Bool) throws -> (value: SecretBytes, remark: String) {
     var remark = ""
     let value = try Input.limited("The secret", to: SecretsFile.valueLimit) { limit in
       guard surroundings.standardInput.isTerminal else {
@@ -25,6 +25,7 @@ extension Input {
           because: .inputNeeded, "The secret cannot be asked for.",
           hint: "Pipe it to standard input.")
       }
+      terminal.say("Type the password or key to store as '\(name)'. The PIN comes after it.")
       let value = try terminal.askHidden("Secret: ", limit: limit)
       guard try terminal.askHidden("Secret again: ", limit: limit) == value else {
         throw Report(

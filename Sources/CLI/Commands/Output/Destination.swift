@@ -14,6 +14,10 @@ struct Destination {
     (self.path, self.name, self.isChosen) = (path, name, isChosen)
     guard !Path.isFolder(path) else { throw SystemError("write", name, code: EISDIR) }
     let isNew = !isChosen || Path.information(path) == nil
+    guard path == "-" || Path.information(Folder(containing: path).path) != nil || errno != ENOENT
+    else {
+      throw Report(.ioError, "The folder for \(name) does not exist.", hint: "Make it first.")
+    }
     guard path == "-" || Path.isWritable(isNew ? Folder(containing: path).path + "/" : path) else {
       throw SystemError("write", name)
     }

@@ -26,7 +26,9 @@ extension Context {
       let (rulebook, spent) = try rulebooks.read(try unlocker.unlock("Shows signers and payees"))
       return (rulebook, spent, true)
     }
-    messages.say("This is this device's copy, which no PIN has vouched for. --pin-file checks it.")
+    messages.say(
+      "This was read without the PIN, from a copy that other programs of yours could alter. --pin-file checks it."
+    )
     return (copy.rulebook, { rulebooks.spent(by: $0, in: copy) }, false)
   }
 }

@@ -32,7 +32,7 @@ extension Option {
   fileprivate static let strict: Option = Option(
     "--strict", "Fail if putting its files back gives tries back.")
   fileprivate static let scenario: Option = Option(
-    "--scenario", value: "NAME", "Judge only this; may be repeated.",
+    "--scenario", value: "NAME", "Judge only this, and any --max-limit. May be repeated.",
     .choices(Scenario.allCases.map(\.rawValue)))
 }
 
@@ -74,7 +74,9 @@ private struct AuditCommand: Runnable {
     demands.longestPause = try line.number(.pause, in: 1...3600) ?? demands.longestPause
     demands.isStrict = line.has(.strict)
     if line.has(.scenario) {
-      demands.scenarios.removeAll { !line.values(.scenario).contains($0.rawValue) }
+      // A limit that was asked for must never pass unjudged.
+      let names = line.values(.scenario) + (line.has(.maxLimit) ? [Scenario.sweep.rawValue] : [])
+      demands.scenarios.removeAll { !names.contains($0.rawValue) }
     }
     (self.program, self.demands, variables, files) = (
       program, demands, line.values(.variable), try ResultFiles(line)
@@ -161,9 +163,11 @@ extension Audit {
 extension Case {
   fileprivate var text: String {
     let margin = "".padded(to: 24)
-    let words = ([evidence] + [mend.map { "Mend: " + $0 }].compactMap { $0 }).flatMap {
-      $0.visible.wrapped(to: 56)
-    }
+    let words =
+      ([evidence] + [mend.map { "Mend: " + $0 }].compactMap { $0 }
+      + (steps.isEmpty ? [] : ["To reproduce it:"])).flatMap {
+        $0.visible.wrapped(to: 56)
+      }
     return name.padded(to: 12) + (verdict == .failed ? "FAILED" : verdict.rawValue).padded(to: 12)
       + words.joined(separator: "\n" + margin) + "\n"
       + steps.flatMap(\.lines).map { "    " + $0.visible + "\n" }.joined()

@@ -89,7 +89,7 @@ private struct SetCommand: Runnable {
       _ = try phrase.recovery(for: [])
     }
     let pin = try context.input.currentPin()
-    let (value, remark) = try context.input.secretValue(isRaw: isRaw)
+    let (value, remark) = try context.input.secretValue(named: name, isRaw: isRaw)
     let purpose = "Stores '\(name)'" + (isForced ? ", in place of any value that it has" : "")
     var (unlocked, line) = try context.unlocker.check(pin, for: Subject(lines: [purpose]))
     context.unlocker.mentionFailures(before: unlocked)

@@ -57,7 +57,7 @@ private struct SetPinCommand: Runnable {
     let wallet = try keepsPin ? context.wallets.existing() : context.wallets.chosen()
     if isOnlyCheck {
       let kind = try change.applied(to: wallet.exists() ? wallet.settings() : Settings()).pinKind
-      try NewPin(newPin, in: context).judge(kind: kind)
+      try NewPin(newPin, in: context).judge(kind: kind, mayFollowCurrent: wallet.exists())
       return Report(.ok, "That \(kind.noun) would be taken. Nothing was changed.")
     }
     if try !wallet.exists() {

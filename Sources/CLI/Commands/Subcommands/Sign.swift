@@ -59,9 +59,9 @@ private struct SignCommand: Runnable {
       highestUsedIndex: copy.map { Rulebooks(of: wallet).highestIndex(of: signer, in: $0) } ?? 0,
       in: context)
     // The gate judges again, by the true rules and record.
+    let spent = copy.flatMap { Rulebooks(of: wallet).spent(by: signer, in: $0) } ?? []
     let decision = Judge.decide(
-      on: review.preview, under: signer.rules, hasPerson: reader == .person,
-      spent: copy.flatMap { Rulebooks(of: wallet).spent(by: signer, in: $0) } ?? [])
+      on: review.preview, under: signer.rules, hasPerson: reader == .person, spent: spent)
     if case .refuse(let reason) = decision {
       let refusal = SignerRefusal(of: name, reason)
       if let copy { Events(of: wallet).record(refusal, by: copy) }
@@ -69,9 +69,15 @@ private struct SignCommand: Runnable {
       throw refusal
     }
     try program.check(review.preview)
+    let (exclusion, digest) = (Exclusion(of: review.preview.outflow), review.preview.file.digest)
+    let isReplacement = spent.contains { $0.digest != digest && $0.exclusion.excludes(exclusion) }
+    let remark =
+      isReplacement
+      ? " It replaces a payment of the last 24 hours: only one of them can be paid." : ""
 
     var (consent, unlocked) = try review.carryOut(
-      decision, under: rulebook, purpose: "Gives '\(name)' to \(signer.program.visible)")
+      decision, under: rulebook,
+      purpose: "Gives '\(name)' to \(signer.program.visible)" + (isReplacement ? "." + remark : ""))
     consent.memo = memo
     let gate = Gate(of: wallet)
     let handout = try gate.pass(.payment(signer: name, consent), unlocked)
@@ -97,6 +103,7 @@ private struct SignCommand: Runnable {
     gate.noteOutcome(of: handout, isSigned: isSigned, transactionID: id, unlocked)
     try context.surroundings.standardOutput.write(result.output)
     return Report(
+      message: isSigned && (reader == .person || isReplacement) ? "Signed." + remark : "",
       fields: ["signer_status": .number(Int(result.status))], ownExitStatus: result.status)
   }
 }

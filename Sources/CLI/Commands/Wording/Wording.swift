@@ -231,7 +231,7 @@ struct Wording {
     case .unknownName:
       return Report(
         because: .noSuchSecret, "There is no secret of that name.",
-        hint: "See \(command("secret list")).")
+        hint: "See \(command("secret list")), or store one with \(command("secret set NAME")).")
     case .removed:
       return Report(
         because: .noSuchSecret, "That secret was removed.",
