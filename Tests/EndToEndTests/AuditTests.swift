@@ -50,7 +50,7 @@ private let faults = [
     #expect(try box.isClean)
     // That is won by chance.
     guard fault != "parallel" else { return }
-    let steps = try #require(runs[0].scenarios.first?["steps"] as? [String])
+    let steps = try #require(runs[0].scenarios.last?["steps"] as? [String])
     box.environment["SAVE"] = "0.5"
     #expect(try box.sh(steps.joined(separator: "\n")).out.hasSuffix("The right PIN got in.\n"))
   }

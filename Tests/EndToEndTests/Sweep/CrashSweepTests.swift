@@ -91,7 +91,7 @@ private struct Aftermath: Equatable {
     let start = try FileTree(at: box.path, ignoring: ["trace", "run", "system", "system.log"])
     var known: [WalletState: Aftermath] = [:]
     let injections = try box.injections(for: sweep)
-    #expect(injections.count >= 15)
+    #expect(injections.count >= 10)
     for injection in injections {
       let (fault, point) = (injection.fault, injection.point)
       try start.restore()

@@ -40,6 +40,12 @@ struct TracedCall {
       .description
   }
 
+  /// Whichever call of a job fails, the same code gets the error.
+  var job: Substring {
+    if file.hasSuffix(".tmp"), ["openat", "write", "fsync"].contains(name) { return "fill" }
+    return name == "openat" ? "read" : name
+  }
+
   /// Only these change what a later command finds.
   var changesAName: Bool { name.hasPrefix("rename") || name.hasPrefix("unlink") }
 }

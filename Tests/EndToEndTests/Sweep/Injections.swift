@@ -8,8 +8,8 @@ struct Injection {
 
 extension Sandbox {
   /// With `--thorough`, every fault at every call. Otherwise a kill before each rename and removal, which
-  /// shows every state that a crash can leave, and one more fault from each class of equal calls: the
-  /// same system call on the same file.
+  /// shows every state that a crash can leave, and one more fault from each class of equal calls: those
+  /// that do the same job on the same file.
   func injections(for sweep: Sweep) throws -> [Injection] {
     let all = try numberedCalls(of: sweep.command, calls: Fault.changes + "|" + Fault.reads)
     let faults = { (call: TracedCall) in
@@ -36,7 +36,7 @@ extension Sandbox {
     }
     // Rows differ in which call of a class, and which fault, they take.
     var random = SeededGenerator(seed: sweep.name.utf8.reduce(0) { $0 + Int($1) })
-    let classes = Dictionary(grouping: calls) { "\($0.call.name) \($0.call.file)" }
+    let classes = Dictionary(grouping: calls) { "\($0.call.job) \($0.call.file)" }
     for (_, members) in classes.sorted(by: { $0.key < $1.key }) {
       for (point, call) in sweep.name == "verify"
         ? members : Array(members.shuffled(using: &random).prefix(1))
