@@ -28,7 +28,7 @@ mutant "the server keeps no waits" neitherTheClientsFilesNorItsClockGainAGuess \
 mutant "file is the default" withNoOptionACopyOfTheHomeGainsNoGuess \
   '/if isSystemUsual/d' CLI/Commands/Enrolling/DefaultBackend.swift
 mutant "anyone may listen" aSocketThatRootDidNotMakeGetsNothing \
-  's/peerUser == 0/peerUser != nil/' Core/SystemProtocol/SystemBackend.swift
+  's/peerUser == 0/peerUser != nil/' Core/SystemProtocol/SystemConnection.swift
 mutant "all users share their tokens" anotherUserCannotTellAnEnrolmentFromNone \
   's/system user \\\(user\)/system user/' Server/PinServer/System/Caller.swift
 mutant "the service saves no count" fiftyUsersAtOnceAndAKillLeaveNoAnsweredGuessUncounted \
@@ -82,7 +82,7 @@ mutant "a certificate changes in silence" aCertificateThatChangedInPlaceWorksAnd
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
   's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Upkeep/SeedSlotReview.swift
 mutant "values are not bound" anOlderValueCannotBeSplicedIn \
-  's/guard Digest.blake2b\(value.sealed\) == value.digest,/guard/' Core/WalletFormats/SecretsFile.swift
+  's/guard Digest.blake2b\(sealed\) == digest,/guard/' Core/WalletFormats/StoredSecret.swift
 mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNoGuessing \
   's/, with: deviceKey//' Core/WalletFormats/HashedPin.swift
 mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \
@@ -98,7 +98,7 @@ mutant "rotate keeps the wallet key" anOldCopyOpensNothingNew \
 mutant "a backup holds the PIN slot" needsNoBackendAndHoldsNothingOfThePin \
   's/secrets: secrets\[...\]\)/secrets: SecretBytes(Array(secrets) + keys.pinSlot)[...])/' Core/Wallet/Backup/Backups.swift
 mutant "values keep their lengths" aBackupTellsNoLengthAndNoTime \
-  's/paddingBlock: Int = 256/paddingBlock: Int = 16/' Core/WalletFormats/SecretsFile.swift
+  's/paddingBlock: Int = 256/paddingBlock: Int = 16/' Core/WalletFormats/StoredSecret.swift
 mutant "zxcvbn has no say" refusesCommonPasscodesAndTheirVariations \
   's/leastBits: Double = 24/leastBits: Double = 0/' Core/Pin/PasscodeStrength.swift
 mutant "unrecorded failures are not added" failuresOutliveADeletedRecord \
