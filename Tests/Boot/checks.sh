@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What Scripts/boot.sh runs in its machine, as root. TPM says whether that has one, and PHASE which boot this is.
 set -Eeuo pipefail
-trap 'echo "Line $LINENO failed."; journalctl --no-pager -n 20 -u pinctl-system -u pinctl-server -u fprintd -u seated' ERR
+trap '((BASH_SUBSHELL)) || { echo "Line $LINENO failed."; journalctl --no-pager -n 20 -u pinctl-system -u pinctl-server -u fprintd -u seated; }' ERR
 export HOME=/root LANG=C.UTF-8
 cheap=(--kdf-memory 19 --kdf-passes 2)
 
@@ -42,6 +42,7 @@ first() {
   expect "two wrong PINs" "$(try alice 650183)$(try alice 650184)" 11
   rm -r /home/alice && cp -a /saved /home/alice
   expect "the count, with the whole home restored" "$(field alice failures)" 2
+  expect "the lines of its log that are no event" "$(journalctl -q -o cat _COMM=pinctl-system | grep -v event= || true)" ""
   systemd-analyze security --threshold=19 pinctl-system.service | tail -n 1
   $TPM || finger_before_reboot
 }
