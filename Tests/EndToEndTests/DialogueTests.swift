@@ -140,6 +140,14 @@ extension Sandbox {
     #expect(try box.sh("pinctl verify").status == 0)
   }
 
+  @Test func aFileThatIsNamedLikeAnOptionStaysInTheLine() throws {
+    let box = try Sandbox(wallet: "")
+    try box.write("--status-fd", String(repeating: "A line of text.\n", count: 40))
+    try box.scriptPinentry()
+    let run = try box.sh("pinctl confirm --json -- --status-fd")
+    #expect(run.text("hint")?.hasSuffix("confirm --json -- --status-fd") == true, "\(run)")
+  }
+
   @Test func aPreviewThatDoesNotFitIsRefusedWithItsLine() throws {
     let box = try Sandbox(wallet: "")
     try box.write("my text", String(repeating: "A line of text.\n", count: 40))

@@ -94,7 +94,10 @@ final class Dialogue {
   private func refuseAsTooLong(isTransaction: Bool) -> any Error {
     var words = context.surroundings.rawArguments.map { String(decoding: $0, as: UTF8.self) }
       .filter { $0 != "--gui" && !$0.hasPrefix("--status-fd=") }
-    if let index = words.firstIndex(of: "--status-fd") { words.removeSubrange(index...index + 1) }
+    // As the last word, it is a file's name.
+    if let index = words.dropLast().firstIndex(of: "--status-fd") {
+      words.removeSubrange(index...index + 1)
+    }
     let line =
       "cd \(Path.resolved(".").inShellQuotes) && pinctl "
       + words.map { Descriptor.number(in: $0) == nil ? $0.inShellQuotes : "FILE" }.joined(
