@@ -109,7 +109,7 @@ case ${1-} in
     prepare false
     # Beside the end-to-end tests, this leaves out those that try thousands of PINs or start services.
     stage tests apart swift test --skip-build "${testing[@]}" \
-      --skip 'EndToEndTests|BackendTests|WithTheModel|AllSixDigitPins'
+      --skip 'EndToEndTests|BackendTests|survivesEveryFlipped|WithTheModel|AllSixDigitPins'
     ;;
   --providers)
     prepare true providers

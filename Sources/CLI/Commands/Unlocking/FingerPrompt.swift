@@ -9,6 +9,8 @@ final class FingerPrompt: Interjection {
   /// Ends the prompt. `touched` has the result.
   struct Matched: Error {}
 
+  private static let pinOnly: String = "This time, a finger will not do."
+
   private let context: Context
   private var scan: SystemScan?
   private var hasMissed: Bool = false
@@ -22,7 +24,7 @@ final class FingerPrompt: Interjection {
   /// A window cannot change its text, so it invites a touch before the reader is known to be there.
   func start(_ status: Status, inWindow: Bool = false) {
     guard status.unlocksWithFinger, scan == nil else { return }
-    scanAnew(orSay: "This time, a finger will not do.")
+    scanAnew(orSay: FingerPrompt.pinOnly)
     if inWindow, scan != nil { note = "Or touch the fingerprint reader." }
   }
 
@@ -37,7 +39,7 @@ final class FingerPrompt: Interjection {
     case .scan(.failed(let reason)): (scan, note) = (nil, reason.visible)
     case .scan(let message): if !hasMissed { note = message.invitation?.visible ?? note }
     case .fingerShare(let share, _):
-      (scan, note) = (nil, "This time, a finger will not do.")
+      (scan, note) = (nil, FingerPrompt.pinOnly)
       touched = try? FingerUnlock(of: context.wallets.chosen()).open(with: share)
       if touched != nil { throw Matched() }
     case .fingersChanged:
@@ -45,7 +47,7 @@ final class FingerPrompt: Interjection {
       context.messages.warn(
         "The enrolled fingers have changed, so none unlocks. If 'fprintd-list $USER' shows only yours, run "
           + context.wording.command("fingerprint enable --unlock") + ".")
-    default: (scan, note) = (nil, "This time, a finger will not do.")
+    default: (scan, note) = (nil, FingerPrompt.pinOnly)
     }
   }
 
