@@ -95,20 +95,22 @@ def print_fields() -> None:
 
 
 def main() -> None:
-    parts = {title: part for manual in MANUALS for title, part in sections(manual).items()}
+    manuals = [sections(manual) for manual in MANUALS]
     print("# Reference\n\n<!-- Scripts/pin-interface.sh writes this page. -->")
     print("`pinctl help COMMAND` and `man pinctl` have the same options, with examples.\n\n## Commands")
-    print_commands({title: part for title, part in parts.items() if not title.isupper()})
+    print_commands({title: part for parts in manuals for title, part in parts.items() if not title.isupper()})
     for title, head in [("EXIT STATUS", "Code and `result`"), ("ENVIRONMENT", "Variable")]:
         print(f"\n## {title.capitalize()}")
-        table([head, "Meaning"], [[f"`{name}`", text] for name, text in parts[title][1]])
+        table([head, "Meaning"], [[f"`{name}`", text] for name, text in manuals[0][title][1]])
+    print("\n## Exit status of the Ethereum signer")
+    table(["Code", "Meaning"], [[f"`{name}`", text] for name, text in manuals[-1]["EXIT STATUS"][1]])
     print("\n## Reasons")
     table(
         ["`reason`", "Meaning"],
         [[f"`{each['const']}`", each.get("description", "")] for each in DEFINITIONS["reason"]["oneOf"]],
     )
     print(
-        "\n## JSON fields\n\nTimes are ISO 8601, in UTC. Amounts are decimal strings in the smallest unit. What is unknown is null."
+        "\n## JSON fields\n\nTimes are ISO 8601, in UTC. Amounts are decimal strings in the smallest unit, and a signer's limits in whole coins. What is unknown is null."
     )
     print_fields()
 

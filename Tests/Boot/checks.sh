@@ -74,7 +74,7 @@ server() {
   enrol bob --backend server --server unix:/run/pinctl-server/socket --invite-file /invite
   pinctl-server backup --database $database /root/pins-backup.db
   systemctl reload pinctl-server
-  # The steps in docs/backends.md.
+  # The steps in docs/server.md.
   systemctl stop pinctl-server
   rm -f $database-wal $database-shm
   install -m 600 /root/pins-backup.db $database
