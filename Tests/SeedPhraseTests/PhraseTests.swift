@@ -56,7 +56,7 @@ func everyWordIsFoundWholeAndByFourLetters(language: Language) throws {
     let word = String(decoding: bytes, as: UTF8.self).precomposedStringWithCanonicalMapping
     for form in [word, String(word.prefix(4))] {
       let typed = try #require(TypedWords(SecretBytes(form.utf8)))
-      #expect(typed.map(language.wordlist.index) == [index])
+      #expect(typed.map(language.index) == [index])
     }
   }
 }

@@ -55,7 +55,7 @@ package struct Phrase {
   /// Whether what someone typed is this word, by the rules for reading a whole phrase.
   package func hasWord(_ typed: SecretBytes, at position: Int) -> Bool {
     guard let words = TypedWords(typed), words.count == 1 else { return false }
-    return language.wordlist.index(of: words[0]) == index(at: position)
+    return language.index(of: words[0]) == index(at: position)
   }
 
   private func index(at position: Int) -> Int {

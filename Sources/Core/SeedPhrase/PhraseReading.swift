@@ -63,7 +63,7 @@ extension Phrase {
     var readings: [Phrase] = []
     var closest: (unknown: [Int], language: Language)?
     for language in language.map({ [$0] }) ?? Language.allCases {
-      let index = { (position: Int) in language.wordlist.index(of: words[position]) }
+      let index = { (position: Int) in language.index(of: words[position]) }
       let unknown = words.indices.filter { index($0) == nil }
       if unknown.count < closest?.unknown.count ?? .max { closest = (unknown, language) }
       // The two Chinese lists share characters, at the same places.

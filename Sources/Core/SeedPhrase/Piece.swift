@@ -151,8 +151,8 @@ extension Piece {
     _ text: Slice<SecretBytes>, line: Int, label: Label?, isAside: Bool, languages: [Language]
   ) {
     guard let words = TypedWords(SecretBytes(text)), !words.isEmpty else { return nil }
-    let listed = { (language: Language) in words.count { language.wordlist.index(of: $0) != nil } }
-    let best = languages.max { listed($0) < listed($1) } ?? .english
+    let listed = { (language: Language) in words.count { language.index(of: $0) != nil } }
+    let best = languages.map { (language: $0, count: listed($0)) }.max { $0.count < $1.count }
     let beforeFirstWord = text.prefix { $0 < 0x80 && !Unicode.Scalar($0).properties.isAlphabetic }
     self.line = line
     self.label = label
@@ -162,9 +162,9 @@ extension Piece {
     isBareRow =
       label == nil && text.count >= 12
       && text.allSatisfy { $0 == 0x20 || (0x61...0x7a).contains($0) }
-    listedCount = listed(best)
+    listedCount = best?.count ?? 0
     let fillers = words.indices.filter {
-      words[$0].count <= 3 && best.wordlist.index(of: words[$0]) == nil
+      words[$0].count <= 3 && best?.language.index(of: words[$0]) == nil
     }
     isSentence = (fillers.last ?? 0) - (fillers.first ?? 0) > 1
     isCapitalised =

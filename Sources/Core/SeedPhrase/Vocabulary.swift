@@ -12,7 +12,7 @@ package struct Vocabulary {
 
   /// The languages that have this word too, or nil if none has.
   package func narrowed(by word: Slice<SecretBytes>) -> Vocabulary? {
-    let fitting = languages.filter { $0.wordlist.index(of: word) != nil }
+    let fitting = languages.filter { $0.index(of: word) != nil }
     return fitting.isEmpty ? nil : Vocabulary(languages: fitting)
   }
 

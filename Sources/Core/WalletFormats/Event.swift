@@ -11,7 +11,10 @@ package struct Event {
 
     /// False for what takes neither the PIN nor the phrase.
     var takesOwner: Bool {
-      ![.wrongPin, .wrongSeed, .blocked, .wiped, .refused, .releasedToFinger].contains(self)
+      switch self {
+      case .wrongPin, .wrongSeed, .blocked, .wiped, .refused, .releasedToFinger: false
+      default: true
+      }
     }
 
     package var isRelease: Bool { self == .released || self == .releasedToFinger }
