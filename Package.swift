@@ -13,6 +13,13 @@ func module(_ name: String, in folder: String, imports: [Target.Dependency] = []
   .target(name: name, dependencies: imports, path: "Sources/\(folder)/\(name)")
 }
 
+/// A module whose loops the tests run so often that optimising it saves more time than it takes.
+func hotModule(_ name: String, imports: [Target.Dependency]) -> Target {
+  .target(
+    name: name, dependencies: imports, path: "Sources/Core/\(name)",
+    swiftSettings: [.unsafeFlags(["-O"], .when(configuration: .debug))])
+}
+
 func program(
   _ name: String, in folder: String, imports: [Target.Dependency], linking: [LinkerSetting] = []
 ) -> Target {
@@ -59,16 +66,12 @@ let core: [Target] = [
   module("PlainText", in: "Core"),
   module("JSONOutput", in: "Core"),
   module("Platform", in: "Core", imports: ["CPlatform"]),
-  module("Sodium", in: "Core", imports: ["CPlatform", "CSodium", "Platform"]),
-  module("Coding", in: "Core", imports: ["Platform", "Sodium"]),
+  hotModule("Sodium", imports: ["CPlatform", "CSodium", "Platform"]),
+  hotModule("Coding", imports: ["Platform", "Sodium"]),
   module("SecretText", in: "Core", imports: ["CUtf8proc", "Sodium"]),
   module("PinHasher", in: "Core", imports: ["CHugePages", "CSodium", "Sodium"]),
-  module("SeedPhrase", in: "Core", imports: ["SecretText", "Sodium"]),
-  // A test puts all six-digit PINs to the rules, which takes minutes unless they are optimised.
-  .target(
-    name: "Pin", dependencies: ["CSodium", "CZxcvbn", "SecretText", "SeedPhrase", "Sodium"],
-    path: "Sources/Core/Pin",
-    swiftSettings: [.unsafeFlags(["-O"], .when(configuration: .debug))]),
+  hotModule("SeedPhrase", imports: ["SecretText", "Sodium"]),
+  hotModule("Pin", imports: ["CSodium", "CZxcvbn", "SecretText", "SeedPhrase", "Sodium"]),
   module(
     "Transaction", in: "Core",
     imports: [
@@ -175,7 +178,7 @@ let helpers: [Target] = [
 
 let testing: [Target] = [
   .target(
-    name: "TestSupport", dependencies: ["Backend", "Lockout", "Platform", "Sodium"],
+    name: "TestSupport", dependencies: ["Backend", "CSodium", "Lockout", "Platform", "Sodium"],
     path: "Tests/TestSupport"),
   tests(
     "BackendTests",

@@ -15,6 +15,6 @@ Scripts/dependencies.sh "${groups[@]}"
 # The linker warns about dlopen, user look-ups and mktemp in parts of Swift's runtime that pinctl
 # never calls. A cached manifest would overlook a Botan 3 that was installed since. lld comes with Swift,
 # and keeps the read-only relocations (RELRO) that Debian 13's own linker leaves out.
-PINCTL_TUNED=1 swift build -c release --static-swift-stdlib --manifest-cache none -Xswiftc -use-ld=lld \
-  "${options[@]}" "$@" 2>&1 |
+PINCTL_TUNED=1 swift build -c release --static-swift-stdlib --manifest-cache none -debug-info-format none \
+  -Xswiftc -use-ld=lld "${options[@]}" "$@" 2>&1 |
   sed -E '/warning: (Using .* in statically linked|the use of .mktemp|prohibited flag)/d' >&2

@@ -7,6 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 selection=${1-} tested=() survivors=0
+flags=(-debug-info-format none --disable-xctest -Xswiftc -index-ignore-system-modules)
 if [[ $selection != --check ]]; then
   Scripts/dependencies.sh core helpers test
   Scripts/peers.sh
@@ -28,8 +29,8 @@ mutant() {
   [[ $selection != --check && $1 =~ $selection ]] || return 0
 
   sed -i.original -E "$3" "${files[@]}"
-  swift build --build-tests >build.log 2>&1 || { cat build.log && exit 1; }
-  swift test --skip-build --filter "$2" >test.log 2>&1 || true
+  swift build --build-tests "${flags[@]}" >build.log 2>&1 || { cat build.log && exit 1; }
+  swift test --skip-build "${flags[@]}" --filter "$2" >test.log 2>&1 || true
   for file in "${files[@]}"; do cp "$file.original" "$file" && rm "$file.original"; done
   if grep -qE "^✘ Test $2\(.* failed after" test.log; then
     echo "$1: caught by $2"

@@ -8,9 +8,13 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# The test build has all the code, so the release build needs none of these, and serves install.sh as it is.
 strict=(-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
 # A folder of its own lets the test build run beside the release build.
-testing=(--scratch-path .build/tests -debug-info-format none)
+testing=(-debug-info-format none --disable-xctest -Xswiftc -index-ignore-system-modules --scratch-path .build/tests)
+# From nothing, whole modules compile in half the time. After a change, single files do.
+whole_modules=(--scratch-path .build/all-tests -Xswiftc -whole-module-optimization -Xswiftc -disable-batch-mode
+  -Xswiftc -no-emit-module-separately-wmo -Xswiftc -num-threads -Xswiftc 1)
 mkdir -p .build && : >.build/times
 trap 'printf "\nSeconds for each stage:\n%s\n%6d  in all\n" "$(<.build/times)" "$SECONDS"' EXIT
 
@@ -46,7 +50,7 @@ prepare() {
   stage "beside each other: the test build" swift build --build-tests "${testing[@]}" "${strict[@]}" &
   jobs+=($!)
   if $1; then
-    stage "beside each other: the release build" Scripts/build.sh "${strict[@]}" &
+    stage "beside each other: the release build" Scripts/build.sh &
     jobs+=($!)
   fi
   for job in "${jobs[@]}"; do wait "$job" || status=$?; done
@@ -72,19 +76,24 @@ apart() {
 
 run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release apart swift test --skip-build "${testing[@]}" "$@"; }
 
-# The runner starts a test's cases only between all the others, so these slow, mostly idle ones would end long after the rest.
+# One runner has a thread for each core, and leaves a core idle whenever a test waits. A second one fills those gaps.
+# It starts with the slow and mostly idle suites, which would otherwise end long after the rest.
 run_all_tests() {
-  local waiting='EndToEndTests.(Auditing|Manual)/' status=0 job
-  run_tests --ignore-lock --filter "$waiting" >.build/waiting.log 2>&1 &
+  local waiting='EndToEndTests.(Auditing|Manual)/' sweep=EndToEndTests.CrashSweep/ status=0 job
+  {
+    run_tests --ignore-lock --filter "$waiting" || status=$?
+    run_tests --ignore-lock --filter "$sweep" && exit "$status"
+  } >.build/second.log 2>&1 &
   job=$!
-  run_tests --ignore-lock --skip "$waiting" || status=$?
+  run_tests --ignore-lock --skip "$waiting|$sweep" || status=$?
   wait "$job" || status=$?
-  cat .build/waiting.log
+  cat .build/second.log
   return "$status"
 }
 
 # run_everything [PACKAGE_GROUP]
 run_everything() {
+  testing+=("${whole_modules[@]}")
   prepare true "$@"
   stage gates gates
   : >.build/objects
@@ -93,7 +102,11 @@ run_everything() {
 }
 
 case ${1-} in
-  "") run_everything ;;
+  "")
+    # In memory, the tests' fsyncs cost nothing. A container's /dev/shm is small, and runs no programs. --thorough stays on the disk.
+    if [[ $(findmnt --noheadings --output OPTIONS --target /dev/shm) != *noexec* ]]; then export TMPDIR=${TMPDIR:-/dev/shm}; fi
+    run_everything
+    ;;
   --thorough)
     PINCTL_TEST_ELECTRUMS=$(Scripts/electrum.sh)
     export PINCTL_TEST_THOROUGH=1 PINCTL_TEST_PROVIDERS=1 PINCTL_TEST_ELECTRUMS

@@ -56,7 +56,15 @@ extension Sandbox {
     #expect(try box.failures() == checked, "\(run)")
   }
 
-  @Test(arguments: BackendKind.testable, BackendKind.testable)
+  /// By default each backend is left for itself and for the next one, and a chip for the service.
+  private static let moves = zip(BackendKind.testable, BackendKind.testable.dropFirst() + [.file])
+    .flatMap { from, next in
+      BackendKind.testable.filter {
+        isThorough || $0 == from || $0 == next || (from == .tpm && $0 == .system)
+      }.map { (from, $0) }
+    }
+
+  @Test(arguments: moves)
   func aWalletMovesWithItsSecretsAndKey(from: BackendKind, to: BackendKind) throws {
     let box = try Sandbox(backend: from)
     let key = try box.must(

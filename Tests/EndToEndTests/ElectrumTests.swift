@@ -12,6 +12,19 @@ private let regtest = "electrum --offline --regtest"
 /// It starts as an option does, and has what JSON and a shell would take apart.
 private let password = #"-v "12345678" ünd $more"#
 
+/// By each Electrum, a wallet on regtest with a coin and no password, and a payment from it. Making them
+/// takes four starts.
+private let fundedWallets = Result {
+  try electrums.map { folder in
+    let box = try Sandbox(electrumIn: folder)
+    try box.must("\(regtest) create -w ~/wallet >/dev/null")
+    try box.fund("--regtest -w ~/wallet")
+    let payment = try box.must(
+      "\(regtest) payto \(stranger) 0.25 --fee 0.0001 --unsigned -w ~/wallet --password ''")
+    return (folder: folder, wallet: try box.bytes("wallet"), payment: payment.bytes)
+  }
+}
+
 extension Sandbox {
   fileprivate convenience init(electrumIn folder: String) throws {
     try self.init(wallet: "")
@@ -49,17 +62,21 @@ extension Sandbox {
     ).out
   }
 
-  /// A wallet on regtest whose keys alone are encrypted, as the signer `electrum`, and its payment `tx`.
-  fileprivate func addRegtestSigner() throws {
-    try must("\(regtest) create -w ~/wallet >/dev/null")
-    try fund("--regtest -w ~/wallet")
+  /// A wallet on regtest whose keys alone are encrypted, its password as `electrum`, and its payment `tx`.
+  fileprivate func addRegtestWallet(of folder: String) throws {
+    let made = try #require(fundedWallets.get().first { $0.folder == folder })
+    try write("wallet", made.wallet)
+    try write("tx", made.payment)
     try must(
       """
-      \(regtest) payto \(stranger) 0.25 --fee 0.0001 --unsigned -w ~/wallet --password '' > tx
       \(regtest) password -w ~/wallet --password '' --encrypt_file false "--new_password=$(<password)"
       pinctl secret set --allow-weak electrum --pin-file pin < password
-      pinctl signer set electrum --electrum wallet --network regtest --pin-file pin
       """)
+  }
+
+  fileprivate func addRegtestSigner(of folder: String = electrums[0]) throws {
+    try addRegtestWallet(of: folder)
+    try must("pinctl signer set electrum --electrum wallet --network regtest --pin-file pin")
   }
 }
 
@@ -102,7 +119,7 @@ extension Sandbox {
   @Test(arguments: electrums) func itSignsAnyLengthAndNeverPassesOffAFailure(folder: String) throws
   {
     let box = try Sandbox(electrumIn: folder)
-    try box.addRegtestSigner()
+    try box.addRegtestSigner(of: folder)
     let sign = { (file: String) in
       try box.sh("pinctl sign electrum \(file) --pin-file pin > signed")
     }
@@ -134,10 +151,10 @@ extension Sandbox {
   {
     let box = try Sandbox(electrumIn: folder)
     try box.write("password", "Zm9vYmFy+correct/horse0battery9X")
-    try box.addRegtestSigner()
+    try box.addRegtestWallet(of: folder)
     let run = try box.sh(
       """
-      pinctl signer set electrum --stdin --pin-file pin -- \(regtest) signtransaction -w ~/wallet -W - {tx:text}
+      pinctl signer set electrum --expect psbt --network regtest --stdin --pin-file pin -- \(regtest) signtransaction -w ~/wallet -W - {tx:text}
       pinctl sign electrum tx --pin-file pin
       """)
     #expect(run.out.hasPrefix("0200") || run.err.contains("********"), "\(run)")
@@ -221,9 +238,9 @@ extension Sandbox {
   @Test func aWalletThatCannotSignOrIsNotTheAccountsIsRefused() throws {
     let box = try Sandbox(wallet: "")
     try box.write("password", password)
-    try box.addRegtestSigner()
+    try box.addRegtestWallet(of: electrums[0])
     try box.must("\(regtest) create -w ~/open >/dev/null; \(regtest) getmpk -w ~/open > account")
-    let set = "pinctl signer set electrum --pin-file pin --electrum "
+    let set = "pinctl signer set electrum --network regtest --pin-file pin --electrum "
     #expect(try box.sh(set + "open").ended(65, "has no password, or only watches"))
     #expect(try box.sh(set + "wallet --account account").ended(65, "not that of the Electrum"))
   }

@@ -45,8 +45,8 @@ extension Sandbox {
       try startX()
       try must(
         """
-        \(store("monero")); \(store("gpg")); mkdir -m 700 .gnupg; touch release.tar
-        monero-wallet-cli --offline --password hunter2 --generate-new-wallet wallet --mnemonic-language English version
+        \(store("monero")); \(store("gpg")); mkdir -m 700 .gnupg; echo s2k-count 65536 > .gnupg/gpg-agent.conf; touch release.tar
+        monero-wallet-cli --offline --daemon-ssl disabled --subaddress-lookahead 1:1 --password hunter2 --generate-new-wallet wallet --mnemonic-language English version
         gpg --batch --pinentry-mode loopback --passphrase hunter2 --quick-generate-key test ed25519
         """)
     case "docs/backends.md": try startKeyring()

@@ -8,20 +8,24 @@ import Testing
   func tellsTheTruthAndCleansUp(kind: BackendKind) throws {
     let box = try Sandbox(wallet: "")
     let (options, before) = (try box.startBackend(kind), try box.files())
+    let resists = kind != .file
+    let all = [
+      "sweep true true 10", "parallel true true 3", "set-pin true true 3", "clock true true 3",
+      "delete-lockout true true 10", "restore-data true true 10",
+      resists ? "restore-both true true 10" : "restore-both false false 20",
+      resists ? "offline true true 0" : "offline false false 20",
+    ]
+    // Only the last three turn on the backend, so by default two backends run the others.
+    let runsAll = isThorough || [.file, .system].contains(kind)
+    let expected = runsAll ? all : all.suffix(3)
+    let chosen = runsAll ? [] : expected.map { "--scenario " + $0.prefix { $0 != " " } }
     try box.must(
-      "\(withoutPrivileges) pinctl simulate \(options) --delay 600 --json --max-limit 10 > report"
+      "\(withoutPrivileges) pinctl simulate \(options) \(chosen.joined(separator: " ")) --delay 600 --json --max-limit 10 > report"
     )
     let rows = try box.must(
       #"jq -r '.scenarios[] | select(.name != "kill") | "\(.name) \(.held) \(.expected) \(.guesses_checked)"' report"#
     ).out
-    let last =
-      kind == .file
-      ? "restore-both false false 20\noffline false false 20\n"
-      : "restore-both true true 10\noffline true true 0\n"
-    #expect(
-      rows
-        == "sweep true true 10\nparallel true true 3\nset-pin true true 3\nclock true true 3\ndelete-lockout true true 10\nrestore-data true true 10\n"
-        + last)
+    #expect(rows.split(separator: "\n").map(String.init) == expected)
     #expect(try box.files() == before)
     #expect(try box.sh("ls -d pinctl-simulate-*").out.isEmpty)
     #expect(try box.enrolments(in: kind) == (kind == .file ? 1 : 0))

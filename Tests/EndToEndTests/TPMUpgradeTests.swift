@@ -41,10 +41,13 @@ extension Sandbox {
   @Test(arguments: ["signal=KILL", "error=EIO"])
   func aFaultAtAnyStepLeavesTheWalletWhole(fault: String) throws {
     let command = "verify --pin-file pin"
-    let points = try Sandbox.withVersion1TPM().faultPoints(
+    let calls = try Sandbox.withVersion1TPM().numberedCalls(
       of: command, calls: "write|rename.*|unlink.*")
-    #expect(points.count > 20)
-    for point in points {
+    #expect(calls.count > 20)
+    // The next rename shows a write to a draft. By default the two faults take turns.
+    let steps = calls.filter { !$0.call.isWriteToDraft }.enumerated()
+      .filter { $0.offset.isMultiple(of: 2) == fault.hasPrefix("signal") }.map(\.element)
+    for (point, _) in isThorough ? calls : steps {
       let box = try Sandbox.withVersion1TPM()
       let old = try box.tpmHandles()[0]
       let run = try box.run(command, at: point, fault)

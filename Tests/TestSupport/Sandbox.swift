@@ -53,6 +53,18 @@ package struct Run: CustomStringConvertible {
   }
 }
 
+/// A test run that was started in the background would pass on an ignored SIGINT. A handler is not passed on.
+private let noSignalIsIgnored: Void = {
+  for number in 1..<Int32(32) {
+    var action = sigaction()
+    sigaction(number, nil, &action)
+    let isIgnored =
+      unsafeBitCast(action.__sigaction_handler, to: Int.self)
+      == unsafeBitCast(SIG_IGN, to: Int.self)
+    if isIgnored { signal(number) { _ in } }
+  }
+}()
+
 /// A fresh HOME in which shell commands run without a terminal, with the binaries on PATH.
 package final class Sandbox {
   package let home: TemporaryFolder
@@ -173,12 +185,13 @@ package final class Sandbox {
   }
 
   package func shell(_ script: String, _ descriptors: [Descriptor]) throws -> Child {
-    let (apart, mount) =
-      hasOwnRun ? (["unshare", "--mount"], "mount -n --bind run /run || exit; ") : ([], "")
-    // A test run that was started in the background would pass on an ignored SIGINT.
+    _ = noSignalIsIgnored
+    let (program, mount) =
+      hasOwnRun
+      ? (["/usr/bin/unshare", "--mount", "bash"], "mount -n --bind run /run || exit; ")
+      : (["/bin/bash"], "")
     return try Child(
-      "/usr/bin/env",
-      arguments: ["--default-signal"] + apart + ["bash", "-c", "cd \(path); " + mount + script],
+      program[0], arguments: program.dropFirst() + ["-c", "cd \(path); " + mount + script],
       environment: environment.map { Array("\($0)=\($1)".utf8) }, descriptors: descriptors)
   }
 

@@ -48,8 +48,9 @@ private struct Aftermath: Equatable {
       if !sweep.leftToday.isEmpty, let workingPin {
         let (pin, sign) = ("--pin-file <(echo \(workingPin))", "pinctl sign a tx")
         try box.must("cp -a .local before")
-        let show = "pinctl signer show a --json \(pin) | jq -j .signer.left_today.ETH"
-        leftToday = try box.sh(show).out
+        let signer =
+          try box.sh("pinctl signer show a --json \(pin)").json["signer"] as? [String: Any]
+        leftToday = (signer?["left_today"] as? [String: String])?["ETH"] ?? "null"
         try box.must("rm -r .local; mv before .local")
         signs = try box.sh("\(sign) \(pin) || \(sign) \(pin)").status == 0
       }
@@ -80,7 +81,7 @@ private struct Aftermath: Equatable {
 
 @Suite struct CrashSweep {
   /// Each injection is held to every assertion. Recovering is the slow part, and is done once for
-  /// each distinct state.
+  /// each distinct state. `--thorough` does it once more for each fault that leads there.
   @Test(arguments: Sweep.withSystem)
   func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep) throws {
     let box = try Sandbox(for: sweep)
@@ -90,6 +91,7 @@ private struct Aftermath: Equatable {
     if hasService { try box.must("pinctl leftovers; \(database) '.backup saved.db'") }
     let start = try FileTree(at: box.path, ignoring: ["trace", "run", "system", "system.log"])
     var known: [WalletState: Aftermath] = [:]
+    var recovered: Set<[AnyHashable]> = []
     let injections = try box.injections(for: sweep)
     #expect(injections.count >= 10)
     for injection in injections {
@@ -115,7 +117,8 @@ private struct Aftermath: Equatable {
       let state = WalletState(of: tree, since: start)
       // A state does not show the service's data.
       if hasService { known = [:] }
-      let aftermath = try (isThorough ? nil : known[state]) ?? Aftermath(of: sweep, in: box)
+      let isAnew = isThorough && recovered.insert([state, fault.injection]).inserted
+      let aftermath = try (isAnew ? nil : known[state]) ?? Aftermath(of: sweep, in: box)
       #expect(aftermath == known[state] ?? aftermath, "\(place): the state hides a difference")
       known[state] = aftermath
       try expectAWayIn(aftermath, sweep, fault, after: run, place)
@@ -217,7 +220,7 @@ private struct Aftermath: Equatable {
     let move = "set-pin --pin-file pin --new-pin-file pin --allow-weak \(box.options(for: to))"
     // A write that is not to a helper or a service goes to a temporary file, which the next rename shows.
     let points = try box.numberedCalls(of: move, calls: "write|sendto|rename.*").filter {
-      isThorough || !($0.call.name == "write" && $0.call.file.hasSuffix(".tmp"))
+      isThorough || !$0.call.isWriteToDraft
     }
     for (point, _) in points {
       if from == .server { try box.invite() }

@@ -46,6 +46,8 @@ struct TracedCall {
     return name == "openat" ? "read" : name
   }
 
+  var isWriteToDraft: Bool { name == "write" && file.hasSuffix(".tmp") }
+
   /// Only these change what a later command finds.
   var changesAName: Bool { name.hasPrefix("rename") || name.hasPrefix("unlink") }
 }

@@ -15,7 +15,7 @@ extension Sandbox {
     let faults = { (call: TracedCall) in
       Fault.all.filter { ($0.calls == Fault.reads) == ["openat", "read"].contains(call.name) }
     }
-    guard !isThorough else {
+    guard !(isThorough && sweep.takesEveryFault) else {
       return all.flatMap { point, call in faults(call).map { Injection(fault: $0, point: point) } }
     }
 
@@ -31,19 +31,26 @@ extension Sandbox {
       !(skipsCheck && index <= checkEnd ?? -1 && each.call.file.wholeMatch(of: checking) != nil)
     }.map(\.element)
 
-    var injections = calls.filter(\.call.changesAName).map {
-      Injection(fault: Fault.crashes[0], point: $0.point)
+    // The same goes for making and retiring an enrolment, where the others take one fault for each class.
+    let isKilled = { (call: TracedCall) in
+      call.changesAName
+        && (sweep.isAboutCounting || sweep.isAboutEnrolling
+          || !["lockout", "counter", "enrolment"].contains(where: call.file.contains))
+    }
+    let kill = Fault.crashes[0]
+    var injections = calls.filter { isKilled($0.call) }.map {
+      Injection(fault: kill, point: $0.point)
     }
     // Rows differ in which call of a class, and which fault, they take.
     var random = SeededGenerator(seed: sweep.name.utf8.reduce(0) { $0 + Int($1) })
     let classes = Dictionary(grouping: calls) { "\($0.call.job) \($0.call.file)" }
+    let takesAll = sweep.name == "verify" && sweep.backend == .file
     for (_, members) in classes.sorted(by: { $0.key < $1.key }) {
-      for (point, call) in sweep.name == "verify"
-        ? members : Array(members.shuffled(using: &random).prefix(1))
-      {
-        let others = faults(call).filter { $0.injection != Fault.crashes[0].injection }
-        injections +=
-          others.randomElement(using: &random).map { [Injection(fault: $0, point: point)] } ?? []
+      for (point, call) in takesAll ? members : Array(members.shuffled(using: &random).prefix(1)) {
+        let others = faults(call).filter { $0.injection != kill.injection }
+        let fault =
+          call.changesAName && !isKilled(call) ? kill : others.randomElement(using: &random)
+        injections += fault.map { [Injection(fault: $0, point: point)] } ?? []
       }
     }
     return injections

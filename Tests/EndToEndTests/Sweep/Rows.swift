@@ -34,6 +34,10 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   var testDescription: String { backend == .file ? name : "\(name) on \(backend.name)" }
   var startsSigner: Bool { command.hasPrefix("sign ") || command.contains("--keystore") }
   var isAboutCounting: Bool { command.hasPrefix("verify") && fixture == nil }
+  var isAboutEnrolling: Bool {
+    ["first set-pin", "set-pin", "reset-via-seed", "destroy"].contains(name)
+      || name.hasPrefix("migration")
+  }
   /// How many rows the ledger has at the start.
   var payments: Int { preparation.contains("pinctl sign a") || fixture == "version-3" ? 1 : 0 }
   var secretName: String { fixture == nil ? "a" : "password" }
@@ -44,10 +48,14 @@ struct Sweep: Sendable, CustomTestStringConvertible {
   private static let withSigner = "pinctl \(setSigner); pinctl sign a tx --pin-file pin"
 
   /// A fault is in pinctl's own calls, so the rows that talk most to the service speak for the others.
+  private var talksMost: Bool { ["verify", "set-pin"].contains(name) }
+  /// In `--thorough`.
+  var takesEveryFault: Bool { backend == .file || talksMost }
+
   static let withSystem: [Sweep] =
     all
     + all.filter {
-      isRoot && $0.fixture == nil && (isThorough || ["verify", "set-pin"].contains($0.name))
+      isRoot && $0.fixture == nil && (isThorough || $0.talksMost)
     }.map {
       var row = $0
       row.backend = .system
@@ -96,8 +104,9 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       backupPhrase: "phrase"),
     Sweep(
       name: "rotate", command: "rotate --pin-file pin --new-pin-file new --seed-file other",
-      setsPin: true, preparation: "pinctl secret get a --pin-file pin; pinctl backup copy",
-      newPhrase: "other"),
+      setsPin: true,
+      preparation: "pinctl secret get a --pin-file pin; \(withSigner); pinctl backup copy",
+      newPhrase: "other", leftToday: ["0.74937"]),
     Sweep(
       name: "backup", command: "backup copy", preparation: "pinctl backup copy",
       backupPhrase: "phrase"),
@@ -165,10 +174,6 @@ struct Sweep: Sendable, CustomTestStringConvertible {
       name: "payments --archive", command: "payments --archive old --pin-file pin",
       preparation: withSigner,
       leftToday: ["0.74937"]),
-    Sweep(
-      name: "rotate with a signer",
-      command: "rotate --pin-file pin --new-pin-file new --seed-file other", setsPin: true,
-      preparation: withSigner, newPhrase: "other", leftToday: ["0.74937"]),
     Sweep(name: "confirm", command: "confirm phrase --pin-file pin"),
     Sweep(name: "fingerprint enable", command: "fingerprint enable --pin-file pin"),
     Sweep(

@@ -15,7 +15,8 @@ struct WalletState: Hashable {
 
   /// `start` is the tree from before the run.
   init(of tree: FileTree, since start: FileTree) {
-    let reader = StateReader(tree: tree, start: start)
+    let reader = StateReader(
+      tree: tree, start: start, oldBytes: SecretBytes(start.files.values.reduce(Data(), +)))
     lines = tree.entries.map { reader.name(of: $0) + ": " + reader.describe($1, at: $0) }.sorted()
   }
 }
@@ -23,6 +24,8 @@ struct WalletState: Hashable {
 private struct StateReader {
   let tree: FileTree
   let start: FileTree
+  /// All that its files held.
+  let oldBytes: SecretBytes
 
   /// The random part of a new enrolment's or counter's name is left out.
   func name(of path: String) -> String {
@@ -94,7 +97,7 @@ private struct StateReader {
   /// Whether these random bytes were there before the run.
   private func age(of bytes: [UInt8]) -> String {
     if bytes.isEmpty { return "none" }
-    return start.files.values.contains { $0.range(of: Data(bytes)) != nil } ? "old" : "new"
+    return oldBytes.holds(SecretBytes(bytes)[...]) ? "old" : "new"
   }
 
   /// The files that end in this checksum.
