@@ -76,18 +76,17 @@ apart() {
 
 run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release apart swift test --skip-build "${testing[@]}" "$@"; }
 
-# One runner has a thread for each core, and leaves a core idle whenever a test waits. A second one fills those gaps.
-# It starts with the slow and mostly idle suites, which would otherwise end long after the rest.
+# A runner has one thread for each core, and starts a test's cases only between all the others. So the mostly idle
+# suites get one of their own, or they would end long after the rest. The sweep's fills the cores whenever a test waits.
 run_all_tests() {
-  local waiting='EndToEndTests.(Auditing|Manual)/' sweep=EndToEndTests.CrashSweep/ status=0 job
-  {
-    run_tests --ignore-lock --filter "$waiting" || status=$?
-    run_tests --ignore-lock --filter "$sweep" && exit "$status"
-  } >.build/second.log 2>&1 &
-  job=$!
+  local waiting='EndToEndTests.(Auditing|Manual)/' sweep=EndToEndTests.CrashSweep/ jobs=() job status=0
+  run_tests --ignore-lock --filter "$waiting" >.build/waiting.log 2>&1 &
+  jobs+=($!)
+  run_tests --ignore-lock --filter "$sweep" >.build/sweep.log 2>&1 &
+  jobs+=($!)
   run_tests --ignore-lock --skip "$waiting|$sweep" || status=$?
-  wait "$job" || status=$?
-  cat .build/second.log
+  for job in "${jobs[@]}"; do wait "$job" || status=$?; done
+  cat .build/waiting.log .build/sweep.log
   return "$status"
 }
 

@@ -29,30 +29,38 @@ extension Run {
   }
 }
 
-/// Each fault of lock.sh, and the scenario that finds it.
-private let faults = [
-  ("no-limit", "sweep"), ("late-limit", "sweep"), ("short-wait", "sweep"),
-  ("sliding-wait", "sweep"), ("parallel", "parallel"),
-  ("kill-output", "kill"),
-  ("kill-time", "kill"), ("delete", "delete"), ("clock", "clock"), ("other-door", "other-door"),
-]
-
 @Suite struct Auditing {
-  @Test(.waitsInRealTime, .serialized, arguments: faults)
-  func eachPlantedFaultIsFoundAndItsStepsShowIt(fault: String, scenario: String) throws {
+  /// Each fault of lock.sh, and the scenario that finds it. Two rows of them run side by side, since more would blur their times.
+  @Test(
+    .waitsInRealTime,
+    arguments: [
+      [("kill-time", "kill"), ("kill-output", "kill"), ("parallel", "parallel")],
+      [
+        ("no-limit", "sweep"), ("late-limit", "sweep"), ("short-wait", "sweep"),
+        ("sliding-wait", "sweep"),
+        ("delete", "delete"), ("clock", "clock"), ("other-door", "other-door"),
+      ],
+    ])
+  func eachPlantedFaultIsFoundAndItsStepsShowIt(faults: [(String, String)]) throws {
+    for (fault, scenario) in faults { try expect(fault, toBeFoundBy: scenario) }
+  }
+
+  private func expect(_ fault: String, toBeFoundBy scenario: String) throws {
     let box = try Sandbox()
     // Killing by time needs an answer that a busy machine does not blur.
     let options = "--scenario \(scenario)" + (fault == "kill-time" ? " --env SAVE=0.5" : "")
     let runs = try (0..<(isThorough ? 20 : 1)).map { _ in try box.audit(fault, options) }
     #expect(
       runs.count { $0.status != 1 || $0.named("failed") != scenario } <= runs.count / 20,
-      "\(runs[0])")
-    #expect(try box.isClean)
+      "\(fault): \(runs[0])")
+    #expect(try box.isClean, "\(fault)")
     // That is won by chance.
     guard fault != "parallel" else { return }
     let steps = try #require(runs[0].scenarios.last?["steps"] as? [String])
     box.environment["SAVE"] = "0.5"
-    #expect(try box.sh(steps.joined(separator: "\n")).out.hasSuffix("The right PIN got in.\n"))
+    #expect(
+      try box.sh(steps.joined(separator: "\n")).out.hasSuffix("The right PIN got in.\n"), "\(fault)"
+    )
   }
 
   @Test(.waitsInRealTime, .serialized, arguments: [("sound", ""), ("terminal", "--pty")])

@@ -119,8 +119,9 @@ private let pad = "Type or click"
   @Test func itAsksUnderSudoInAPipelineAndUnderSu() throws {
     let box = try Sandbox()
     let screen = try shell(in: box, sudoers: "NOPASSWD: ALL")
+    // sudo relays the end of the pad, and a program outside it could write before that arrives.
     let lines = [
-      "sudo -H -u owner bin/pinctl secret get a | cat",
+      "sudo -H -u owner bin/pinctl secret get a | cat > ~/got; cat ~/got",
       "sudo su owner -c 'bin/pinctl secret get a | cat'",
     ]
     for line in lines {
