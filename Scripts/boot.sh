@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 Scripts/dependencies.sh boot
-work=$(mktemp -d) chip=
-trap '[[ -z $chip ]] || kill "$chip" 2>/dev/null; rm -rf --one-file-system "$work"' EXIT
+work=$(mktemp -d)
+trap 'rm -rf --one-file-system "$work"' EXIT
 mirror=${MIRROR:-$(apt-get indextargets --format "\$(REPO_URI)" "Label: Debian" | sed -n 1p)}
 release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 
@@ -32,26 +32,35 @@ ExecStart=/clone/Scripts/checks.sh
 StandardOutput=file:/dev/ttyS1
 UNIT
 
-# boot TPM PHASE
+# boot FOLDER TPM PHASE
 boot() {
-  local devices=()
-  if [[ $1 == true ]]; then
-    mkdir -p "$work/tpm" && rm -f "$work/tpm.sock"
-    swtpm socket --tpm2 --tpmstate "dir=$work/tpm" --ctrl "type=unixio,path=$work/tpm.sock" --terminate &
-    chip=$!
-    until [[ -S $work/tpm.sock ]]; do sleep 0.1; done
-    devices=(-chardev "socket,id=chip,path=$work/tpm.sock" -tpmdev 'emulator,id=tpm,chardev=chip' -device 'tpm-crb,tpmdev=tpm')
+  local own=$1 devices=()
+  if [[ $2 == true ]]; then
+    mkdir -p "$own/tpm" && rm -f "$own/tpm.sock"
+    swtpm socket --tpm2 --tpmstate "dir=$own/tpm" --ctrl "type=unixio,path=$own/tpm.sock" --terminate &
+    until [[ -S $own/tpm.sock ]]; do sleep 0.1; done
+    devices=(-chardev "socket,id=chip,path=$own/tpm.sock" -tpmdev 'emulator,id=tpm,chardev=chip' -device 'tpm-crb,tpmdev=tpm')
   fi
   timeout 1200 qemu-system-x86_64 -m 1024 -cpu max -nic none -display none -no-reboot "${devices[@]}" \
-    -serial "file:$work/console" -serial "file:$work/checks" -drive "file=$work/disk,format=raw,if=virtio" \
+    -serial "file:$own/console" -serial "file:$own/checks" -drive "file=$own/disk,format=raw,if=virtio" \
     -kernel "$work"/root/boot/vmlinuz-* -initrd "$work"/root/boot/initrd.img-* \
-    -append "root=/dev/vda rw panic=-1 console=ttyS0 systemd.wants=checks.service systemd.setenv=TPM=$1 systemd.setenv=PHASE=$2"
-  chip=
-  cat "$work/checks"
-  grep -q '^All checks passed' "$work/checks" || { tail -n 30 "$work/console" && exit 1; }
+    -append "root=/dev/vda rw panic=-1 console=ttyS0 systemd.wants=checks.service systemd.setenv=TPM=$2 systemd.setenv=PHASE=$3"
+  printf 'The %s boot, with TPM=%s:\n%s\n' "$3" "$2" "$(<"$own/checks")"
+  grep -q '^All checks passed' "$own/checks" || { tail -n 30 "$own/console" && exit 1; }
 }
 
+# machine TPM: run it in a process of its own.
+machine() {
+  local own=$work/machine-$1 phase
+  trap 'jobs -pr | xargs -r kill' EXIT
+  mkdir "$own" && mke2fs -q -t ext4 -d "$work/root" "$own/disk" 2G >/dev/null
+  for phase in first second; do boot "$own" "$1" "$phase"; done
+}
+
+machines=() status=0
 for tpm in true false; do
-  rm -f "$work/disk" && mke2fs -q -t ext4 -d "$work/root" "$work/disk" 2G >/dev/null
-  for phase in first second; do boot "$tpm" "$phase"; done
+  machine "$tpm" &
+  machines+=($!)
 done
+for job in "${machines[@]}"; do wait "$job" || status=$?; done
+exit "$status"

@@ -9,12 +9,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 mode=${1:?packages or readme} release=${2:-bookworm}
-# Mounts end with this namespace, so none is left inside the root when it is removed.
+# Mounts and processes end with these namespaces, so none is left inside the root when it is removed.
 if [[ -z ${FRESH_ROOT-} ]]; then
   Scripts/dependencies.sh fresh
   FRESH_ROOT=$(mktemp -d)
   trap 'rm -rf --one-file-system "$FRESH_ROOT"' EXIT
-  FRESH_ROOT=$FRESH_ROOT unshare --mount Scripts/fresh-root.sh "$mode" "$release"
+  FRESH_ROOT=$FRESH_ROOT unshare --mount --pid --fork --kill-child --mount-proc Scripts/fresh-root.sh "$mode" "$release"
   exit
 fi
 

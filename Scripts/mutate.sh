@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-selection=${1-} tested=() survivors=0
+selection=${1-} tested=() chosen=() survivors=0
 flags=(-debug-info-format none --disable-xctest -Xswiftc -index-ignore-system-modules)
 if [[ $selection != --check ]]; then
   Scripts/dependencies.sh core helpers test
@@ -18,6 +18,9 @@ if [[ $selection != --check ]]; then
   cd .build/mutant
 fi
 
+build() { swift build --build-tests "${flags[@]}" >build.log 2>&1 || { cat build.log && exit 1; }; }
+run_tests() { swift test --skip-build "${flags[@]}" "${@/#/--filter=}" >test.log 2>&1; }
+
 # mutant NAME TEST SED_SCRIPT FILE...: the test must fail once the script has edited the files.
 mutant() {
   local file files=("${@:4}")
@@ -28,9 +31,10 @@ mutant() {
   done
   [[ $selection != --check && $1 =~ $selection ]] || return 0
 
+  chosen+=("$2")
   sed -i.original -E "$3" "${files[@]}"
-  swift build --build-tests "${flags[@]}" >build.log 2>&1 || { cat build.log && exit 1; }
-  swift test --skip-build "${flags[@]}" --filter "$2" >test.log 2>&1 || true
+  build
+  run_tests "$2" || true
   for file in "${files[@]}"; do cp "$file.original" "$file" && rm "$file.original"; done
   if grep -qE "^✘ Test $2\(.* failed after" test.log; then
     echo "$1: caught by $2"
@@ -41,6 +45,12 @@ mutant() {
 
 # shellcheck source=Tests/mutants.sh
 source Tests/mutants.sh
+
+# A test that fails on this build anyway has caught nothing.
+if ((${#chosen[@]} > 0)); then
+  build
+  run_tests "${chosen[@]}" || { grep -A3 '^✘' test.log; echo "These fail without a mutant too." >&2 && exit 1; }
+fi
 
 # A claim is a table row that ends in the names of its tests.
 unbroken=$(grep -E '^\| .* \| .[a-zA-Z]{12,}`.* \|$' docs/security.md | grep -vF "${tested[@]/#/-e}") || true

@@ -25,6 +25,13 @@ stage() {
   printf '%6d  %s\n' $((SECONDS - start)) "$1" >>.build/times
 }
 
+# wait_for JOB...: fails if any of them did, once all have ended.
+wait_for() {
+  local job status=0
+  for job in "$@"; do wait "$job" || status=$?; done
+  return "$status"
+}
+
 lint() {
   swift format lint --strict --parallel --recursive Package.swift Sources Tests
   find .ci/run Scripts Packaging Tests -type f \( -name run -o -name '*.sh' -o -name '*.postinst' -o -name '*.prerm' -o -name '*.postrm' \) -exec shellcheck -x {} +
@@ -42,7 +49,7 @@ tools() {
 
 # prepare RELEASE_BUILD [PACKAGE_GROUP]: each of the three leaves a core idle for long, so they run together.
 prepare() {
-  local jobs=() job status=0
+  local jobs=()
   Scripts/require-swift.sh
   stage "installing the libraries" Scripts/dependencies.sh core helpers
   stage "beside each other: the tests' tools, and lint" tools "${@:2}" &
@@ -53,8 +60,7 @@ prepare() {
     stage "beside each other: the release build" Scripts/build.sh &
     jobs+=($!)
   fi
-  for job in "${jobs[@]}"; do wait "$job" || status=$?; done
-  return "$status"
+  wait_for "${jobs[@]}"
 }
 
 # The two ways in which docs/ci.md has users gate their own CI.
@@ -79,13 +85,13 @@ run_tests() { PINCTL_TEST_BINARIES=$PWD/.build/release apart swift test --skip-b
 # A runner has one thread for each core, and starts a test's cases only between all the others. So the mostly idle
 # suites get one of their own, or they would end long after the rest. The sweep's fills the cores whenever a test waits.
 run_all_tests() {
-  local waiting='EndToEndTests.(Auditing|Manual)/' sweep=EndToEndTests.CrashSweep/ jobs=() job status=0
+  local waiting='EndToEndTests.(Auditing|Manual)/' sweep=EndToEndTests.CrashSweep/ jobs=() status=0
   run_tests --ignore-lock --filter "$waiting" >.build/waiting.log 2>&1 &
   jobs+=($!)
   run_tests --ignore-lock --filter "$sweep" >.build/sweep.log 2>&1 &
   jobs+=($!)
   run_tests --ignore-lock --skip "$waiting|$sweep" || status=$?
-  for job in "${jobs[@]}"; do wait "$job" || status=$?; done
+  wait_for "${jobs[@]}" || status=$?
   cat .build/waiting.log .build/sweep.log
   return "$status"
 }
@@ -114,8 +120,10 @@ case ${1-} in
     unset PINCTL_TEST_THOROUGH
     stage packaging Scripts/package.sh
     stage booting Scripts/boot.sh
-    stage fuzzing Scripts/fuzz.sh 20
-    stage mutants Scripts/mutate.sh
+    stage "beside each other: fuzzing" Scripts/fuzz.sh 20 &
+    fuzzing=$!
+    stage "beside each other: the mutants" Scripts/mutate.sh &
+    wait_for "$fuzzing" $!
     ;;
   --quick)
     prepare false
