@@ -52,7 +52,7 @@ boot() {
 # machine TPM: run it in a process of its own.
 machine() {
   local own=$work/machine-$1 phase
-  trap 'jobs -pr | xargs -r kill' EXIT
+  trap 'jobs -pr | xargs -r kill 2>/dev/null || true' EXIT
   mkdir "$own" && mke2fs -q -t ext4 -d "$work/root" "$own/disk" 2G >/dev/null
   for phase in first second; do boot "$own" "$1" "$phase"; done
 }

@@ -14,7 +14,10 @@ if [[ $selection != --check ]]; then
   # Without the peers, the tests that need them would be skipped.
   mkdir -p .build/mutant/.build
   ln -sfn "$PWD/.build/peers" .build/mutant/.build/peers
-  git ls-files -z | xargs -0 cp --parents --preserve=mode -t .build/mutant
+  # Only what differs is copied, and so built again.
+  git ls-files | while read -r file; do
+    cmp -s "$file" ".build/mutant/$file" || cp --parents --preserve=mode -t .build/mutant "$file"
+  done
   cd .build/mutant
 fi
 

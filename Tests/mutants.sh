@@ -81,8 +81,10 @@ mutant "a certificate changes in silence" aCertificateThatChangedInPlaceWorksAnd
   '/warn\(.certificateChanged/d' Core/Wallet/Upkeep/Upkeep.swift
 mutant "a bad slot gets a new tag" withNoSpareTheRightPinWorksAndWarnsUntilARotation \
   's/^      return doubted/      return TaggedSlot(vouchingFor: keys.seedSlot, walletKey: walletKey)/' Core/Wallet/Upkeep/SeedSlotReview.swift
+# A value's digest binds it, and so does a key of its own.
 mutant "values are not bound" anOlderValueCannotBeSplicedIn \
-  's/guard Digest.blake2b\(sealed\) == digest,/guard/' Core/WalletFormats/StoredSecret.swift
+  's/guard Digest.blake2b\(sealed\) == digest,/guard/; s/let key = Key.random\(\)/let key = Key { _ in }/' \
+  Core/WalletFormats/{StoredSecret,SecretsFile}.swift
 mutant "no device key in the PIN's keys" aServersDatabaseAndTheDataFolderAllowNoGuessing \
   's/, with: deviceKey//' Core/WalletFormats/HashedPin.swift
 mutant "any stored cost is hashed" aStoredCostPastTheLimitIsNeverHashed \

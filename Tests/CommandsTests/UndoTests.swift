@@ -106,6 +106,11 @@ extension Sandbox {
     #expect(try box.secret("list --all").out == "")
   }
 
+  @Test func destroySpeaksOfNoSecretsWhereThereAreNone() throws {
+    let box = try Sandbox(wallet: "")
+    #expect(try box.pinctl("destroy --yes --pin-file @/pin").err == "Wallet destroyed.\n")
+  }
+
   @Test func destroySaysWhatGoesAndWhetherABackupHasIt() throws {
     let cases = [
       ([], "1 secret. NO backup is known."), (["backup @/copy"], "has them all."),

@@ -88,6 +88,8 @@ package final class Sandbox {
       "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(path)/session-bus",
       "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(path)/system-bus",
     ]
+    // A debug build finds the toolchain's backtracer, which takes over SIGQUIT.
+    if binaries == debugBinaries { environment["SWIFT_BACKTRACE"] = "enable=no" }
     try write("phrase", phrase + "\n")
     try write("pin", rightPin + "\n")
   }

@@ -88,6 +88,8 @@ private struct Treasury {
     let subject = try Treasury()
     try subject.real.box.write(subject.path, subject.bytes.prefix(subject.bytes.count * sixths / 6))
     #expect(try subject.listing == left)
+    let ledger = try Payments(of: subject.real.wallet).read(subject.unlocked)
+    #expect(ledger.missingRecords == 3 - ledger.rows.count)
     try subject.pay(7)
     #expect(try subject.listing == left.dropLast() + "7!")
   }

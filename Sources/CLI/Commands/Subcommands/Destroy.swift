@@ -61,16 +61,15 @@ private struct DestroyCommand: Runnable {
           "\(error.hint) If it is gone for good, add --force\(isOwnerKnown ? "" : " and --seed-file").",
         condition: .unknown)
     }
-    return Report(done: "Wallet destroyed, with \(loss)", condition: .notSetUp)
+    return Report(done: "Wallet destroyed\(loss)", condition: .notSetUp)
   }
 
-  /// Returns what goes, and whether a backup has it. Only the PIN or the phrase tells the count.
+  /// Returns the end of a sentence: what goes, and whether a backup has it. Only the PIN or the phrase tells the count.
   private func confirmLoss(of count: Int?, from wallet: Wallet, in context: Context) throws
     -> String
   {
-    var loss =
-      count.map { counted($0, "secret") + "." } ?? "any secrets, which could not be counted."
-    if count != 0 { loss += " " + standingOfBackup(of: wallet, in: context) }
+    let secrets = count.map { counted($0, "secret") } ?? "any secrets, which could not be counted"
+    var loss = count == 0 ? "." : ", with \(secrets). " + standingOfBackup(of: wallet, in: context)
     let hasPayments = context.messages.warnIfFails("looking for a backup of the ledger") {
       try Backups(of: wallet).hasAllPayments(
         inFileAt: try Backups(of: wallet).last()?.findCurrentFile())
@@ -84,7 +83,7 @@ private struct DestroyCommand: Runnable {
     for old in kept ?? [] { loss += " The old backup \(old.path.visible) is left." }
     guard asksFirst else { return loss }
     let (name, terminal) = (wallet.location.name, try context.input.terminal(instead: .yes))
-    terminal.say("This removes the wallet '\(name)' for good, with \(loss)")
+    terminal.say("This removes the wallet '\(name)' for good\(loss)")
     guard try terminal.ask("Type its name to go on: ") == name else {
       throw Report(
         because: .cancelled, "That is not its name, so nothing was removed.",
