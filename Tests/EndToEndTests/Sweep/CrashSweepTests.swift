@@ -32,9 +32,9 @@ private struct Aftermath: Equatable {
       let again = sweep.name == "restore" ? "restore copy" : "set-pin \(cheap)"
       try box.must("pinctl \(again) --seed-file phrase", rightPin)
     } else {
-      workingPin = try (sweep.setsPin ? [newPin, rightPin] : [rightPin]).first {
-        try box.verify($0).status == 0
-      }
+      // A commit clears the count. So with failures the old PIN is tried first, as it may have one attempt left.
+      let both = failures ?? 0 > 0 ? [rightPin, newPin] : [newPin, rightPin]
+      workingPin = try (sweep.setsPin ? both : [rightPin]).first { try box.verify($0).status == 0 }
       if sweep.payments > 0 || sweep.startsSigner, let workingPin {
         let run = try box.sh("pinctl payments --json --pin-file -", workingPin)
         payments = run.status == 0 ? (run.json["payments"] as? [Any])?.count : nil
@@ -82,7 +82,8 @@ private struct Aftermath: Equatable {
 @Suite struct CrashSweep {
   /// Each injection is held to every assertion. Recovering is the slow part, and is done once for
   /// each distinct state. `--thorough` does it once more for each fault that leads there.
-  @Test(arguments: Sweep.withSystem)
+  /// The rows that were added last are the likeliest to fail, and go first.
+  @Test(arguments: Sweep.withSystem.reversed())
   func everyFaultLeavesTheOwnerAWayIn(sweep: Sweep) throws {
     let box = try Sandbox(for: sweep)
     let hasService = sweep.backend == .system
