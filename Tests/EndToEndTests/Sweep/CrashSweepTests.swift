@@ -39,7 +39,7 @@ private struct Aftermath: Equatable {
         let run = try box.sh("pinctl payments --json --pin-file -", workingPin)
         payments = run.status == 0 ? (run.json["payments"] as? [Any])?.count : nil
         if payments == 0, box.has("old") {
-          try box.must("HOME=$PWD/away pinctl restore old --seed-file phrase < pin")
+          try box.must("HOME=$PWD/away pinctl restore old --backend file --seed-file phrase < pin")
           payments =
             try box.must("HOME=$PWD/away pinctl payments --csv --pin-file pin; rm -r away").bytes
             .count { $0 == 0x0a } - 1
