@@ -2,8 +2,8 @@
 # Proves the install steps in fresh Debian roots. It needs root, and takes many minutes.
 #   Scripts/fresh-root.sh packages   install dist/*.deb, and a build from a git URL, where there is
 #                                    no Swift, and use them as an ordinary user
-#   Scripts/fresh-root.sh readme     run the README's two commands and package.sh where there is
-#                                    only Swift
+#   Scripts/fresh-root.sh readme     where there is only Swift, run the demo and the tests in a clone, and then
+#                                    the README and the manual on its packages and on what it installs
 # A second argument names the release: bookworm (Debian 12, the default) or trixie (Debian 13).
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -47,6 +47,13 @@ if [[ $mode == readme ]]; then
   inside /src/Scripts/demo.sh
   inside /src/Scripts/test.sh
   inside /src/Scripts/package.sh
+  packages=("$root"/src/dist/*.deb)
+  apt_install "${packages[@]#"$root"}"
+  inside /src/Scripts/install.sh --prefix /opt/pinctl
+  for programs in /usr/bin /opt/pinctl/bin; do
+    inside env -C /src PINCTL_TEST_BINARIES="$programs" swift test --skip-build --disable-xctest \
+      --scratch-path .build/all-tests --filter 'eachShellBlockRunsAsItStands|theREADMEPaysAsItStands'
+  done
   exit
 fi
 

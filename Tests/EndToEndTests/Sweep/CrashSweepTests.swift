@@ -89,7 +89,12 @@ private struct Aftermath: Equatable {
     let hasService = sweep.backend == .system
     // The service runs on, so its database is put back through SQLite.
     let database = "sqlite3 -cmd '.timeout 20000' system/pins.db"
-    if hasService { try box.must("pinctl leftovers; \(database) '.backup saved.db'") }
+    if hasService {
+      // A wallet that the preparation deleted has left its enrolment.
+      let ids = try box.must("pinctl leftovers --json | jq -r '.leftovers[].id'").out
+      for id in ids.split(separator: "\n") { try box.must("pinctl leftovers --retire \(id)") }
+      try box.must("\(database) '.backup saved.db'")
+    }
     let start = try FileTree(at: box.path, ignoring: ["trace", "run", "system", "system.log"])
     var known: [WalletState: Aftermath] = [:]
     var recovered: Set<[AnyHashable]> = []
