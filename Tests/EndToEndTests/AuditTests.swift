@@ -63,6 +63,11 @@ extension Run {
     )
   }
 
+  @Test(.waitsInRealTime) func aSlowProgramThatCountsLateFailsToo() throws {
+    let run = try Sandbox().audit("kill-output", "--scenario kill --env ANSWER=0.5 --env SAVE=1")
+    #expect(run.named("failed") == "kill", "\(run)")
+  }
+
   @Test(.waitsInRealTime, .serialized, arguments: [("sound", ""), ("terminal", "--pty")])
   func aSoundProgramNeverFails(fault: String, options: String) throws {
     let box = try Sandbox()
@@ -88,9 +93,10 @@ extension Run {
       .replacing(
         "myapp init", with: "pinctl set-pin \(cheap) --limit 3 --seed-file \(box.path)/phrase")
     let teardown = "pinctl destroy --yes --force --seed-file \(box.path)/phrase"
-    let some = isThorough ? "" : "--scenario sweep --scenario restore --scenario clock"
+    // On a busy machine, 64 guesses take seconds, and `parallel` is judged only within the pause.
+    let some = isThorough ? "" : "--pause 1 --scenario sweep --scenario restore --scenario clock"
     let run = try box.sh(
-      "GITHUB_STEP_SUMMARY=summary; \(line) --also 'pinctl set-pin --keep-pin' --teardown '\(teardown)' --pause 1 --json \(some)"
+      "GITHUB_STEP_SUMMARY=summary; \(line) --also 'pinctl set-pin --keep-pin' --teardown '\(teardown)' --json \(some)"
     )
     #expect(run.status == 0, "\(run)")
     #expect(run.named("expected") == (backend == "file" ? "restore" : ""))
@@ -174,7 +180,7 @@ extension Run {
     let box = try Sandbox()
     let pam = "python3 -IS \(projectRoot)/Tests/Audited/faillock.py"
     #expect(
-      try box.sh("pinctl audit --setup '\(pam) init' --try '\(pam) unlock' --pause 2 --json").named(
+      try box.sh("pinctl audit --setup '\(pam) init' --try '\(pam) unlock' --json").named(
         "failed") == "parallel delete clock")
     let lines = try #require(
       box.read(projectRoot + "/docs/ci.md").firstMatch(

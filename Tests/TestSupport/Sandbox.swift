@@ -243,8 +243,10 @@ package final class Sandbox {
 }
 
 /// Waits for something that another process does.
-package func eventually(_ what: @autoclosure () -> String, _ condition: () throws -> Bool) throws {
-  let deadline = Date().addingTimeInterval(30)
+package func eventually(
+  _ what: @autoclosure () -> String, within seconds: Double = 30, _ condition: () throws -> Bool
+) throws {
+  let deadline = Date().addingTimeInterval(seconds)
   while try !condition() {
     guard Date() < deadline else { throw TestFailure("never happened: \(what())") }
     usleep(10_000)

@@ -47,7 +47,8 @@ package final class PseudoTerminal {
   /// Answers each of these prompts whenever it comes, until the command ends.
   package func finish(answering answers: [String: String]) throws -> Int32 {
     while !child.hasEnded {
-      try eventually("a prompt after \(output.suffix(900).debugDescription)") {
+      // Between prompts, others' programs run. Monero's takes half a minute on a busy machine.
+      try eventually("a prompt after \(output.suffix(900).debugDescription)", within: 180) {
         _ = output
         for (prompt, keys) in answers {
           guard let range = received[seen...].firstRange(of: Array(prompt.utf8)) else { continue }

@@ -52,6 +52,20 @@ struct Limit {
     return blockedFor ?? -1 > left ? count : nil
   }
 
+  /// Whether the right PIN stays out for that long after the last try.
+  func lasts(_ time: Double, on bench: Bench) throws -> Bool {
+    guard blockedFor != nil else { return false }
+    return try bench.withAccount { account in
+      for wait in waits {
+        try bench.sleep(until: account.lastWrong + wait.atMost)
+        try account.tryWrong()
+      }
+      // A wait that goes by whole seconds may end sooner another time.
+      try bench.sleep(until: account.lastWrong + time + 1)
+      return try !account.tryRight().isAccepted
+    }
+  }
+
   /// It stops at one try past `most`, unless a block is near.
   init(of bench: Bench, most: Int, longestPause: Double) throws {
     let (start, farthest) = (now, max(100, 2 * most))

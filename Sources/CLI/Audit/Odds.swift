@@ -17,9 +17,9 @@ struct Odds {
 
   var isProof: Bool { strength >= Odds.proof }
 
-  /// A bet that is not growing gets ten seconds.
+  /// A bet that is not growing gets ten seconds. One that is winning goes on, however slow the program.
   var isOpen: Bool {
-    let patience = strength > 1 ? 180.0 : 10
+    let patience: Double = strength > 20 ? .infinity : strength > 1 ? 180 : 10
     return !isProof && strength > 0.02 && trials < 200 && (trials < 4 || now - start < patience)
   }
 

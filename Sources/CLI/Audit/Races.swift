@@ -56,7 +56,7 @@ struct Races {
           try bench.withAccount { try slip(into: $0, after: count, by: trigger) }
         })
       else { continue }
-      var (odds, crowd) = (Odds(), 0)
+      var (odds, crowd, shownToLast): (Odds, Int, Double) = (Odds(), 0, 0)
       while odds.isOpen {
         let allowed = limit.tries
         crowd = 4 * allowed
@@ -64,9 +64,13 @@ struct Races {
         let gotIn = try bench.withAccount {
           try slip(into: $0, after: .random(in: 0..<crowd), by: trigger)
         }
-        // A win counts only if it came so soon that no wait explains more tries.
-        odds.add(
-          gotIn: gotIn && limit.allowed(within: now - start) ?? .max <= allowed, chance: 1.0 / 4)
+        // A win counts only if no wait explains it. A slow program's may come later than any pause that was tried.
+        let seconds = now - start
+        var isInTime = limit.allowed(within: seconds) != nil || seconds <= shownToLast
+        if gotIn, !isInTime, try limit.lasts(seconds, on: bench) {
+          (isInTime, shownToLast) = (true, seconds)
+        }
+        odds.add(gotIn: gotIn && isInTime, chance: 1.0 / 4)
       }
       guard odds.isProof else { continue }
       var result = Case(
