@@ -35,7 +35,11 @@ mount -t proc proc "$root/proc"
 printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
 git clone -q "file://$PWD" "$root/src"
 
-inside() { chroot "$root" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/opt/swift/bin "$@"; }
+# In a mere chroot, the tests could make no user namespace.
+inside() {
+  env -C "$root" unshare --mount sh -c 'mount --move . / && exec chroot . "$@"' sh \
+    env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/opt/swift/bin "$@"
+}
 apt_install() { inside env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
 inside apt-get update -qq
 
