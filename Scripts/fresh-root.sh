@@ -5,6 +5,7 @@
 #   Scripts/fresh-root.sh readme     where there is only Swift, run the demo and the tests in a clone, and then
 #                                    the README and the manual on its packages and on what it installs
 # A second argument names the release: bookworm (Debian 12, the default) or trixie (Debian 13).
+# dist/ must have been made on that release.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
