@@ -97,7 +97,7 @@ private struct Treasury {
   @Test func aWriteThatNeverFinishedIsNoDamage() throws {
     let subject = try Treasury()
     let whole = try subject.bytes
-    for size in [1, 10, 100, whole.count / 3 - 1] {
+    for size in 1..<whole.count / 3 {
       try subject.real.box.write(subject.path, whole + whole.prefix(size))
       #expect(try subject.listing == "012")
     }

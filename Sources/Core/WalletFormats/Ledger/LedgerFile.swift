@@ -125,7 +125,7 @@ extension LedgerFile.Record {
 
   fileprivate init?(atStartOf rest: Slice<SecretBytes>) throws {
     guard rest.starts(with: "pinctlM".utf8), let size = LedgerFile.statedSize(of: rest),
-      (LedgerFile.frameSize + Key.sealOverhead..<rest.count + 1).contains(size)
+      size >= LedgerFile.frameSize + Key.sealOverhead, size <= rest.count
     else { return nil }
     do {
       self = try LedgerFile.format.decode(rest.prefix(size)) { reader, _ in
