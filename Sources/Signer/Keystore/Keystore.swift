@@ -14,7 +14,7 @@ package enum KeystoreError: Error, Equatable {
 /// A key under a password, by version 3 of the Web3 Secret Storage Definition.
 package struct Keystore {
   package static let sizeLimit: Int = 64 << 10
-  /// Botan 2 takes no longer key for an HMAC.
+  /// Botan 2 refuses an HMAC key that is longer than this.
   package static let passwordLimit: Int = 4 << 10
   private static let blockSize: Int = 16
 
