@@ -84,6 +84,23 @@ final class Database {
     return result
   }
 
+  /// SQLite reads before it makes this change, and a reader never waits to become a writer, since two
+  /// such would wait for each other. So the wait is here, where no lock is held.
+  func useWriteAheadLog() throws {
+    let end = SystemClock().uptime + Int(Database.busyMilliseconds) * Instant.second / 1000
+    while true {
+      let status = sqlite3_exec(connection, "PRAGMA journal_mode = WAL", nil, nil, nil)
+      guard status == SQLITE_BUSY, SystemClock().uptime < end else { return try check(status) }
+      SystemClock.sleep(nanoseconds: Instant.second / 100)
+    }
+  }
+
+  func journalMode() throws -> String {
+    var mode = ""
+    try run("PRAGMA journal_mode") { mode = $0.text(0) }
+    return mode
+  }
+
   /// One that `mustHappen` waits for another writer however long that takes.
   func transaction<Result>(mustHappen: Bool = false, _ body: () throws -> Result) throws -> Result {
     if mustHappen { sqlite3_busy_timeout(connection, Int32.max) } else { try checkFileIsInPlace() }

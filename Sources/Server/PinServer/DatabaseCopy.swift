@@ -108,11 +108,3 @@ package enum DatabaseCopy {
     ServerError(fact + " It was left untouched.", exitStatus: 65)
   }
 }
-
-extension Database {
-  fileprivate func journalMode() throws -> String {
-    var mode = ""
-    try run("PRAGMA journal_mode") { mode = $0.text(0) }
-    return mode
-  }
-}

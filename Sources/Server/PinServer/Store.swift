@@ -29,12 +29,14 @@ package final class Store {
   package init(path: String, creating: Bool) throws {
     database = try Database(path: path, creating: creating)
     try Schema.check(database)
-    // An attempt changes one small row, and a commit writes a whole page. The file keeps these two,
-    // and a backup that is only listed must stay one file.
-    let lasting = creating ? ["page_size = 1024", "journal_mode = WAL"] : []
-    for setting in lasting + ["synchronous = FULL", "secure_delete = ON"] {
-      try database.run("PRAGMA " + setting)
+    // The file keeps these two, and a backup that is only listed must stay one file.
+    if creating {
+      // An attempt changes one small row, and a commit writes a whole page.
+      try database.run("PRAGMA page_size = 1024")
+      try database.useWriteAheadLog()
     }
+    try database.run("PRAGMA synchronous = FULL")
+    try database.run("PRAGMA secure_delete = ON")
     try Schema.upgrade(database)
   }
 
