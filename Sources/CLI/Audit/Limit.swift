@@ -9,6 +9,13 @@ struct Limit {
 
     let atLeast: Double
     let atMost: Double
+
+    /// Sits it out and tries a wrong PIN. Returns what the program printed.
+    @discardableResult
+    fileprivate func guess(at account: Account, on bench: Bench) throws -> String {
+      try bench.sleep(until: account.lastWrong + atMost)
+      return try account.tryWrong().text
+    }
   }
 
   /// So many of the guesses before the last are each shown to count. Earlier ones are taken to.
@@ -56,10 +63,7 @@ struct Limit {
   func lasts(_ time: Double, on bench: Bench) throws -> Bool {
     guard blockedFor != nil else { return false }
     return try bench.withAccount { account in
-      for wait in waits {
-        try bench.sleep(until: account.lastWrong + wait.atMost)
-        try account.tryWrong()
-      }
+      for wait in waits { try wait.guess(at: account, on: bench) }
       // A wait that goes by whole seconds may end sooner another time.
       try bench.sleep(until: account.lastWrong + time + 1)
       return try !account.tryRight().isAccepted
@@ -101,10 +105,7 @@ struct Limit {
   }
 
   private mutating func guess(after wait: Wait, _ bench: Bench) throws {
-    for account in pool {
-      try bench.sleep(until: account.lastWrong + wait.atMost)
-      lastOutput = try account.tryWrong().text
-    }
+    for account in pool { lastOutput = try wait.guess(at: account, on: bench) }
   }
 
   /// The last to have guessed, so that all others have waited at least as long.
