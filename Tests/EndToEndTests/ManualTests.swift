@@ -81,7 +81,7 @@ extension Sandbox {
   }
 
   @Test func fewBlocksAreMarkedAsNotRun() throws {
-    #expect(try pages.map { try text(of: $0).ranges(of: mark).count }.reduce(0, +) == 4)
+    #expect(try pages.map { try text(of: $0).ranges(of: mark).count }.reduce(0, +) == 5)
   }
 
   @Test(arguments: pages + ["CHANGELOG.md"]) func eachLinkLeadsSomewhere(page: String) throws {
