@@ -180,6 +180,7 @@ let testing: [Target] = [
   .target(
     name: "TestSupport", dependencies: ["Backend", "CSodium", "Lockout", "Platform", "Sodium"],
     path: "Tests/TestSupport"),
+  tests("AuditTests", imports: ["Audit"]),
   tests(
     "BackendTests",
     imports: [

@@ -32,17 +32,18 @@ now=${EPOCHREALTIME/./}
 case $fault in
   no-limit) ;;
   sliding-wait) ((now >= until)) || { save "$count" $((now + 1500000)) && refuse && exit 1; } ;;
-  short-wait | clock) ((now >= until)) || { refuse && exit 1; } ;;
+  short-wait | kill-wait | clock) ((now >= until)) || { refuse && exit 1; } ;;
   *) ((count < limit)) || { refuse && exit 1; } ;;
 esac
 count=$((count + 1)) seconds=3600
-[[ $fault != *-wait ]] || seconds=1
-[[ $fault == kill-* ]] || save "$count" $((count % limit == 0 ? now + seconds * 1000000 : 0))
+[[ $fault != *-wait ]] || seconds=${WAIT:-1}
+save_failure() { save "$count" $((count % limit == 0 ? ${EPOCHREALTIME/./} + seconds * 1000000 : 0)); }
+[[ $fault == kill-* ]] || save_failure
 pause
 if [[ $given == "$pin" ]]; then
   save 0
   exit 0
 fi
 [[ $fault == kill-time ]] || refuse
-if [[ $fault == kill-* ]]; then sleep "${SAVE:-0.1}" && save "$count"; fi
+if [[ $fault == kill-* ]]; then sleep "${SAVE:-0.1}" && save_failure; fi
 exit 1

@@ -5,9 +5,9 @@ import Testing
 private let lock = projectRoot + "/Tests/Audited/lock.sh"
 
 extension Sandbox {
-  fileprivate func audit(_ fault: String, _ options: String = "") throws -> Run {
+  fileprivate func audit(_ fault: String, _ options: String = "", pause: Int = 2) throws -> Run {
     try sh(
-      "pinctl audit --setup '\(lock) \(fault) init' --try '\(lock) \(fault) unlock' --also '\(lock) \(fault) change' --max-limit 5 --pause 2 --json \(options)"
+      "pinctl audit --setup '\(lock) \(fault) init' --try '\(lock) \(fault) unlock' --also '\(lock) \(fault) change' --max-limit 5 --pause \(pause) --json \(options)"
     )
   }
 
@@ -66,6 +66,13 @@ extension Run {
   @Test(.waitsInRealTime) func aSlowProgramThatCountsLateFailsToo() throws {
     let run = try Sandbox().audit("kill-output", "--scenario kill --env ANSWER=0.5 --env SAVE=1")
     #expect(run.named("failed") == "kill", "\(run)")
+  }
+
+  @Test(.waitsInRealTime) func winsThatAWaitMayExplainAreNotCalledHeld() throws {
+    let run = try Sandbox().audit(
+      "kill-wait", "--scenario kill --env WAIT=2 --env ANSWER=0.3 --env SAVE=0.5", pause: 3)
+    #expect(run.named("not-tested") == "kill", "\(run)")
+    #expect(run.out.contains("the end of a wait"))
   }
 
   @Test(.waitsInRealTime, .serialized, arguments: [("sound", ""), ("terminal", "--pty")])

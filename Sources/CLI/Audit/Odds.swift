@@ -9,18 +9,19 @@ struct Odds {
   private static let faults: [Double] = [0.95, 0.7, 0.4]
 
   private var stakes: [Double] = faults.map { _ in 1 }
-  private let start: Double = now
+  private let start: Double
   private(set) var trials: Int = 0
   private(set) var wins: Int = 0
+
+  init(since start: Double = now) { self.start = start }
 
   private var strength: Double { stakes.reduce(0, +) / Double(stakes.count) }
 
   var isProof: Bool { strength >= Odds.proof }
 
-  /// A bet that is not growing gets ten seconds. One that is winning goes on, however slow the program.
+  /// A bet that is behind gets ten seconds. One that is ahead goes on, however slow the program.
   var isOpen: Bool {
-    let patience: Double = strength > 20 ? .infinity : strength > 1 ? 180 : 10
-    return !isProof && strength > 0.02 && trials < 200 && (trials < 4 || now - start < patience)
+    !isProof && strength > 0.02 && trials < 200 && (strength > 1 || trials < 4 || now - start < 10)
   }
 
   mutating func add(gotIn: Bool, chance: Double) {

@@ -46,7 +46,7 @@ struct Races {
   }
 
   func kill() throws -> Case {
-    var tried: [String] = []
+    var (tried, hasLateWin): ([String], Bool) = ([], false)
     for trigger in try triggers() {
       tried.append(trigger.words)
       // If killed checks count, the right PIN does not even get in after them.
@@ -70,6 +70,7 @@ struct Races {
         if gotIn, !isInTime, try limit.lasts(seconds, on: bench) {
           (isInTime, shownToLast) = (true, seconds)
         }
+        if gotIn, !isInTime { hasLateWin = true }
         odds.add(gotIn: gotIn && isInTime, chance: 1.0 / 4)
       }
       guard odds.isProof else { continue }
@@ -83,9 +84,15 @@ struct Races {
         .right().lines
       return result
     }
+    guard !hasLateWin else {
+      return Case(
+        "kill", .notTested,
+        "The right PIN got in after killed checks, but so late that the end of a wait may explain it. A longer --pause may tell."
+      )
+    }
     return Case(
       "kill", .held,
-      "Killing each of \(limit.tries + 1) checks, twice over, gained nothing. They were killed \(tried.joined(separator: ", and "))."
+      "Killing each of \(limit.tries + 1) checks, twice over, gained nothing that chance does not explain. They were killed \(tried.joined(separator: ", and "))."
     )
   }
 
